@@ -1,0 +1,1 @@
+"""Verifies reductions between decision problems with SAT."""

@@ -1,0 +1,1 @@
+"""Checks mathematics as people write it."""

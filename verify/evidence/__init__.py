@@ -1,0 +1,1 @@
+"""Results and their evidence. Only this package makes `proved` and `refuted`."""

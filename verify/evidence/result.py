@@ -1,0 +1,111 @@
+"""The one result type, which every command makes and every report renders."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from verify.terms import Given, Problem
+
+
+class Verdict(StrEnum):
+    """From best to worst."""
+
+    PROVED = "proved"
+    TESTED = "tested"
+    OPEN = "open"
+    SUSPECT = "suspect"
+    REFUTED = "refuted"
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self in (Verdict.PROVED, Verdict.TESTED)
+
+    @property
+    def is_finding(self) -> bool:
+        return self in (Verdict.SUSPECT, Verdict.REFUTED)
+
+    @property
+    def severity(self) -> int:
+        return list(Verdict).index(self)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Why the verdict holds: `shown` is labelled plain text for people, and `data` is JSON for rechecking."""
+
+    kind: str
+    shown: tuple[tuple[str, str], ...] = ()
+    data: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a step stands. Lines count from 1, in the raw file; `source` is the text of `line`."""
+
+    path: str
+    line: int
+    span: tuple[int, int]
+    column: int = 1
+    source: str = ""
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A change that the checker confirmed: the step as mended, in LaTeX, or a hypothesis to add to it."""
+
+    summary: str
+    read: str
+    given: str = ""
+    verdict: Verdict = Verdict.PROVED
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+    style: str = "line"  # or "points", or "bars"
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    x_label: str
+    y_label: str
+    series: tuple[Series, ...]
+    shaded: tuple[tuple[float, float], ...] = ()  # ranges of x where the step fails
+    log_x: bool = False
+    log_y: bool = False
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A graph on the vertices 0, 1, …, with a colour number for each vertex if it has a colouring."""
+
+    title: str
+    labels: tuple[str, ...]
+    edges: tuple[tuple[int, int], ...]
+    colours: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    reason: str
+    read: str = ""  # the step as it was understood, in LaTeX
+    plain: str = ""  # the same for a terminal
+    givens: tuple[Given, ...] = ()
+    evidence: Evidence | None = None
+    conditions: tuple[str, ...] = ()  # what only one side needs in order to be defined
+    repair: Repair | None = None
+    figures: tuple[Plot | Drawing, ...] = ()
+    id: str | None = None
+    place: Place | None = None
+    expected: Verdict | None = None  # in a suite
+    extra: Mapping[str, Any] = field(default_factory=dict)  # further keys of the JSON record
+    is_transient: bool = False  # a time-out or a crash, which the next run may not repeat
+
+
+Judge = Callable[[Problem], Result]

@@ -1,0 +1,39 @@
+"""Terms as JSON, for saved reports and cache keys."""
+
+from fractions import Fraction
+from typing import Any
+
+from verify.terms.tree import Apply, Bind, Kind, Number, Role, Symbol, Term
+
+
+def to_json(term: Term) -> Any:
+    match term:
+        case Number(value):
+            # Python refuses to write very long integers in decimal.
+            return [hex(value.numerator), hex(value.denominator)]
+        case Symbol(name, shape, kind, role, random, opaque):
+            sort = {"shape": [*map(to_json, shape)], "kind": kind.name, "role": role.name}
+            return {"name": name, **sort, "random": random, "opaque": opaque}
+        case Apply(op, args):
+            return {"op": op, "args": [*map(to_json, args)]}
+        case Bind(op, variable, body, args):
+            return {"op": op, "variable": to_json(variable), "body": to_json(body), "args": [*map(to_json, args)]}
+    raise TypeError(term)
+
+
+def from_json(data: Any) -> Term:
+    """Raises ValueError on anything that `to_json` does not write."""
+    match data:
+        case [str(numerator), str(denominator)] if int(denominator, 16):
+            return Number(Fraction(int(numerator, 16), int(denominator, 16)))
+        case {"name": str(name), "shape": [rows, columns], "kind": str(kind), "role": str(role), **flags} if (
+            kind in Kind.__members__ and role in Role.__members__
+        ):
+            shape = (from_json(rows), from_json(columns))
+            return Symbol(name, shape, Kind[kind], Role[role], bool(flags.get("random")), bool(flags.get("opaque")))
+        case {"op": str(op), "variable": variable, "body": body, "args": list(args)}:
+            if isinstance(bound := from_json(variable), Symbol):
+                return Bind(op, bound, from_json(body), tuple(map(from_json, args)))
+        case {"op": str(op), "args": list(args)}:
+            return Apply(op, tuple(map(from_json, args)))
+    raise ValueError("not a stored term")

@@ -1,0 +1,92 @@
+"""Ways through a tree, and substitution that captures no variable."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from verify.terms.tree import Apply, Bind, Symbol, Term
+
+
+def children(term: Term) -> tuple[Term, ...]:
+    match term:
+        case Apply(_, args):
+            return args
+        case Bind(_, _, body, args):
+            return (body, *args)
+    return ()
+
+
+def with_children(term: Term, parts: Iterable[Term]) -> Term:
+    """The same node over other children, given in the order of `children`."""
+    match term:
+        case Apply(op, _):
+            return Apply(op, tuple(parts))
+        case Bind(op, variable, _, _):
+            body, *args = parts
+            return Bind(op, variable, body, tuple(args))
+    return term
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """Each distinct subterm once, parents first and from left to right."""
+    seen, pending = set(), [term]
+    while pending:
+        if (current := pending.pop()) not in seen:
+            seen.add(current)
+            yield current
+            pending.extend(reversed(children(current)))
+
+
+def op_of(term: Term) -> str:
+    """The name of the operator at the root, or "" at a leaf."""
+    return term.op if isinstance(term, Apply | Bind) else ""
+
+
+def mentions(term: Term, *ops: str) -> bool:
+    return any(op_of(part) in ops for part in subterms(term))
+
+
+def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
+    """Apply `rule` to each node, children first. The rule must respect bound variables itself."""
+    done: dict[Term, Term] = {}
+
+    def visit(node: Term) -> Term:
+        if node not in done:
+            done[node] = rule(with_children(node, map(visit, children(node))))
+        return done[node]
+
+    return visit(term)
+
+
+def fresh(like: Symbol, avoid: Iterable[Symbol]) -> Symbol:
+    """A symbol of the same sort, under a name that `avoid` does not use."""
+    taken = {symbol.name for symbol in avoid}
+    name = like.name
+    while name in taken:
+        name += "'"
+    return replace(like, name=name)
+
+
+def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
+    """Put `values` for free symbols, all at once, in shapes too."""
+    if term.free.isdisjoint(values):
+        return term
+    match term:
+        case Symbol() if term in values:
+            return values[term]
+        case Symbol():
+            return _reshaped(term, values)
+        case Bind(op, variable, body, args):
+            inner = {symbol: value for symbol, value in values.items() if symbol != variable and symbol in term.free}
+            renamed = _reshaped(variable, inner)
+            incoming = frozenset().union(*(value.free for symbol, value in inner.items() if symbol in body.free))
+            if any(symbol.name == renamed.name for symbol in incoming):
+                renamed = fresh(renamed, incoming | body.free)
+            if renamed != variable:
+                inner[variable] = renamed
+            return Bind(op, renamed, substitute(body, inner), tuple(substitute(arg, values) for arg in args))
+    return with_children(term, (substitute(child, values) for child in children(term)))
+
+
+def _reshaped(symbol: Symbol, values: Mapping[Symbol, Term]) -> Symbol:
+    rows, columns = symbol.shape
+    return replace(symbol, shape=(substitute(rows, values), substitute(columns, values)))
