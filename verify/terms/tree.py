@@ -50,6 +50,10 @@ class Term:
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Term) and self._hash == other._hash and self.parts == other.parts)
 
+    def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
+        # The cached sets refer back to their symbols, which pickle cannot hash while it rebuilds them.
+        return type(self), self.parts
+
     def __add__(self, other: TermLike) -> Term:
         return Apply("add", (self, as_term(other)))
 
