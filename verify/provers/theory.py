@@ -1,0 +1,45 @@
+"""How a subject teaches the simplifier. Each module named here has a `THEORY`, and is imported on first need."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from verify.terms import Term
+
+if TYPE_CHECKING:
+    from verify.provers.simplifier import Simplifier
+
+Rule = Callable[[Term, "Simplifier"], Term | None]
+Bounds = Callable[[Term, "Simplifier"], Iterable[Term]]
+Test = Callable[[Term, "Simplifier"], bool]
+
+
+@dataclass(frozen=True)
+class Theory:
+    """What a subject knows, by operator. The key "" stands for a symbol.
+
+    A rule returns a term that is defined, and equal to its input, wherever the input is defined and the simplifier's
+    facts hold. That term is simplified in turn. To leave the input as it is, a rule returns None.
+    """
+
+    early: Mapping[str, Rule] = field(default_factory=dict)  # see a node as written, before its children are simplified
+    rules: Mapping[str, Rule] = field(default_factory=dict)  # see a node whose children are simplified
+    bounds: Mapping[str, Bounds] = field(default_factory=dict)  # relations that a scalar atom meets, such as `atom >= 0`
+    zero_tests: Sequence[Test] = ()  # given a simplified term of any shape that is not plainly 0
+    deciders: Sequence[Test] = ()  # given a relation that is not between scalars, or one that signs did not settle
+
+
+MATRICES = "verify.provers.matrices.rules"  # also wakes at any term that is not a scalar
+CHANCE = "verify.provers.chance.rules"  # also wakes at a random symbol
+
+# The operators that wake each theory. From then on all its rules apply, whatever their operator.
+WAKES: Mapping[str, str] = {
+    MATRICES: "identity zeros ones hstack vstack entry row column transpose inverse pinv trace det rank kron hadamard "
+    "vec diag diagonal inner norm spectral nuclear operator_norm matrix_power matrix_sqrt matrix_exp eig_min eig_max "
+    "singular_min tabulate loewner_lt loewner_le loewner_gt loewner_ge",
+    "verify.provers.sums.rules": "sum product maximum minimum",
+    "verify.provers.calculus.rules": "integral antiderivative limit supremum infimum",
+    CHANCE: "expectation variance covariance probability conditional average distributed iid independent",
+}
