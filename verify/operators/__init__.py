@@ -1,0 +1,63 @@
+"""One record for each operator, and the questions that the records answer about a term."""
+
+from verify.operators import (  # noqa: F401  (each defines its records)
+    arithmetic,
+    binders,
+    blocks,
+    chance,
+    elementary,
+    functions,
+    linear_algebra,
+    logic,
+    norms,
+    piecewise,
+    special,
+)
+from verify.operators.binders import is_infinite
+from verify.operators.differentials import NotDifferentiable, differential, differentiate, zero_like
+from verify.operators.domains import conditions, domain_of
+from verify.operators.functions import beta_reduce
+from verify.operators.logic import LOEWNER_ORDERS, ORDERS, RELATIONS
+from verify.operators.printing import latex, plain
+from verify.operators.record import OPERATORS, Operator, meaning_of
+from verify.operators.sorts import (
+    ShapeError,
+    is_complex,
+    is_random,
+    is_scalar,
+    kind_of,
+    loose_shape,
+    same_shape,
+    same_size,
+    shape_error,
+    shape_of,
+)
+
+__all__ = [
+    "LOEWNER_ORDERS",
+    "OPERATORS",
+    "ORDERS",
+    "RELATIONS",
+    "NotDifferentiable",
+    "Operator",
+    "ShapeError",
+    "beta_reduce",
+    "conditions",
+    "differential",
+    "differentiate",
+    "domain_of",
+    "is_complex",
+    "is_infinite",
+    "is_random",
+    "is_scalar",
+    "kind_of",
+    "latex",
+    "loose_shape",
+    "meaning_of",
+    "plain",
+    "same_shape",
+    "same_size",
+    "shape_error",
+    "shape_of",
+    "zero_like",
+]

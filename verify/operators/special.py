@@ -1,0 +1,178 @@
+"""Factorials and the special functions of statistics."""
+
+from math import prod
+
+from flint import acb, arb, fmpq, fmpz
+
+from verify.numbers import OverBudget, Scalar, Undefined, Value
+from verify.numbers.matrices import scalar
+from verify.numbers.scalars import ball, integer, is_integer, is_zero, sign
+from verify.operators import sorts
+from verify.operators.differentials import chain
+from verify.operators.elementary import analytic
+from verify.operators.notation import Level, Printed, Printer, function, named, template
+from verify.operators.record import Operator, define
+from verify.operators.sorts import always, kind_of
+from verify.terms import ONE, PI, ZERO, Apply, Bind, Kind, Term, apply
+
+_MAX_EXACT_FACTORIAL = 10_000
+
+
+def _factorial(n: int) -> Scalar:
+    if n < 0:
+        raise Undefined("the factorial of a negative number")
+    return fmpq(fmpz.fac_ui(n)) if n <= _MAX_EXACT_FACTORIAL else arb(n + 1).gamma()
+
+
+def _double_factorial(n: int) -> Scalar:
+    if n < -1:
+        raise Undefined("the double factorial of a number below -1")
+    if n > _MAX_EXACT_FACTORIAL:
+        raise OverBudget("a double factorial is too large")
+    return fmpq(prod(range(n, 0, -2)))
+
+
+def _binomial(x: Scalar, k: int) -> Scalar:
+    if k < 0:
+        return fmpq(0)
+    if isinstance(x, fmpq) and x.q == 1:
+        n = int(x.p)
+        if n < 0:
+            return (-1) ** (k % 2) * _binomial(fmpq(k - n - 1), k)
+        if k > n:
+            return fmpq(0)
+        k = min(k, n - k)
+        if n > 2**40 or k > _MAX_EXACT_FACTORIAL:
+            return _falling(x, k) if k <= 100 else _factorial(n) / (_factorial(k) * _factorial(n - k))
+        return fmpq(fmpz.bin_uiui(n, k))
+    return _falling(x, k)
+
+
+def _falling(x: Scalar, k: int) -> Scalar:
+    if k > 1000:
+        return ball(x - k + 1).rising(k) / _factorial(k)
+    return prod(((x - j) / (j + 1) for j in range(k)), start=fmpq(1))
+
+
+def _off_poles(x: Value) -> Scalar:
+    x = scalar(x)
+    if not ball(x).real > 0 and is_integer(x) and sign(x) <= 0:
+        raise Undefined("a pole of the Gamma function")
+    return x
+
+
+def _gamma(x: Value) -> Scalar:
+    x = _off_poles(x)
+    return _factorial(int(x.p) - 1) if isinstance(x, fmpq) and x.q == 1 else ball(x).gamma()
+
+
+def _polygamma(k: Value, x: Value) -> Scalar:
+    order, x = integer(scalar(k)), _off_poles(x)
+    if order < 0:
+        raise Undefined("a negative order")
+    result = acb(x).polygamma(order) if order else acb(x).digamma()
+    return result if isinstance(x, acb) else result.real
+
+
+def _zeta(s: Value) -> Scalar:
+    if is_zero(scalar(s) - 1):
+        raise Undefined("the pole of the zeta function")
+    if not abs(ball(s)) < 10**5:
+        raise OverBudget("the argument of the zeta function is too large")
+    return ball(s).zeta()
+
+
+def _whole(n: Term) -> tuple[Term, ...]:
+    return () if kind_of(n) <= Kind.INTEGER else (apply("integer", n),)
+
+
+def _from(lowest: int, n: Term) -> tuple[Term, ...]:
+    return () if kind_of(n) <= Kind.NATURAL else (*_whole(n), apply("ge", n, lowest))
+
+
+def _no_pole(x: Term) -> tuple[Term, ...]:
+    positive = apply("gt", apply("re", x) if sorts.is_complex(x) else x, 0)
+    return () if kind_of(x) is Kind.NATURAL else (apply("or", positive, apply("not", apply("integer", x))),)
+
+
+def _print_polygamma(show: Printer, term: Apply | Bind) -> Printed:
+    if term.args[0] == ZERO:
+        return template(r"\psi(#2)", "ψ(#2)", Level.POWER)(show, term)
+    return template(r"\psi^{(#1)}(#2)", "ψ^(#1)(#2)", Level.POWER)(show, term)
+
+
+def _bell(x: Term) -> Term:
+    return 2 * apply("exp", -(x**2)) / apply("sqrt", PI)
+
+
+define(
+    Operator(
+        "factorial",
+        template("@1!", "@1!", Level.POWER),
+        sorts.scalars,
+        always(Kind.NATURAL),
+        value=lambda n: _factorial(integer(scalar(n))),
+        domain=lambda n: _from(0, n),
+    ),
+    Operator(
+        "double_factorial",
+        template("@1!!", "@1!!", Level.POWER),
+        sorts.scalars,
+        always(Kind.NATURAL),
+        value=lambda n: _double_factorial(integer(scalar(n))),
+        domain=lambda n: _from(-1, n),
+    ),
+    Operator(
+        "binomial",
+        template(r"\binom{#1}{#2}", "C(#1, #2)", Level.POWER),
+        sorts.scalars,
+        lambda x, k: sorts.ring(x),
+        value=lambda x, k: _binomial(scalar(x), integer(scalar(k))),
+        domain=lambda x, k: _whole(k),
+    ),
+    Operator(
+        "gamma",
+        function(r"\Gamma", "Γ"),
+        sorts.scalars,
+        sorts.field,
+        _gamma,
+        _no_pole,
+        chain(lambda x: apply("gamma", x) * apply("polygamma", 0, x)),
+    ),
+    Operator(
+        "beta",
+        function(r"\mathrm{B}", "B"),
+        sorts.scalars,
+        sorts.field,
+        domain=lambda a, b: (*_no_pole(a), *_no_pole(b), *_no_pole(a + b)),
+        meaning=lambda a, b: apply("gamma", a) * apply("gamma", b) / apply("gamma", a + b),
+    ),
+    Operator(
+        "polygamma",
+        _print_polygamma,
+        sorts.scalars,
+        sorts.field,
+        _polygamma,
+        lambda k, x: (*(() if k == ZERO else _from(0, k)), *_no_pole(x)),
+        chain(None, lambda k, x: apply("polygamma", sorts.size_sum(k, ONE), x)),
+    ),
+    Operator("zeta", function(r"\zeta", "ζ"), sorts.scalars, sorts.field, _zeta, lambda s: (apply("ne", s, 1),)),
+    analytic("erf", named("erf"), "erf", _bell),
+    Operator(
+        "erfc",
+        named("erfc"),
+        sorts.scalars,
+        sorts.field,
+        value=lambda x: ball(scalar(x)).erfc(),
+        meaning=lambda x: 1 - apply("erf", x),
+    ),
+    Operator(
+        "normal_cdf",
+        function(r"\Phi", "Φ"),
+        sorts.scalars,
+        sorts.field,
+        value=lambda x: (-ball(scalar(x)) / arb(2).sqrt()).erfc() / 2,
+        derivative=chain(lambda x: apply("exp", -(x**2 / 2)) / apply("sqrt", 2 * PI)),
+        meaning=lambda x: (1 + apply("erf", x / apply("sqrt", 2))) / 2,
+    ),
+)
