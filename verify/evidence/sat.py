@@ -1,0 +1,87 @@
+"""SAT answers that do not rest on the solver: a model is evaluated, and a refutation's DRUP proof is checked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from verify.evidence import drup
+from verify.evidence.cnf import Cnf, Model, Undecided
+
+CONFLICTS = 50_000
+
+
+@dataclass(frozen=True)
+class Satisfied:
+    model: Model
+
+    def stored(self) -> dict[str, Any]:
+        return {"true": sorted(literal for literal in self.model if literal > 0)}
+
+
+@dataclass(frozen=True)
+class Unsatisfiable:
+    proof: tuple[str, ...]  # DRUP lines, the last of them the empty clause
+
+    @property
+    def lemmas(self) -> int:
+        return sum(not line.startswith("d") for line in self.proof)
+
+    def stored(self) -> dict[str, Any]:
+        return {"drup": list(self.proof)}
+
+
+Answer = Satisfied | Unsatisfiable
+
+
+def solve(cnf: Cnf, conflicts: int = CONFLICTS) -> Answer:
+    """Raises `Undecided` when the budget of conflicts runs out, or the solver's answer fails its check."""
+    from pysat.solvers import Cadical195
+
+    solver = Cadical195(with_proof=True)
+    try:
+        for clause in _well_formed(cnf):
+            solver.add_clause(clause)
+        solver.conf_budget(conflicts)
+        outcome = solver.solve_limited()
+        if outcome is None:
+            raise Undecided(f"the solver found no answer within {conflicts:,} conflicts")
+        return _satisfied(cnf, solver.get_model()) if outcome else _unsatisfiable(cnf, solver.get_proof())
+    finally:
+        solver.delete()
+
+
+def restore(cnf: Cnf, stored: Any) -> Answer:
+    """Check a stored answer against the clauses, with no solver. Raises `Undecided` if it does not hold."""
+    match stored:
+        case {"true": list(true)} if all(isinstance(literal, int) for literal in true):
+            return _satisfied(cnf, true)
+        case {"drup": list(proof)} if all(isinstance(line, str) for line in proof):
+            return _unsatisfiable(cnf, proof)
+    raise Undecided("the stored answer is neither a model nor a proof")
+
+
+def _well_formed(cnf: Cnf) -> Iterable[Iterable[int]]:
+    # The solver would abort the whole process on a 0, and allocate every variable up to a huge one.
+    for literal in set(chain.from_iterable(cnf.clauses)):
+        if type(literal) is not int or not 0 < abs(literal) <= cnf.variables:
+            raise Undecided(f"the clauses hold {literal!r}, which is no literal of a variable from `choice` or `helper`")
+    return cnf.clauses
+
+
+def _satisfied(cnf: Cnf, literals: Iterable[int]) -> Satisfied:
+    true = set(literals)
+    model = frozenset([variable if variable in true else -variable for variable in range(1, cnf.variables + 1)])
+    if any(map(model.isdisjoint, cnf.clauses)):
+        raise Undecided("the model leaves a clause false")
+    return Satisfied(model)
+
+
+def _unsatisfiable(cnf: Cnf, lines: list[str]) -> Unsatisfiable:
+    # Outside checkers want the empty clause last, which the solver omits when propagation alone refutes.
+    proof = (*(lines[: lines.index("0")] if "0" in lines else lines), "0")
+    try:
+        drup.check(cnf.clauses, proof)
+    except drup.BadProof as error:
+        raise Undecided(str(error)) from None
+    return Unsatisfiable(proof)
