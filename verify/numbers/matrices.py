@@ -193,3 +193,7 @@ def exp(a: Value) -> Value:
     side(a)
     held = for_flint(a)
     return matrix((arb_mat(held) if isinstance(held, fmpq_mat) else held).exp().tolist())
+
+
+def tidied(a: Value) -> Value:
+    return a if isinstance(a, Matrix) else tidy(a)
