@@ -1,0 +1,65 @@
+"""The layout of a formula: what stands beside, above and inside what. It does not depend on any context."""
+
+from collections.abc import Sequence
+
+from verify.reading.layout.brackets import unmarked
+from verify.reading.layout.builder import MAX_NESTING, Builder, too_deep
+from verify.reading.layout.nodes import (
+    Form,
+    Node,
+    Row,
+    grouped,
+    has_sign,
+    lines_of,
+    listed,
+    names_in,
+    split,
+    text_of,
+    transformed,
+    walk,
+)
+from verify.reading.layout.spelling import normalised
+from verify.reading.tokens import Token, Unreadable, tokenize
+
+__all__ = [
+    "Form",
+    "Node",
+    "Row",
+    "grouped",
+    "has_sign",
+    "layout",
+    "lines_of",
+    "listed",
+    "names_in",
+    "parse",
+    "split",
+    "text_of",
+    "transformed",
+    "unmarked",
+    "walk",
+]
+
+MAX_TOKENS = 50_000
+_TOO_LONG = f"the formula is longer than {MAX_TOKENS:,} tokens"
+
+
+def layout(tokens: Sequence[Token]) -> Row:
+    """What cannot be read becomes a broken node. The marks that arrange a display stay, at the top level only."""
+    try:
+        if len(tokens) > MAX_TOKENS:
+            raise Unreadable(_TOO_LONG, tokens[0])
+        row = Builder(normalised(tokens)).row()
+        level = row
+        for _ in range(MAX_NESTING):
+            level = tuple(inner for node in level for part in node.rows for inner in part)
+            if not level:
+                return row
+        raise too_deep(level[0].token)
+    except Unreadable as error:
+        return (Node(Form.BROKEN, error.reason, error.token or tokens[0]),)
+
+
+def parse(latex: str) -> Row:
+    if len(latex) > 10 * MAX_TOKENS:
+        return (Node(Form.BROKEN, _TOO_LONG, Token(latex[0])),)
+    return layout(tokenize(latex))

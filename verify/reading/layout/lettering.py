@@ -1,0 +1,112 @@
+"""Names: letters with their fonts and accents, and words."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from verify.reading.layout.nodes import Form, Node, Row, text_of
+from verify.reading.layout.vocabulary import GREEK, PROSE, WORDS
+from verify.reading.tokens import Token
+
+
+def word(text: str, token: Token) -> Node:
+    """An upright name, or prose."""
+    if text == "mod":
+        return Node(Form.SIGN, r"\bmod", token)
+    if text.lower().replace(".", "") in PROSE and (text.islower() or len(text) > 2):
+        return Node(Form.TEXT, text, token)
+    return Node(Form.NAME, rf"\mathrm{{{WORDS.get(text, text)}}}", token)
+
+
+def words(text: str, token: Token) -> list[Node]:
+    r"""The content of `\text`."""
+    stripped = " ".join(text.split())
+    if not stripped:
+        return []
+    if stripped in (",", ".", ";"):
+        return [Node(Form.SIGN, stripped, token)]
+    is_word = stripped.isascii() and stripped.replace("-", "").isalnum() and stripped[0].isalpha()
+    if is_word and (stripped == text or stripped in WORDS or stripped == "mod"):
+        return [word(stripped, token)]
+    return [Node(Form.TEXT, stripped, token)]
+
+
+def in_font(font: str, nodes: list[Node]) -> list[Node]:
+    result: list[Node] = []
+    letters: list[Node] = []
+    for node in nodes:
+        if letters and (not _is_letter(node) or node.spaced or letters[-1].has_scripts):
+            result += _run_in_font(font, letters)
+            letters = []
+        if _is_letter(node):
+            letters += [*node.inside[:-1], replace(node, text=node.inside[-1].text, args=())] if node.args else [node]
+        else:
+            result.append(_one_in_font(font, node))
+    return result + _run_in_font(font, letters)
+
+
+def _is_letter(node: Node) -> bool:
+    return node.form is Form.NAME and (len(node.text) == 1 or bool(node.args))
+
+
+def _run_in_font(font: str, letters: list[Node]) -> list[Node]:
+    text = "".join(letter.text for letter in letters)
+    is_differential = len(text) == 2 and text[0] == "d" and text[1] in "xyztuvw"
+    if len(text) > 1 and not is_differential and (font in (r"\mathrm", r"\mathit") or text in WORDS):
+        name = word(text, letters[0].token)
+        return [replace(letters[-1], form=name.form, text=name.text, token=name.token, spaced=letters[0].spaced)]
+    if is_differential and font == r"\mathrm":
+        return letters
+    return [_one_in_font(font, letter) for letter in letters]
+
+
+def _one_in_font(font: str, node: Node) -> Node:
+    if font == r"\mathit":
+        return node
+    if node.form is Form.NUMBER and node.text in "01" and font != r"\mathrm":
+        return replace(node, form=Form.NAME, text=f"{font}{{{node.text}}}")
+    if node.form is not Form.NAME or node.word:
+        return node
+    # The font goes inside the accents, so that a bold hatted x is a hatted bold x.
+    accents, brace, core = node.text.rstrip("}").rpartition("{")
+    if "\\math" in accents or (core in GREEK and font == r"\mathrm"):
+        return node
+    font = r"\boldsymbol" if core in GREEK and font == r"\mathbf" else font
+    return replace(node, text=f"{accents}{brace}{font}{{{core}}}" + "}" * node.text.count("}"))
+
+
+def accented(accent: str, row: Row, token: Token) -> Node:
+    if len(row) == 1 and row[0].form is Form.NUMBER and row[0].text in "01" and accent == r"\vec":
+        return replace(row[0], form=Form.NAME, text=rf"\mathbf{{{row[0].text}}}")
+    if len(row) == 1 and row[0].form is Form.NAME and not row[0].sup:
+        return replace(row[0], text=f"{accent}{{{row[0].text}}}", args=())
+    return Node(Form.COMMAND, accent, token, (row,))
+
+
+def with_bare_words(nodes: list[Node]) -> list[Node]:
+    """With `tr(`, `Var(` and `sin x`, typed as plain letters, as the words that they spell."""
+    result: list[Node] = []
+    for is_letter, group in groupby(nodes, lambda node: node.form is Form.NAME and len(node.text) == 1):
+        if not is_letter:
+            result += group
+            continue
+        run: list[Node] = []
+        for node in group:
+            if run and (run[-1].has_scripts or node.token[1:] not in _after(run[-1].token)):
+                result += _spelled(run)
+                run = []
+            run.append(node)
+        result += _spelled(run)
+    return result
+
+
+def _after(token: Token) -> tuple[tuple[int, int], ...]:
+    """The places of a token that was typed straight after this one. All of a macro's text may share one place."""
+    return (token.line, token.column + 1), (token.line, token.column)
+
+
+def _spelled(run: list[Node]) -> list[Node]:
+    if not 1 < len(run) < 8 or (text := text_of(tuple(node.bare for node in run))) not in WORDS or text == "lg":
+        return run
+    letters = tuple(node.bare for node in run)
+    name = word(text, run[0].token)
+    return [replace(run[-1], text=name.text, token=name.token, args=(letters,), spaced=run[0].spaced)]
