@@ -1,0 +1,1 @@
+"""Runs tasks in workers that can be killed, under limits, with a cache."""

@@ -1,0 +1,83 @@
+"""A result as JSON: a line of a saved report, or an entry of the cache."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from verify.evidence.result import Drawing, Evidence, Place, Plot, Repair, Result, Series, Verdict
+from verify.terms import Basis, Given
+
+VERSION = 1
+
+Record = dict[str, Any]
+
+_PLACE_KEYS = {"path", "line", "span", "column", "source", "cell"}
+_KEYS = _PLACE_KEYS | {"version", "verdict", "reason", "id", "read", "plain", "given", "evidence", "conditions"}
+_KEYS |= {"repair", "expected", "figures"}
+
+
+def to_record(result: Result, *, figures: bool = False) -> Record:
+    """The givens keep their text and origin, and lose their facts."""
+    record: Record = {"version": VERSION, "verdict": result.verdict.value, "reason": result.reason}
+    if result.id is not None:
+        record["id"] = result.id
+    if place := result.place:
+        record |= {"path": place.path, "line": place.line, "span": [*place.span], "column": place.column}
+        record["source"] = place.source
+        if place.cell is not None:
+            record["cell"] = place.cell
+    record["read"] = result.read
+    record["plain"] = result.plain
+    record["given"] = [{"text": given.text, "basis": given.basis.value, "line": given.line} for given in result.givens]
+    record["evidence"] = evidence_record(result.evidence)
+    record["conditions"] = [*result.conditions]
+    record["repair"] = result.repair and asdict(result.repair)
+    if result.expected is not None:
+        record["expected"] = result.expected.value
+    if figures:
+        record["figures"] = [asdict(figure) for figure in result.figures]
+    return {**record, **result.extra}
+
+
+def evidence_record(evidence: Evidence | None) -> Record | None:
+    if evidence is None:
+        return None
+    return {"kind": evidence.kind, "shown": [[*line] for line in evidence.shown], "data": dict(evidence.data)}
+
+
+def from_record(record: Mapping[str, Any]) -> Result:
+    """Raises ValueError on a record that lacks the form that `to_record` gives it."""
+    try:
+        evidence, repair = record["evidence"], record["repair"]
+        return Result(
+            verdict=Verdict(record["verdict"]),
+            reason=record["reason"],
+            read=record["read"],
+            plain=record["plain"],
+            givens=tuple(Given(given["text"], Basis(given["basis"]), line=given["line"]) for given in record["given"]),
+            evidence=evidence and Evidence(evidence["kind"], _tuples(evidence["shown"]), evidence["data"]),
+            conditions=tuple(record["conditions"]),
+            repair=repair and Repair(**{**repair, "verdict": Verdict(repair["verdict"])}),
+            figures=tuple(map(_figure, record.get("figures", ()))),
+            id=record.get("id"),
+            place=Place(**_fields(record, _PLACE_KEYS)) if "path" in record else None,
+            expected=Verdict(record["expected"]) if "expected" in record else None,
+            extra={key: value for key, value in record.items() if key not in _KEYS},
+        )
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ValueError(f"not a record of a step ({type(error).__name__}: {error})") from error
+
+
+def _figure(record: Record) -> Plot | Drawing:
+    fields = _fields(record, set(record))
+    if "edges" in record:
+        return Drawing(**fields)
+    return Plot(**{**fields, "series": tuple(Series(**_fields(series, set(series))) for series in record["series"])})
+
+
+def _fields(record: Mapping[str, Any], keys: set[str]) -> Record:
+    return {key: _tuples(value) for key, value in record.items() if key in keys}
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list | tuple) else value
