@@ -11,13 +11,9 @@ from typing import Any
 
 from verify.running.cache import current_database
 from verify.running.pool import Pool
-from verify.running.task import Options, Outcome, Task
+from verify.running.task import Options, Outcome, Task, Unreachable
 
 _local = threading.local()
-
-
-class Unreachable(Exception):
-    """The cluster cannot be used. The message says why."""
 
 
 class Cluster:

@@ -111,6 +111,10 @@ class Outcome:
     is_transient: bool = False
 
 
+class Unreachable(Exception):
+    """The executor cannot be used. The message says why."""
+
+
 class Executor(Protocol):
     """Somewhere to run tasks: this machine's cores, or a cluster."""
 

@@ -1,0 +1,111 @@
+"""`lemmalint check`."""
+
+import argparse
+import re
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NoReturn
+
+from verify.cli.errors import UsageError, complain
+from verify.cli.options import add_output_options, add_running_options, open_runner
+from verify.cli.output import emit, progress
+from verify.inputs.documents import Explanation
+from verify.inputs.paths import (
+    DOCUMENT_SUFFIXES,
+    Exclusions,
+    Source,
+    UnreadableFile,
+    contents,
+    sources_in,
+    tasks_of,
+)
+from verify.reports.wording import printable
+from verify.running.runner import Runner
+from verify.running.task import Notice, stamp_of
+
+_WATCH_SECONDS = 0.25
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="a .md .qmd .Rmd .txt .tex .ipynb or .jsonl file, a folder, or -")
+    add("--explain", metavar="FILE:LINE", help="show the context of that line and the readings that were tried")
+    add("--watch", action="store_true", help="check again whenever a file is saved")
+    add("--exclude", action="append", metavar="PATTERN", help="leave these files or folders out of a folder")
+    add("--stdin-name", metavar="NAME", help="a file name whose suffix says what kind of text - is")
+    add_output_options(parser)
+    add_running_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.paths and not args.explain:
+        raise UsageError("name a file or folder to check, or - for standard input")
+    if args.watch and "-" in args.paths:
+        raise UsageError("--watch needs files, not standard input")
+    with open_runner(args) as runner:
+        if args.explain:
+            return _explain(args, runner)
+        return _watch(args, runner) if args.watch else _check(args, runner, _sources(args))
+
+
+@dataclass(frozen=True)
+class _FilesRead:
+    """The sources, and the files that they have so far been found to include."""
+
+    sources: list[Source]
+    runner: Runner
+
+    def __iter__(self) -> Iterator[str]:
+        yield from (source.path for source in self.sources)
+        yield from self.runner.inputs
+
+
+def _sources(args: argparse.Namespace) -> list[Source]:
+    return sources_in(args.paths, Exclusions(args.exclude or (), str(args.settings.folder)))
+
+
+def _check(args: argparse.Namespace, runner: Runner, sources: list[Source]) -> int:
+    if not sources:
+        complain("warning", f"no documents in {', '.join(args.paths)}")
+    # A list has a task for each line, so how many there are is not known until all the lists have been read.
+    is_counted = all(source.path.lower().endswith(DOCUMENT_SUFFIXES) for source in sources)
+    tasks = (task for source in sources for task in tasks_of(source, args.stdin_name))
+    title = ", ".join(args.paths) if len(args.paths) <= 3 else f"{len(sources)} files"
+    with progress(args, "checking", len(sources) if is_counted and len(sources) > 1 else None) as advance:
+        tally = emit(args, runner.run(tasks, advance), title, _FilesRead(sources, runner))
+    return tally.status(args.strict)
+
+
+def _watch(args: argparse.Namespace, runner: Runner) -> NoReturn:
+    def stamps(sources: list[Source]) -> dict[str, str]:
+        return {path: stamp_of(path) for path in _FilesRead(sources, runner)}
+
+    while True:
+        sources = _sources(args)
+        before = stamps(sources)  # taken first, so that a save during the check is not missed
+        _check(args, runner, sources)
+        before = stamps(sources) | before
+        print("Watching for changes. Ctrl-C stops.", file=sys.stderr)
+        while stamps(_sources(args)) == before:
+            time.sleep(_WATCH_SECONDS)
+        time.sleep(_WATCH_SECONDS / 2)  # an editor may save in several steps
+        print("\x1b[2J\x1b[H" if sys.stderr.isatty() else "", end="", file=sys.stderr, flush=True)
+
+
+def _explain(args: argparse.Namespace, runner: Runner) -> int:
+    match = re.fullmatch(r"(.+?):([1-9]\d{0,8})(:\d*)?", args.explain)
+    if not match or not match[1].lower().endswith(DOCUMENT_SUFFIXES):
+        raise UsageError("--explain takes a document and a line, such as notes.md:14")
+    if args.output or args.watch:
+        raise UsageError("--explain prints its answer once; it takes neither --output nor --watch")
+    try:
+        task = Explanation(match[1], contents(match[1]), int(match[2]))
+    except UnreadableFile as error:
+        raise UsageError(f"{match[1]}: {error}") from None
+    for output in runner.run([task]):
+        if isinstance(output, Notice):
+            raise UsageError(output.message)
+        print(printable(output.reason.rstrip()))
+    return 0

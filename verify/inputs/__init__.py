@@ -1,0 +1,1 @@
+"""Turns what a user names (claims, files, folders) into tasks."""

@@ -1,0 +1,77 @@
+"""A stated claim or chain, which gets exactly one result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from verify.evidence.result import Place, Result, Verdict
+from verify.running.records import evidence_record
+from verify.running.task import Item, Task
+from verify.terms import Given, Problem
+
+if TYPE_CHECKING:
+    from verify.running.checker import Checker
+
+
+@dataclass(frozen=True)
+class Claim(Task):
+    claim: str
+    givens: tuple[str, ...] = ()
+    id: str | int | None = None
+    place: Place | None = None
+
+    @property
+    def key(self) -> str:
+        return repr(self)
+
+    def run(self, checker: Checker) -> Iterable[Item]:
+        from verify.reading.statements import read_statement
+
+        links = read_statement(self.claim, self.givens)
+        results = [
+            checker.judge(link) if isinstance(link, Problem) else self._unread(link.reason, link.text) for link in links
+        ]
+        worst = max(range(len(results)), key=lambda index: results[index].verdict.severity)
+        link, result = links[worst], results[worst]
+        if isinstance(link, Problem):
+            result = checker.repaired(link, result)
+        yield self._labelled(_as_chain(result, worst, results) if len(results) > 1 else result)
+
+    def unfinished(self, reason: str) -> Result:
+        return self._labelled(self._unread(reason, self.claim))
+
+    def _unread(self, reason: str, text: str) -> Result:
+        return Result(Verdict.OPEN, reason, text, text, tuple(map(Given, self.givens)))
+
+    def _labelled(self, result: Result) -> Result:
+        extra = {**result.extra, "statement": {"claim": self.claim, "given": [*self.givens]}}
+        return identified(replace(result, place=self.place, extra=extra), self.id)
+
+
+def identified(result: Result, id: Any) -> Result:
+    """The record keeps the id as the input gave it, be it a text or a number."""
+    if id is None or isinstance(id, str):
+        return replace(result, id=id)
+    return replace(result, id=str(id), extra={**result.extra, "id": id})
+
+
+def _as_chain(result: Result, worst: int, results: Sequence[Result]) -> Result:
+    """The worst link decides. A confirmed chain rests on what all its links do."""
+    links = [
+        {"verdict": link.verdict.value, "read": link.read, "evidence": evidence_record(link.evidence)}
+        for link in results
+    ]
+    result = replace(result, extra={**result.extra, "link": worst, "links": links})
+    if not result.verdict.is_confirmed:
+        return replace(result, reason=f"link {worst + 1} of {len(results)}: {result.reason}")
+    scope = "every link" if result.verdict is Verdict.PROVED else "the weakest link"
+    return replace(
+        result,
+        reason=f"{scope} is {result.verdict}; link {worst + 1} of {len(results)}: {result.reason}",
+        read=r",\quad ".join(link.read for link in results),
+        plain=",  ".join(link.plain for link in results),
+        givens=tuple({given.text: given for link in results for given in link.givens}.values()),
+        conditions=tuple(dict.fromkeys(condition for link in results for condition in link.conditions)),
+    )

@@ -1,0 +1,62 @@
+"""A document as a task. Only a worker loads the code that reads it, so a run from the cache loads none."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import TYPE_CHECKING, ClassVar
+
+from verify.evidence.result import Place, Result, Verdict
+from verify.running.task import Item, Notice, Task
+
+if TYPE_CHECKING:
+    from verify.running.checker import Checker
+
+
+@dataclass(frozen=True)
+class Document(Task):
+    path: str
+    data: bytes
+    name: str  # its suffix gives the kind; it differs from the path for text that is not in a file
+    is_named: bool = True  # by the user, and not found in a folder
+
+    patience: ClassVar[float] = 12
+
+    @property
+    def key(self) -> str:
+        return repr(("document", os.getcwd(), self.path, self.name, self.is_named, sha256(self.data).hexdigest()))
+
+    def run(self, checker: Checker) -> Iterable[Item]:
+        from verify.documents import check_document
+
+        for item in check_document(self.path, self.data, checker, self.name):
+            is_error = isinstance(item, Notice) and item.is_error
+            yield unread_file(self.path, item.message) if is_error and not self.is_named else item
+
+    def unfinished(self, reason: str) -> Result:
+        return unread_file(self.path, f"the document was not read to its end: {reason}")
+
+
+@dataclass(frozen=True)
+class Explanation(Task):
+    """Its one result has, as its reason, the context of a line and the readings that were tried."""
+
+    path: str
+    data: bytes
+    line: int
+
+    patience: ClassVar[float] = 12
+
+    def run(self, checker: Checker) -> Iterable[Item]:
+        from verify.documents import explain
+
+        yield Result(Verdict.OPEN, explain(self.path, self.data, self.line, checker))
+
+    def unfinished(self, reason: str) -> Notice:
+        return Notice(f"{self.path}:{self.line}: {reason}", is_error=True)
+
+
+def unread_file(path: str, reason: str) -> Result:
+    return Result(Verdict.OPEN, reason.removeprefix(f"{path}: "), place=Place(path, 1, (1, 1)))

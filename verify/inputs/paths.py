@@ -1,0 +1,121 @@
+"""Files, folders and standard input."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+
+from verify.inputs.documents import Document, unread_file
+from verify.inputs.lists import Settled, claims_in
+from verify.running.task import Notice, Task
+
+DOCUMENT_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".txt", ".tex", ".ipynb")
+MOST_MEBIBYTES = 64
+
+
+class UnreadableFile(Exception):
+    """The message gives the cause, without the path."""
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    is_named: bool = True  # by the user, and not found in a folder
+
+
+@dataclass(frozen=True)
+class Exclusions:
+    """Patterns for what to leave out of a folder: a name, or a path from the root."""
+
+    patterns: Sequence[str] = ()
+    root: str = "."
+
+    def covers(self, path: str) -> bool:
+        names = (os.path.basename(path), os.path.relpath(path, self.root))
+        return any(fnmatch(name, os.path.normpath(pattern)) for pattern in self.patterns for name in names)
+
+
+def sources_in(paths: Iterable[str], exclusions: Exclusions) -> list[Source]:
+    """Each file once, in the order given, and a folder's documents in the order of their names."""
+    sources: dict[str, Source] = {}
+    for path in paths:
+        is_folder = path != "-" and os.path.isdir(path)
+        for source in _documents_under(path, exclusions) if is_folder else [Source(path)]:
+            sources.setdefault(os.path.abspath(source.path), source)
+    return [*sources.values()]
+
+
+def tasks_of(source: Source, stdin_name: str | None = None) -> Iterable[Task]:
+    try:
+        data = contents(source.path)
+        name = (stdin_name or name_for(data)) if source.path == "-" else source.path
+        return tasks_in(source, data, name)
+    except UnreadableFile as error:
+        if source.is_named:
+            return [Settled(Notice(f"{source.path}: {error}", is_error=True))]
+        return [Settled(unread_file(source.path, str(error)))]
+
+
+def tasks_in(source: Source, data: bytes, name: str) -> Iterable[Task]:
+    suffix = Path(name).suffix.lower()
+    if suffix == ".jsonl":
+        return claims_in(source.path, _text_of(data))
+    if suffix in DOCUMENT_SUFFIXES:
+        return [Document(source.path, data, name, source.is_named)]
+    kinds = " ".join(DOCUMENT_SUFFIXES)
+    raise UnreadableFile(f"not a kind of file that can be checked ({kinds} .jsonl)")
+
+
+def contents(path: str) -> bytes:
+    most = MOST_MEBIBYTES << 20
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read(most + 1)
+        else:
+            with open(path, "rb") as file:
+                data = file.read(most + 1)
+    except OSError as error:
+        raise UnreadableFile(str(error.strerror).lower()) from None
+    if len(data) > most:
+        raise UnreadableFile(f"larger than the limit of {MOST_MEBIBYTES} MiB; split it")
+    return data
+
+
+def name_for(data: bytes) -> str:
+    """A name whose suffix says what kind of text this seems to be."""
+    for pattern, suffix in (
+        (rb'\A[^\n]{0,4}\{[^\n]*"claim"\s*:', "jsonl"),
+        (rb'(?s)\A.{0,4}\{.*"cells"\s*:', "ipynb"),
+        (rb"(?m)^[ \t]*(\\documentclass|\\begin\{document\}|\\(sub)*section\b|% *(given|role|expect):)", "tex"),
+    ):
+        if re.search(pattern, data):
+            return f"stdin.{suffix}"
+    return "stdin.md"
+
+
+def _text_of(data: bytes) -> str:
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
+    if text is None or "\0" in text:
+        raise UnreadableFile("not a text file")
+    return text
+
+
+def _documents_under(top: str, exclusions: Exclusions) -> Iterator[Source]:
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(name for name in folders if _is_own_folder(os.path.join(folder, name), exclusions))
+        for name in sorted(names):
+            path = os.path.join(folder, name).removeprefix("./")
+            is_document = name.lower().endswith(DOCUMENT_SUFFIXES) and not name.startswith(".")
+            if is_document and os.path.isfile(path) and not exclusions.covers(path):
+                yield Source(path, is_named=False)
+
+
+def _is_own_folder(path: str, exclusions: Exclusions) -> bool:
+    name = os.path.basename(path)
+    is_foreign = name.startswith(".") or name == "node_modules" or os.path.exists(os.path.join(path, "pyvenv.cfg"))
+    return not is_foreign and not exclusions.covers(path)

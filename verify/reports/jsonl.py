@@ -1,0 +1,13 @@
+"""JSON Lines: one record a step, and nothing else."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from verify.evidence.result import Result
+from verify.reports.report import Report
+from verify.running.records import to_record
+
+
+def render(results: Iterable[Result], report: Report) -> Iterator[str]:
+    for result in results:
+        yield json.dumps(to_record(result)) + "\n"

@@ -1,0 +1,114 @@
+"""The report for a terminal."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from verify.evidence.result import Result, Verdict
+from verify.reports.report import Report
+from verify.reports.wording import details, groups, location, one_line, printable, statement
+
+Paint = Callable[[str, str], str]
+
+_STYLES = {
+    Verdict.PROVED: "green",
+    Verdict.TESTED: "cyan",
+    Verdict.OPEN: "blue",
+    Verdict.SUSPECT: "bold yellow",
+    Verdict.REFUTED: "bold red",
+}
+
+
+def render(results: Iterable[Result], report: Report) -> Iterator[str]:
+    paint = _coloured if report.colour else _plain
+    headings: tuple[str, ...] = ()
+    gap = ""  # what separates the last thing written from the summary
+    for result in results:
+        if report.is_failure(result) or report.verbosity > 0:
+            text = block(result, paint) + "\n\n"
+        elif report.verbosity == 0 and (line := _brief(result, paint)):
+            text = line + "\n"
+        else:
+            continue
+        if groups(result) != headings:
+            text = gap + _headings(headings, groups(result), paint) + text
+            headings = groups(result)
+        elif text.endswith("\n\n"):
+            text = gap + text
+        gap = "" if text.endswith("\n\n") else "\n"
+        yield text
+    yield f"{gap}{paint(report.tally.summary, 'bold')}\n"
+
+
+def _plain(text: str, style: str) -> str:
+    return text
+
+
+def _coloured(text: str, style: str) -> str:
+    from rich.style import Style
+
+    return Style.parse(style).render(text)
+
+
+def block(result: Result, paint: Paint = _plain) -> str:
+    """One step in full."""
+    lines = [_headline(result, paint)]
+    if result.place and result.place.source.strip():
+        lines.append(
+            f"{paint(f'{result.place.line:>5} |', 'dim')} {_excerpt(result.place.source, result.place.column)}"
+        )
+    rows = _side_by_side([(one_line(label), text) for label, text in details(result)])
+    width = max(5, *(len(label) for label, _ in rows))
+    last_label = None
+    for label, text in rows:
+        for line in text.split("\n"):
+            shown = "" if label == last_label else label
+            style = "bold green" if label == "try" else "dim"
+            lines.append(f"  {paint(shown.ljust(width), style)} {_clipped(line)}".rstrip())
+            last_label = label
+    return "\n".join(lines)
+
+
+def _brief(result: Result, paint: Paint) -> str | None:
+    """The one line, if any, for a step that does not fail the run."""
+    if result.expected is not None:
+        verdict = paint(result.verdict.ljust(7), _STYLES[result.verdict].removeprefix("bold "))
+        return f"  {verdict} {one_line(result.id or statement(result))}"
+    if result.verdict is Verdict.OPEN:
+        return f"{_label(result, paint)} {one_line(result.reason)}"
+    if result.conditions:
+        return f"{_headline(result, paint)}   {paint('where', 'bold')} {one_line(', '.join(result.conditions))}"
+    return None
+
+
+def _label(result: Result, paint: Paint) -> str:
+    names = "".join(f"{paint(one_line(name), 'bold')}: " for name in (location(result), result.id) if name)
+    return f"{names}{paint(result.verdict, _STYLES[result.verdict])}:"
+
+
+def _headline(result: Result, paint: Paint) -> str:
+    text = one_line(statement(result))
+    return f"{_label(result, paint)} {text}" if text else _label(result, paint).removesuffix(":")
+
+
+def _headings(old: tuple[str, ...], new: tuple[str, ...], paint: Paint) -> str:
+    changed = [(depth, heading) for depth, heading in enumerate(new) if old[: depth + 1] != new[: depth + 1]]
+    return "".join(f"{paint('#' * (depth + 1) + ' ' + one_line(heading), 'bold')}\n" for depth, heading in changed)
+
+
+def _side_by_side(rows: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Short values of the two sides share a line."""
+    for index, ((label, left), (next_label, right)) in enumerate(zip(rows, rows[1:], strict=False)):
+        if (label, next_label) == ("left", "right") and len(left + right) < 56 and "\n" not in left + right:
+            return [*rows[:index], ("left", f"{left}      right  {right}"), *rows[index + 2 :]]
+    return rows
+
+
+def _excerpt(source: str, column: int, width: int = 160) -> str:
+    """A paragraph may be one long line, so only the part around the step is shown."""
+    start = max(0, min(column - width // 2, len(source) - width))
+    return (
+        f"{'…' * (start > 0)}{printable(source[start : start + width].rstrip())}{'…' * (start + width < len(source))}"
+    )
+
+
+def _clipped(line: str, most: int = 1000) -> str:
+    return printable(line if len(line) <= most else line[: most - 1] + "…")
