@@ -1,0 +1,1 @@
+"""Enclosures of integrals, series and limits, and the expansions at infinity that they rest on."""

@@ -1,0 +1,108 @@
+"""Limits, from the leading terms of an expansion."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from flint import acb, fmpq
+
+from verify.evaluate import Env, value
+from verify.evaluate.analysis.asymptotics import attempts, towards
+from verify.evaluate.analysis.divergence import Infinite, concluded, direction, infinity
+from verify.evaluate.analysis.estimates import by_entries, extrapolation
+from verify.evaluate.analysis.exact import Exacts
+from verify.evaluate.analysis.expansions import Expansion, TooShort
+from verify.evaluate.analysis.scales import Constant, Scales
+from verify.numbers import OverBudget, Undefined, Unknown, Value
+from verify.numbers.matrices import scalar
+from verify.numbers.scalars import sign
+from verify.operators import is_complex, is_infinite, is_scalar
+from verify.terms import INFINITY, Bind, Kind, Symbol, Term, bind
+
+
+class _Absent(Undefined):
+    """The body is undefined all along one side of the point."""
+
+
+def limit(term: Term, env: Env) -> Value:
+    """An enclosure if one can be had, and otherwise an estimate."""
+    binder = env.specialise(term)
+    assert isinstance(binder, Bind)
+    if not is_scalar(binder):
+        return by_entries(binder, env)
+    x, (point, side) = binder.variable, binder.args
+    if series := as_series(binder):
+        return value(series, env)
+    if not is_scalar(x) or is_complex(x) or (x.kind <= Kind.INTEGER and not is_infinite(point)):
+        raise Unknown("only limits along the real line can be evaluated")
+    sides = (1,) if is_infinite(point) else (chosen,) if (chosen := sign(scalar(value(side, env)))) else (-1, 1)
+    ground = Exacts(lambda constant: value(constant, env))
+    found = []
+    for heading in sides:
+        # At the edge of a domain, a limit is taken from the side that there is.
+        with suppress(_Absent):
+            found.append(_one_sided(towards(binder.body, x, point, heading), x, ground, env))
+    if not found:
+        raise Undefined("the body of a limit is undefined near its point")
+    left, right = found[0], found[-1]
+    if isinstance(left, fmpq) and isinstance(right, fmpq) and left == right and not is_complex(term):
+        return left
+    return concluded(term, lambda: _agreed(left, right, ground, env))
+
+
+def as_series(binder: Bind) -> Term | None:
+    """The series or improper integral that a limit of partial ones spells out."""
+    match binder:
+        case Bind("limit", n, Bind("sum" | "product" | "integral" as op, k, body, (low, high)), (point, _)) if (
+            point == INFINITY and high == n and n not in (body.free - {k}) | low.free
+        ) and (op != "integral" or n.kind is Kind.REAL):
+            return bind(op, k, body, low, INFINITY)
+    return None
+
+
+def _agreed(left: Constant, right: Constant, ground: Exacts, env: Env) -> acb:
+    first, second = (side if isinstance(side, acb) else ground.ball(side) for side in (left, right))
+    if direction(first) != direction(second) or not (direction(first) or first.overlaps(second)):
+        raise Undefined("the limits from the two sides differ")
+    if not direction(first) and (isinstance(left, acb) or isinstance(right, acb) or left != right):
+        env.estimated()
+    return first
+
+
+def _one_sided(body: Term, x: Symbol, ground: Exacts, env: Env) -> Constant:
+    """An exact constant, or else a ball that is infinite or an estimate."""
+    try:
+        for expander in attempts(x, ground, env.spend):
+            with suppress(TooShort):
+                try:
+                    expansion = expander.expand(body)
+                except Undefined as undefined:
+                    raise _Absent(str(undefined)) from None
+                return limit_of(expansion, expander.scales, x.kind > Kind.INTEGER)
+    except Infinite as infinite:
+        return infinity(infinite.sign)
+    except OverBudget:
+        raise
+    except Unknown:
+        pass
+    env.estimated()
+    return extrapolation(lambda n: value(body, env.bound(x, fmpq(n))))
+
+
+def limit_of(expansion: Expansion, scales: Scales, is_continuous: bool) -> Constant:
+    """Raises `Undefined` if there is certainly none, and `Infinite` if it is infinite."""
+    lasting = [part for part in expansion.parts if scales.growth(part.scale) >= 0]
+    if not lasting or (len(lasting) == 1 and not lasting[0].scale and lasting[0].frequency == 0):
+        if expansion.remainder and scales.growth(expansion.remainder.scale) >= 0:
+            raise TooShort
+        return lasting[0].coefficient if lasting else fmpq(0)
+    leading = [part for part in lasting if scales.compare(part.scale, lasting[0].scale) == 0]
+    if len(leading) == 1 and leading[0].frequency == 0 and scales.growth(leading[0].scale) > 0:
+        if heading := scales.ground.sign(leading[0].coefficient):
+            raise Infinite(heading)
+    elif is_continuous and all(isinstance(part.frequency, fmpq) and part.scale == leading[0].scale for part in leading):
+        if any(part.frequency != 0 and scales.ground.is_nonzero(part.coefficient) for part in leading):
+            is_bounded = scales.growth(leading[0].scale) == 0
+            if is_bounded or all(part.frequency != 0 for part in leading):
+                raise Undefined("the body of a limit oscillates")
+    raise Unknown("could not tell whether a limit exists")

@@ -1,0 +1,208 @@
+"""The far end of an integral or a series, from the expansion of its body."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from flint import acb, acb_series, arb, ctx, fmpq
+
+from verify.evaluate import Env
+from verify.evaluate.analysis.asymptotics import LENGTHS, Expander
+from verify.evaluate.analysis.divergence import infinity
+from verify.evaluate.analysis.exact import Exacts
+from verify.evaluate.analysis.expansions import Expansion, Part, TooShort
+from verify.evaluate.analysis.scales import LINEAR, Constant, Scale, Scales, TooNear, raised
+from verify.numbers import Undefined, Unknown
+from verify.terms import PI, Symbol, Term
+
+
+class _Shape(NamedTuple):
+    """exp(rate × x) x^power (log x)^logs"""
+
+    rate: Constant
+    power: Constant
+    logs: Constant
+
+
+def _shape(scale: Scale) -> _Shape | None:
+    exponents = dict(scale)
+    shape = _Shape(*(exponents.pop(base, fmpq(0)) for base in (LINEAR, 0, 1)))
+    return None if exponents else shape
+
+
+class Tail:
+    """The integral of a body from some start to ∞. Parts with a closed form are integrated, and the rest bounded."""
+
+    def __init__(self, body: Term, variable: Symbol, ground: Exacts, env: Env) -> None:
+        self.body, self.variable, self.ground, self.env = body, variable, ground, env
+        self.scales = Scales(ground)
+
+    def enclose(self, least: int, most: int, length: int, bits: int) -> tuple[int, acb]:
+        """A start, which is `least` times a power of 2 and at most `most`, and the tail from there.
+
+        It aims for a relative error of 2^-bits, and settles for the best that it can do by `most`.
+        """
+        for attempt in (n for n in LENGTHS if n >= length):
+            with suppress(TooShort):
+                start, expansion = self._expansion(least, most, attempt)
+                parts = [self._unaliased(part) for part in expansion.parts]
+                if sign := self._divergence(parts):
+                    return start, infinity(sign)
+                return self._settled(Expansion(tuple(parts), expansion.remainder), start, most, bits)
+        raise Unknown("the tail could not be bounded")
+
+    def _expansion(self, least: int, most: int, length: int) -> tuple[int, Expansion]:
+        for start in _starts(least, most):
+            with suppress(TooNear):
+                return start, Expander(self.variable, self.ground, length, arb(start), self.env.spend).expand(self.body)
+        raise Unknown("the tail begins too far out to be bounded")
+
+    def _settled(self, expansion: Expansion, start: int, most: int, bits: int) -> tuple[int, acb]:
+        closed = [part for part in expansion.parts if self._has_closed_form(part)]
+        loose = [
+            (part.scale, abs(self.ground.ball(part.coefficient))) for part in expansion.parts if part not in closed
+        ]
+        loose += [expansion.remainder] if expansion.remainder else []
+        if not all(self._is_integrable(scale) for scale, _ in loose):
+            raise TooShort
+        goal = arb(2) ** -bits * self._size(expansion, start)
+        while not (error := self._total_bound(loose, start)) <= goal and 2 * start <= most:
+            start *= 2
+        total = acb(arb(0, error), arb(0, error))
+        for part in closed:
+            coefficient = self.ground.ball(part.coefficient)
+            if (bound := self._total_bound([(part.scale, abs(coefficient))], start)) <= goal:
+                total += acb(arb(0, bound), arb(0, bound))
+            else:
+                total += coefficient * self._closed_form(part, start)
+        if not total.is_finite():
+            raise Unknown("the tail could not be bounded")
+        return start, total
+
+    def _size(self, expansion: Expansion, start: int) -> arb:
+        """What the error is measured against. It only steers the effort."""
+        pieces = [(part.scale, abs(self.ground.ball(part.coefficient))) for part in expansion.parts[:1]]
+        size = self._total_bound(pieces, start)
+        return size.upper().max(arb(2) ** -24) if pieces and size < 1 else arb(1)
+
+    def _total_bound(self, pieces: Sequence[tuple[Scale, arb]], start: int) -> arb:
+        scales = Scales(self.ground, arb(start))
+        self.env.spend(len(pieces))
+        try:
+            if all(self._is_integrable(scale) for scale, _ in pieces):
+                return sum((size * self._bound(scale, scales, start) for scale, size in pieces), arb(0)).upper()
+        except TooNear:
+            pass
+        return arb.pos_inf()
+
+    def _is_integrable(self, scale: Scale) -> bool:
+        shape = _shape(scale)
+        if shape and shape.rate == 0:
+            return (self.ground.sign(shape.power + 1) or self.ground.sign(shape.logs + 1)) < 0
+        return self.scales.compare(scale, raised(LINEAR, -2)) < 0
+
+    def _bound(self, scale: Scale, scales: Scales, start: int) -> arb:
+        shape = _shape(scale)
+        if not shape or shape.rate != 0:
+            return scales.peak(scales.product(scale, raised(LINEAR, 2))) / start
+        decay, order = -self.ground.ball(shape.power + 1).real, self.ground.ball(shape.logs + 1).real
+        if shape.power + 1 == 0:
+            return arb(start).log() ** order / -order
+        if shape.logs == 0:
+            return arb(start) ** -decay / decay
+        return (decay * arb(start).log()).gamma_upper(order) / decay**order
+
+    def _unaliased(self, part: Part) -> Part:
+        return part
+
+    def _has_closed_form(self, part: Part) -> bool:
+        shape = _shape(part.scale)
+        if shape is None:
+            return False
+        return bool(shape.logs == 0 if part.frequency != 0 else shape.rate == 0)
+
+    def _exponent(self, part: Part) -> acb:
+        rate = dict(part.scale).get(LINEAR, fmpq(0))
+        return self.ground.ball(rate) + acb(0, 1) * self.ground.ball(part.frequency)
+
+    def _closed_form(self, part: Part, start: int) -> acb:
+        self.env.spend(20)
+        if part.frequency == 0:
+            return acb(self._bound(part.scale, self.scales, start))
+        power = self.ground.ball(dict(part.scale).get(0, fmpq(0)))
+        return acb(start) ** (power + 1) * (-self._exponent(part) * start).expint(-power)
+
+    def _are_apart(self, first: Constant, second: Constant) -> bool:
+        """Whether two frequencies certainly differ."""
+        return self.ground.is_nonzero(first + -second)
+
+    def _divergence(self, parts: Sequence[Part]) -> int:
+        """The sign of an infinite tail, or 0 if the parts converge."""
+        for part in parts:
+            is_damped = self._are_apart(part.frequency, fmpq(0)) and self.scales.growth(part.scale) < 0
+            if self._is_integrable(part.scale) or (is_damped and self._has_closed_form(part)):
+                continue
+            rivals = [
+                other for other in parts if other is not part and not self.scales.compare(other.scale, part.scale)
+            ]
+            is_alone = all(self._are_apart(part.frequency, rival.frequency) for rival in rivals)
+            is_too_large = self.scales.growth(part.scale) >= 0 or (part.frequency == 0 and _shape(part.scale))
+            if not (is_alone and is_too_large and self.ground.is_nonzero(part.coefficient)):
+                raise Unknown("could not tell whether the tail converges")
+            if not rivals and part.frequency == 0 and self.ground.ball(part.coefficient).imag.is_zero():
+                return self.ground.sign(part.coefficient)
+            raise Undefined("the tail diverges")
+        return 0
+
+
+class SeriesTail(Tail):
+    """The sum of a body over the integers from some start to ∞, or to a distant `stop`, which is left out."""
+
+    def __init__(self, body: Term, variable: Symbol, ground: Exacts, env: Env, stop: int | None = None) -> None:
+        super().__init__(body, variable, ground, env)
+        self.stop = stop
+
+    def _unaliased(self, part: Part) -> Part:
+        turns = part.frequency * self.ground.constant(1 / (2 * PI))
+        return Part(part.scale, part.coefficient) if isinstance(turns, fmpq) and turns.q == 1 else part
+
+    def _are_apart(self, first: Constant, second: Constant) -> bool:
+        return not (self.ground.ball(first + -second).real / 2).sin().contains(0)
+
+    def _divergence(self, parts: Sequence[Part]) -> int:
+        return super()._divergence(parts) if self.stop is None else 0
+
+    def _bound(self, scale: Scale, scales: Scales, start: int) -> arb:
+        # The integral test. A peak is found only for a scale that has a decreasing bound from the start.
+        return scales.peak(scale) + (1 + fmpq(1, start)) * super()._bound(scale, scales, start)
+
+    def _has_closed_form(self, part: Part) -> bool:
+        shape = _shape(part.scale)
+        if shape is None or shape.logs == 0:
+            return shape is not None
+        is_whole = isinstance(shape.logs, fmpq) and shape.logs.q == 1 and 0 < shape.logs < ctx.cap
+        return bool(is_whole and shape.rate == 0 and part.frequency == 0)
+
+    def _closed_form(self, part: Part, start: int) -> acb:
+        self.env.spend(100)
+        return self._from(part, start) - (0 if self.stop is None else self._from(part, self.stop))
+
+    def _from(self, part: Part, start: int) -> acb:
+        """The sum from there on, or its analytic continuation, which serves as well for the difference of two."""
+        exponents = dict(part.scale)
+        power, logs = exponents.get(0, fmpq(0)), int(fmpq(exponents.get(1, 0)).p)
+        order = -self.ground.ball(power)
+        if part.frequency != 0 or LINEAR in exponents:
+            ratio = self._exponent(part)
+            return (ratio * start).exp() * ratio.exp().lerch_phi(order, start)
+        zeta = acb_series([order, 1], prec=logs + 1).zeta(start, deflate=power == -1)
+        return zeta[logs] * arb.fac_ui(logs) * (-1) ** logs
+
+
+def _starts(least: int, most: int) -> Iterator[int]:
+    start, step = least, 4
+    while start <= most:
+        yield start
+        start, step = start * step, 2 * step if most > 2**20 else step
