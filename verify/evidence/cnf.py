@@ -1,6 +1,7 @@
 """Formulas for a SAT solver. A literal is a variable's number, from 1, or its negative."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 MOST_LITERALS = 5_000_000
 
@@ -54,6 +55,11 @@ class Cnf:
         self.add(gate, -a, b)
         self.add(gate, a, -b)
         return gate
+
+    def exactly_one(self, literals: Sequence[int]) -> None:
+        self.add(*literals)
+        for a, b in combinations(literals, 2):
+            self.add(-a, -b)
 
     def at_least(self, count: int, literals: Sequence[int]) -> None:
         """Require `count` of the literals to be true, by a sequential counter."""

@@ -1,0 +1,1 @@
+"""From a reduction to a verdict: decide each side, carry the witnesses across, and report."""

@@ -1,0 +1,67 @@
+"""A reduction on one instance."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from reductions.checking.blame import Defect, call
+from reductions.checking.deciding import Decision, Solver, decide, first_fault
+from reductions.framework import Reduction
+from verify.evidence.sat import solve
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """A witness, and what a witness map made of it."""
+
+    witness: Any
+    image: Any
+    fault: str | None  # what the other side's checker has against the image
+
+
+@dataclass
+class Trial:
+    """All that was found before the end, or before a defect. A crossing is the first that fails, or else the first."""
+
+    instance: Any
+    source: Decision | None = None
+    target: Decision | None = None
+    crossings: dict[str, Crossing] = field(default_factory=dict)  # under "forward" and "backward"
+    defect: str | None = None
+
+    @property
+    def sides(self) -> dict[str, Decision]:
+        return {name: side for name, side in (("source", self.source), ("target", self.target)) if side}
+
+    @property
+    def wrong_map(self) -> str | None:
+        return next((name for name, crossing in self.crossings.items() if crossing.fault is not None), None)
+
+
+def try_instance(reduction: Reduction, instance: Any, witnesses: int = 1, solver: Solver = solve) -> Trial:
+    """Decide both sides and carry their witnesses across. Raises `Undecided`.
+
+    If the sides disagree, the witness of one cannot cross. So a failure always shows at a plain checker, and a
+    refutation of the reduction rests on no encoding.
+    """
+    trial = Trial(instance)
+    try:
+        trial.source = source = decide(reduction.source, instance, witnesses, solver)
+        translated = call("the instance map", reduction.translate, instance)
+        trial.target = target = decide(reduction.target, translated, witnesses, solver)
+        for name, start, end in (("forward", source, target), ("backward", target, source)):
+            _carry(trial, name, getattr(reduction, name), start, end)
+    except Defect as defect:
+        trial.defect = str(defect)
+    return trial
+
+
+def _carry(trial: Trial, name: str, witness_map: Any, start: Decision, end: Decision) -> None:
+    for witness in start.witnesses:
+        image = call(f"the {name} map", witness_map, trial.instance, witness)
+        crossing = Crossing(witness, image, first_fault(end.problem, end.instance, image, f"the {name} map"))
+        if crossing.fault is not None:
+            trial.crossings[name] = crossing
+            return
+        if not end.is_yes:
+            raise Defect(f"{end.problem.name} was found to have no witness, though the {name} map gives one, {image}")
+        trial.crossings.setdefault(name, crossing)

@@ -1,0 +1,1 @@
+"""The bundled problems. The tests compare each encoding with brute force."""
