@@ -55,13 +55,14 @@ def sign(x: Scalar) -> int:
         return 1
     if x < 0:
         return -1
-    if x.is_zero():
+    if x == 0:
         return 0
     raise Unknown("could not tell a value from 0")
 
 
 def is_zero(x: Scalar) -> bool:
-    if x.is_zero():
+    # In python-flint 0.9, `fmpq(0).is_zero()` is false.
+    if x == 0:
         return True
     if isinstance(x, fmpq) or not x.contains(0):
         return False

@@ -6,7 +6,7 @@ from flint import acb, fmpq
 
 from verify.numbers import Undefined, Value
 from verify.numbers.matrices import scalar
-from verify.numbers.scalars import ball, compare, divide, is_zero, tidy
+from verify.numbers.scalars import ball, compare, is_zero
 from verify.operators import sorts
 from verify.operators.differentials import chain
 from verify.operators.notation import Level, Printed, Printer, Printing, function, named, template
@@ -45,16 +45,11 @@ def analytic(
 
 
 def _ratio(name: str, top: str | None, bottom: str, slope: Callable[[Term], Term]) -> Operator:
-    def value(x: Value) -> Value:
-        x = ball(scalar(x))
-        return divide(tidy(getattr(x, top)()) if top else fmpq(1), tidy(getattr(x, bottom)()))
-
     return Operator(
         name,
         _command(name),
         sorts.scalars,
         sorts.field,
-        value,
         domain=lambda x: () if bottom == "cosh" and not sorts.is_complex(x) else (apply("ne", apply(bottom, x), 0),),
         derivative=chain(slope),
         meaning=lambda x: (apply(top, x) if top else ONE) / apply(bottom, x),

@@ -1,8 +1,10 @@
 """Terms as JSON, for saved reports and cache keys."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from verify.terms.problem import Basis, Given, Problem
 from verify.terms.tree import Apply, Bind, Kind, Number, Role, Symbol, Term
 
 
@@ -37,3 +39,37 @@ def from_json(data: Any) -> Term:
         case {"op": str(op), "args": list(args)}:
             return Apply(op, tuple(map(from_json, args)))
     raise ValueError("not a stored term")
+
+
+def problem_to_json(problem: Problem) -> Any:
+    givens = [{"basis": given.basis.value, "facts": [*map(to_json, given.facts)]} for given in problem.givens]
+    return {"claim": to_json(problem.claim), "givens": givens}
+
+
+def problem_from_json(data: Any) -> Problem:
+    match data:
+        case {"claim": claim, "givens": list(givens)}:
+            return Problem(from_json(claim), tuple(map(_given_from_json, givens)))
+    raise ValueError("not a stored problem")
+
+
+def _given_from_json(data: Any) -> Given:
+    match data:
+        case {"basis": str(basis), "facts": list(facts)}:
+            return Given("", Basis(basis), tuple(map(from_json, facts)))
+    raise ValueError("not a stored given")
+
+
+def point_to_json(point: Mapping[Symbol, Term]) -> Any:
+    return [[to_json(symbol), to_json(term)] for symbol, term in point.items()]
+
+
+def point_from_json(data: Any) -> dict[Symbol, Term]:
+    point = {}
+    for pair in data if isinstance(data, list) else [None]:
+        match pair:
+            case [name, term] if isinstance(symbol := from_json(name), Symbol):
+                point[symbol] = from_json(term)
+            case _:
+                raise ValueError("not a stored point")
+    return point

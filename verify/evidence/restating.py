@@ -1,0 +1,43 @@
+"""What a problem asks, in the form that is checked."""
+
+from dataclasses import replace
+
+from verify.operators import shape_error
+from verify.terms import ZERO, Apply, Bind, Kind, Problem, Symbol, Term, bind, substitute, subterms
+
+
+def restated(problem: Problem) -> Problem:
+    return _with_sizes_identified(replace(problem, claim=_without_antiderivatives(problem.claim)))
+
+
+def _without_antiderivatives(claim: Term) -> Term:
+    """Antiderivatives are equal up to a constant, which is to say that the derivatives of the sides are equal."""
+    places = {part.args[0] for part in subterms(claim) if isinstance(part, Bind) and part.op == "antiderivative"}
+    if len(places) == 1 and isinstance(x := places.pop(), Symbol) and isinstance(claim, Apply) and claim.op == "eq":
+        return Apply("eq", tuple(bind("derivative", x, side, x) for side in claim.args))
+    return claim
+
+
+def _with_sizes_identified(problem: Problem) -> Problem:
+    """Shapes that differ as written may be made equal by a given such as p = n."""
+    for fact in problem.facts:
+        if not (shape_error(problem.claim) and isinstance(fact, Apply) and fact.op == "eq"):
+            continue
+        for size, other in (fact.args, fact.args[::-1]):
+            if isinstance(size, Symbol) and size.kind is Kind.NATURAL and size not in other.free:
+                values = {size: other}
+                givens = [replace(g, facts=tuple(substitute(f, values) for f in g.facts)) for g in problem.givens]
+                bounds = (Apply("integer", (other,)), Apply("gt", (other, ZERO)))
+                givens[0] = replace(givens[0], facts=givens[0].facts + bounds)
+                return _with_sizes_identified(Problem(substitute(problem.claim, values), tuple(givens), problem.effort))
+    return problem
+
+
+def hidden_dependence(problem: Problem) -> Symbol | None:
+    """A variable of differentiation on which the law of a random symbol may depend, though the term does not show it."""
+    in_laws = frozenset().union(*(fact.free for fact in problem.facts if any(s.random for s in fact.free)))
+    for part in subterms(problem.claim):
+        if isinstance(part, Bind) and part.op in ("derivative", "limit") and any(s.random for s in part.body.free):
+            if part.variable in in_laws and not part.variable.random:
+                return part.variable
+    return None

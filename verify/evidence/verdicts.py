@@ -1,0 +1,108 @@
+"""The verdicts on a problem. `proved` and `refuted` are made here, from evidence that is checked here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from verify.evaluate import Point
+from verify.evidence.atoms import with_atoms
+from verify.evidence.examination import Examination, Outcome, examine
+from verify.evidence.proof import Proof
+from verify.evidence.restating import restated
+from verify.evidence.result import Evidence, Result, Verdict
+from verify.evidence.showing import error_bar, shown_witness
+from verify.operators import RELATIONS, is_infinite, latex, plain, shape_error, zero_like
+from verify.terms import TRUE, Basis, Problem, Term, apply, children, op_of
+from verify.terms.storage import point_to_json, problem_to_json
+
+BY_EVALUATION = Proof("evaluation", "Both sides were computed exactly, or to enclosures that settle it.")
+
+
+def _result(problem: Problem, verdict: Verdict, reason: str, evidence: Evidence | None = None) -> Result:
+    return Result(verdict, reason, latex(problem.claim), plain(problem.claim), problem.givens, evidence)
+
+
+def _evidence(problem: Problem, kind: str, shown: tuple[tuple[str, str], ...], data: Mapping[str, Any]) -> Evidence:
+    return Evidence(kind, shown, {"problem": problem_to_json(problem), **data})
+
+
+def undecided(problem: Problem, reason: str) -> Result:
+    return _result(problem, Verdict.OPEN, reason)
+
+
+def being_defined(claim: Term) -> Term:
+    """A claim that is true wherever this one is defined."""
+    return (
+        apply("or", claim, TRUE) if op_of(claim) not in RELATIONS else apply("and", *map(_is_itself, children(claim)))
+    )
+
+
+def _is_itself(side: Term) -> Term:
+    return TRUE if is_infinite(side) else apply("eq", 0 * side, zero_like(side))
+
+
+def is_live(problem: Problem, point: Point) -> bool:
+    """Whether the point meets the givens with the claim defined, if need be with atoms for its hard parts."""
+    goal = restated(problem)
+    if point.keys() != goal.symbols:
+        goal = with_atoms(goal)
+        goal = replace(goal, claim=being_defined(goal.claim))
+    return examine(goal, point, is_thorough=False).outcome.is_support
+
+
+def proved(problem: Problem, proof: Proof, live: Point) -> Result:
+    """`live` is a point where the search found the claim to hold, so that the proof is not vacuous."""
+    lemmas = (("lemmas", ", ".join(proof.lemmas)),) if proof.lemmas else ()
+    trusts = (("trusts", ", ".join(proof.trusts)),) if proof.trusts else ()
+    data = {"method": proof.method, "trusts": list(proof.trusts), "lemmas": list(proof.lemmas)}
+    more = {"certificate": proof.certificate, "point": point_to_json(live)}
+    return _result(problem, Verdict.PROVED, proof.summary, _evidence(problem, "proof", lemmas + trusts, data | more))
+
+
+def tested(problem: Problem, support: Sequence[Examination]) -> Result:
+    where = "the one point tried" if len(support) == 1 else f"{len(support)} points"
+    reason = f"No proof was found, but it holds at {where}" + (" that met the givens" if problem.facts else "")
+    if estimates := [found for found in support if found.is_estimate]:
+        reason += ", by estimates that are not certified" + error_bar(estimates[0])
+    return _result(problem, Verdict.TESTED, reason + ".", Evidence("samples", data={"points": len(support)}))
+
+
+def failed(problem: Problem, point: Point) -> Result:
+    """The verdict on a point where the search saw the claim fail. The point is examined anew."""
+    goal = restated(problem)
+    found = examine(goal, point)
+    if not found.outcome.is_counterexample and found.outcome is not Outcome.SEEMS_TO_FAIL:
+        return undecided(problem, "A failure that the search saw could not be confirmed.")
+    kind = {Outcome.FAILS: "witness", Outcome.MISFIT: "shapes"}.get(found.outcome, "estimate")
+    evidence = _evidence(problem, kind, shown_witness(goal, point, found), {"point": point_to_json(point)})
+    failure = _failure(goal, found, is_restated=goal.claim != problem.claim and goal.givens == problem.givens)
+    if unread := [given.text for given in problem.givens if given.basis is Basis.UNREAD]:
+        return _result(problem, Verdict.OPEN, f"{failure}, but the given {unread[0]} could not be read.", evidence)
+    if found.outcome is Outcome.SEEMS_TO_FAIL:
+        return _result(
+            problem, Verdict.SUSPECT, f"{failure}, by numerics that are not certified{error_bar(found)}.", evidence
+        )
+    if not problem.is_certain:
+        return _result(problem, Verdict.SUSPECT, f"{failure}, in a context that is partly guessed.", evidence)
+    return _result(problem, Verdict.REFUTED, f"{failure}.", evidence)
+
+
+def _failure(goal: Problem, found: Examination, is_restated: bool) -> str:
+    if found.outcome is not Outcome.MISFIT:
+        subject = "The derivatives of the two sides differ" if is_restated else "It is false"
+        return f"{subject} at the point shown" if goal.symbols else subject
+    if error := shape_error(goal.claim):
+        first, second = ("×".join(map(plain, shape)) for shape in (error.first, error.second))
+        return f"The shapes {first} and {second} do not fit: {found.note}"
+    return f"The shapes do not fit: {found.note}"
+
+
+def defined_nowhere(problem: Problem, cause: str) -> Result:
+    reason = f"It is undefined at every point tried that meets the givens: {cause}."
+    return _result(
+        problem, Verdict.SUSPECT, reason if problem.symbols else f"It is undefined: {cause}.", Evidence("nowhere")
+    )
+
+
+def contradictory(problem: Problem) -> Result:
+    return _result(problem, Verdict.SUSPECT, "The givens contradict each other.", Evidence("contradiction"))

@@ -1,0 +1,49 @@
+"""What to write instead of a failed step. Only what the judge confirms is offered."""
+
+from dataclasses import replace
+
+from verify.evidence.restating import restated
+from verify.evidence.result import Judge, Repair, Result
+from verify.operators import plain
+from verify.repairs import edits
+from verify.repairs.mending import Mender
+from verify.repairs.plots import plot_through
+from verify.terms import Effort, Problem, Term, children, op_of, subterms
+from verify.terms.storage import point_from_json
+
+_WORK = {Effort.QUICK: 60_000, Effort.FULL: 200_000}
+
+
+def with_repair(problem: Problem, result: Result, judge: Judge) -> Result:
+    """A finding with its repair, the parts where its sides differ, and a plot, as far as there are any."""
+    if not result.verdict.is_finding or result.evidence is None or "point" not in result.evidence.data:
+        return result
+    witness = point_from_json(result.evidence.data["point"])
+    mender = Mender(problem, judge, witness, _WORK[problem.effort])
+    if op_of(problem.claim) == "eq":
+        repair = (
+            mender.by_edit(edits.ALL_EDITS) or Mender(problem, judge, witness, _WORK[problem.effort]).by_hypothesis()
+        )
+    else:
+        repair = mender.by_relation() or mender.by_hypothesis() or mender.by_edit(edits.EDITS_OF_A_BOUND)
+    plot = plot_through(restated(problem), witness)
+    if parting := _parting(problem.claim):
+        result = replace(result, extra={**result.extra, "parting": [plain(part) for part in parting]})
+    return replace(result, repair=repair, figures=(*result.figures, plot) if plot else result.figures)
+
+
+def small_edit(problem: Problem, judge: Judge) -> Repair | None:
+    """One slip of the pen that would explain the failure. In a short step, to make the sides equal explains nothing."""
+    is_long = all(sum(1 for _ in subterms(side)) >= 7 for side in children(problem.claim))
+    return Mender(problem, judge, None, _WORK[problem.effort]).by_edit(edits.SLIPS_OF_THE_PEN, may_be_trivial=is_long)
+
+
+def _parting(claim: Term) -> tuple[Term, ...] | None:
+    """The smallest parts outside which the two sides are written alike."""
+    sides = pair = children(claim)
+    while len(pair) == 2 and op_of(pair[0]) == op_of(pair[1]) and len(children(pair[0])) == len(children(pair[1])):
+        differing = [parts for parts in zip(*map(children, pair), strict=True) if parts[0] != parts[1]]
+        if len(differing) != 1:
+            break
+        pair = differing[0]
+    return pair if pair != sides else None

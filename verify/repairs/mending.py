@@ -1,0 +1,167 @@
+"""The search for a repair. A few points screen the candidates, and the judge confirms the one that is offered."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from flint import ctx, fmpq
+
+from verify.evaluate import Env, Point, Run, is_true, value
+from verify.evidence.restating import restated
+from verify.evidence.result import Judge, Repair
+from verify.numbers import TooClose, matrices
+from verify.numbers.scalars import fraction, nearby_rational
+from verify.operators import is_random, is_scalar, latex, plain, shape_error
+from verify.repairs import edits
+from verify.repairs.edits import EditKind, Site, replaced
+from verify.repairs.hypotheses import hypotheses
+from verify.search import Survey
+from verify.search.choices import Mood
+from verify.search.ranges import NO_VALUE
+from verify.search.sampler import Sampler
+from verify.terms import Apply, Given, Number, Problem, Term, children, op_of, rewrite, subterms
+
+_MOST_JUDGED = 5
+
+
+class Mender:
+    def __init__(self, problem: Problem, judge: Judge, witness: Point | None, work: int) -> None:
+        self._problem, self._judge, self._witness = problem, judge, witness
+        self._run = Run(work)
+        self._judged = 0
+
+    @cached_property
+    def _envs(self) -> list[Env]:
+        """Each remembers the values of the parts that an edit leaves alone."""
+        sampler = Sampler(self._problem, self._run)
+        moods = (Mood.GENERIC, Mood.POSITIVE, Mood.GENERIC, Mood.MIXED, Mood.POSITIVE, Mood.SMALL)
+        drawn = [sampler.point(sampler.choices(seed, mood), tries=8) for seed, mood in enumerate(moods)]
+        points = [point for point in (self._witness, *drawn) if point is not None]
+        return [Env(point, self._run) for point in (points if self._problem.symbols else points[:1])]
+
+    def by_edit(self, kinds: Sequence[EditKind], may_be_trivial: bool = False) -> Repair | None:
+        for old, new, claim in self._edited(kinds):
+            if self._run.work < 0:
+                break
+            if (may_be_trivial or not _is_trivial(claim)) and (repair := self._confirmed(claim, _summary(old, new))):
+                return repair
+        return None
+
+    def by_relation(self) -> Repair | None:
+        for claim in edits.other_relations(self._problem.claim):
+            if repair := self._confirmed(claim, f"the relation should be {plain(claim)}"):
+                return repair
+        return None
+
+    def by_hypothesis(self) -> Repair | None:
+        claim = self._problem.claim
+        for fact, wording in hypotheses(self._problem):
+            if _shuffled(fact) == _shuffled(claim) or self._run.work < 0 or self._judged >= 2 * _MOST_JUDGED:
+                continue
+            if self._witness is not None and self._truth(fact, self._envs[0]):
+                continue
+            problem = replace(self._problem, givens=(*self._problem.givens, Given(latex(fact), facts=(fact,))))
+            survey = Survey(restated(problem))
+            survey.extend(12, 15_000)
+            self._run.work -= 15_000 - survey.run.work
+            # A hypothesis that leaves a point or two has not mended the step but emptied it.
+            if survey.failure or len({frozenset((s, t.point.get(s)) for s in claim.free) for t in survey.support}) < 5:
+                continue
+            self._judged += 1
+            if (verdict := self._judge(problem).verdict).is_confirmed:
+                return Repair(f"true if {wording}", latex(claim), latex(fact), verdict)
+        return None
+
+    def _edited(self, kinds: Sequence[EditKind]) -> Iterator[tuple[Term, Term, Term]]:
+        claim = self._problem.claim
+        sites = edits.sites(claim)
+        for kind in kinds:
+            for site in sites:
+                yield from ((site.term, new, replaced(claim, site.path, new)) for new in kind(site))
+        if op_of(claim) == "eq":
+            for site in sites:
+                yield from ((site.term, new, replaced(claim, site.path, new)) for new in self._solved(site))
+        # A slip in a part that is written twice, or in a definition, has to be mended everywhere on its side.
+        repeated = {(site.path[0], site.term): site for site in sites if sum(s.term == site.term for s in sites) > 1}
+        for kind in kinds:
+            for (k, old), site in repeated.items():
+                for new in kind(site):
+                    side = rewrite(children(claim)[k], lambda part: new if part == old else part)  # noqa: B023
+                    yield old, new, replaced(claim, (k,), side)
+
+    def _solved(self, site: Site) -> Iterator[Term]:
+        """The number, or the numerical factor, that would make the sides agree at the first point."""
+        is_number = isinstance(site.term, Number)
+        if not self._envs or not (is_number or op_of(site.parent) in ("add", "eq", "exp")):
+            return
+
+        def trial(x: Fraction) -> Term:
+            return Number(x) if is_number else Number(x) * site.term
+
+        def gap(x: int, env: Env) -> list[fmpq]:
+            left, right = children(replaced(self._problem.claim, site.path, trial(Fraction(x))))
+            return matrices.entries(value(left - right, env))
+
+        for env in self._envs[:2]:
+            try:
+                with ctx.workprec(128):
+                    root = next(
+                        (1 - a / (b - a) for a, b in zip(gap(1, env), gap(2, env), strict=True) if b != a), None
+                    )
+                    root = root if root is None or isinstance(root, fmpq) else nearby_rational(root.real)
+            except NO_VALUE:
+                continue
+            if root is not None and root != 0 and edits.is_simple(fraction(root)):
+                yield trial(fraction(root))
+                return
+
+    def _confirmed(self, claim: Term, summary: str) -> Repair | None:
+        problem = replace(self._problem, claim=claim)
+        if self._judged >= _MOST_JUDGED or shape_error(goal := restated(problem).claim) or not self._passes(goal):
+            return None
+        self._judged += 1
+        verdict = self._judge(problem).verdict
+        return Repair(summary, latex(claim), verdict=verdict) if verdict.is_confirmed else None
+
+    def _passes(self, claim: Term) -> bool:
+        self._run.work -= 30
+        truths = []
+        for env in self._envs:
+            truths.append(self._truth(claim, env))
+            # An edit that only makes the step undefined at its counterexample hides the slip.
+            if truths[-1] is False or (truths == [None] and self._witness is not None):
+                return False
+        return True in truths
+
+    def _truth(self, relation: Term, env: Env) -> bool | None:
+        try:
+            with ctx.workprec(128):
+                return is_true(relation, env)
+        except TooClose:
+            return op_of(relation) not in ("lt", "gt", "ne") or is_random(relation)
+        except NO_VALUE:
+            return None
+
+
+def _shuffled(term: Term) -> object:
+    """Equal for terms that differ only in the order of the parts of sums, scalar products and equations."""
+    parts = [_shuffled(child) for child in children(term)]
+    if not parts:
+        return term
+    if op_of(term) in ("add", "eq") or (op_of(term) == "mul" and all(map(is_scalar, subterms(term)))):
+        return op_of(term), tuple(sorted(parts, key=hash))
+    return op_of(term), tuple(parts)
+
+
+def _is_trivial(claim: Term) -> bool:
+    """Whether the sides have become the same, or a part cancels itself."""
+    if len(sides := children(claim)) == 2 and _shuffled(sides[0]) == _shuffled(sides[1]):
+        return True
+    return any(
+        isinstance(part, Apply) and part.op == "add" and part.args[1:] == (-part.args[0],) for part in subterms(claim)
+    )
+
+
+def _summary(old: Term, new: Term) -> str:
+    return f"write {plain(new)} for {plain(old)}"

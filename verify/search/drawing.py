@@ -1,0 +1,175 @@
+"""A value for one symbol, built from choices: a number, a matrix, a family or a function."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from verify.evaluate import Point, literal
+from verify.numbers import Undefined, matrices
+from verify.numbers.scalars import rational
+from verify.operators import is_scalar, loose_shape
+from verify.search import structures
+from verify.search.choices import Choices, Interval, Key, Mood
+from verify.search.ranges import allowed_values, approximately, entry_range, loewner_bounds, rough_value, spectrum_range
+from verify.search.structures import Blank, Structure
+from verify.terms import IMAGINARY, PI, ZERO, Apply, Kind, Number, Role, Symbol, Term, apply, as_term, bind, op_of
+
+MAX_DRAWN_ENTRIES = 1500
+_SCALES = tuple(map(Fraction, (1, "1/2", 2, "1/10", 10, "1/100", 1000)))
+
+
+@dataclass
+class Drawing:
+    """One turn of one point. `record` counts how each structure has fared with this symbol's facts."""
+
+    symbol: Symbol
+    facts: Sequence[Term]
+    point: Point
+    choices: Choices
+    arguments: Sequence[Term]  # of some use of the symbol, if it is a function or a family
+    is_size: bool
+    is_angle: bool
+    record: Counter[tuple[Structure, bool]]
+    structure: Structure | None = None
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return self.symbol.kind <= Kind.INTEGER or apply("integer", self.symbol) in self.facts
+
+    @cached_property
+    def _entries(self) -> Interval:
+        return entry_range(self.symbol, self.facts, self.point)
+
+    @cached_property
+    def _allowed(self) -> list[Term]:
+        return allowed_values(self.symbol, self.facts)
+
+    @cached_property
+    def _bounds(self) -> list[tuple[matrices.Value, bool, bool]]:
+        return loewner_bounds(self.symbol, self.facts, self.point)
+
+    def term(self) -> Term:
+        key = self.symbol.name, self.symbol.role
+        if self.symbol.role is Role.FUNCTION:
+            return self._function(key)
+        return self._family(key) if self.symbol.role is Role.FAMILY else self._value(key)
+
+    def _size(self, term: Term) -> tuple[int, int]:
+        height, width = (approximately(rough_value(size, self.point)) for size in loose_shape(term))
+        if not (height and width and height.denominator == width.denominator == 1 and min(height, width) > 0):
+            raise Undefined("a dimension must be natural")
+        if height * width > MAX_DRAWN_ENTRIES or min(height, width) > 8:
+            raise Undefined("too large to be worth drawing")
+        return int(height), int(width)
+
+    def _value(self, key: Key) -> Term:
+        real = self._real(key)
+        if self.symbol.kind is not Kind.COMPLEX or (imaginary := self._real((key, "im"))) == ZERO:
+            return real
+        return real + imaginary * IMAGINARY
+
+    def _real(self, key: Key) -> Term:
+        if is_scalar(self.symbol):
+            return self._scalar(key)
+        height, width = self._size(self.symbol)
+        if self._allowed:
+            return _block([[self._scalar((key, i, j)) for j in range(width)] for i in range(height)])
+        return literal(self._matrix(key, height, width))
+
+    def _scalar(self, key: Key) -> Term:
+        if self._allowed:
+            return self._allowed[self.choices.pick((key, "member"), len(self._allowed))]
+        if self.is_size and key not in self.choices.numbers and self.choices.mood is not Mood.LARGE:
+            size = Fraction(self.choices.random.choice((1, 2, 2, 2, 3, 3, 3, 4, 4, 5)))
+            if size in self._entries:
+                self.choices.numbers[key] = size
+        number = Number(self.choices.number(key, self._entries, self.is_whole))
+        if self.is_angle and not self.is_whole and self.choices.pick((key, "π"), 2, (7, 1)):
+            return number * PI
+        return number
+
+    def _matrix(self, key: Key, height: int, width: int) -> matrices.Value:
+        own = self.symbol.name, self.symbol.role
+        options = structures.ANY_SHAPE + (structures.SQUARE if height == width else ())
+        self.structure = options[self.choices.pick((own, "structure"), len(options), [*map(self._weight, options)])]
+        blank = Blank(key, height, width, self.choices, self.is_whole, self._entries)
+        if self.structure is structures.spectral:
+            blank = replace(blank, spectrum=spectrum_range(self._bounds))
+        drawn = self.structure(blank)
+        if not self.is_whole and self.facts:
+            if (own, "scale") not in self.choices.numbers:
+                self.choices.numbers[own, "scale"] = self.choices.random.choices(_SCALES, (24, 2, 1, 2, 1, 1, 1))[0]
+            drawn = matrices.multiply(rational(self.choices.number((own, "scale"))), drawn)
+        if self._bounds and self.structure in (structures.definite, structures.semidefinite):
+            bound, is_lower, _ = self._bounds[self.choices.pick((own, "bound"), len(self._bounds))]
+            if matrices.is_exact(bound):
+                return matrices.add(bound, drawn if is_lower else matrices.negate(drawn))
+        return drawn
+
+    def _weight(self, structure: Structure) -> float:
+        if self._bounds or any(op_of(fact).startswith("loewner") for fact in self.facts):
+            prior = 10.0 if structure in structures.DEFINITE else 0.5
+        else:
+            prior = 60.0 if structure is structures.generic else 6.0 if structure is structures.low_rank else 2.0
+        met, missed = self.record[structure, True], self.record[structure, False]
+        return prior * ((met + 1) / (met + missed + 1)) ** 3
+
+    def _family(self, key: Key) -> Term:
+        """A family that repeats itself, so that a fact about every index can be checked."""
+        indices = [Symbol("ijkl"[k % 4] + "'" * (k // 4), kind=Kind.INTEGER) for k in range(len(self.arguments))]
+        most = {1: 6, 2: 4}.get(len(indices), 2)
+        period = 1 + self.choices.pick((key, "period"), most, [1] * (most - 1) + [6 * most])
+
+        def table(key: Key, depth: int) -> Term:
+            if depth == len(indices):
+                return self._value(key)
+            return apply("pick", indices[depth], *(table((key, k), depth + 1) for k in range(period)))
+
+        return _lambda(indices, table(key, 0))
+
+    def _function(self, key: Key) -> Term:
+        variables, inputs = [], list[Term]()
+        for k, argument in enumerate(self.arguments):
+            height, width = self._size(argument)
+            variables.append(x := Symbol("tuvw"[k % 4] + "'" * (k // 4), (as_term(height), as_term(width))))
+            cells = [apply("entry", x, i + 1, j + 1) for i in range(height) for j in range(width)]
+            inputs += cells[:6] if len(cells) > 1 else [x]
+        height, width = self._size(self.symbol)
+        return _lambda(
+            variables, _block([[self._formula((key, i, j), inputs) for j in range(width)] for i in range(height)])
+        )
+
+    def _formula(self, key: Key, inputs: Sequence[Term]) -> Term:
+        """A smooth function: a polynomial, or one that is made positive, made to decay or made to wave."""
+        first, last = (inputs[0], inputs[-1]) if inputs else (ZERO, ZERO)
+        monomials = [
+            *inputs,
+            first * last if len(inputs) > 1 else first**2,
+            last**3,
+            *([first**2] if inputs[1:] else []),
+        ]
+        parts: list[Term] = [Number(self.choices.number((key, "constant")))]
+        for k, monomial in enumerate(monomials):
+            coefficient = self.choices.number((key, k))
+            parts += [monomial if coefficient == 1 else coefficient * monomial] if coefficient else []
+        kept = [part for part in parts if part != ZERO] or [ZERO]
+        polynomial = Apply("add", tuple(kept)) if len(kept) > 1 else kept[0]
+        if self.symbol.kind <= Kind.INTEGER:
+            whole = apply("floor", apply("abs", polynomial))
+            return apply("mod", whole, 2) if self.symbol.kind is Kind.BOOLEAN else whole + 1
+        decay = apply("exp", -Apply("add", tuple(x**2 for x in inputs)))
+        forms = [polynomial, 1 / (2 + polynomial**2), polynomial * decay, polynomial + apply("sin", first)]
+        return forms[self.choices.pick((key, "form"), len(forms), (5, 5 if self.symbol.opaque else 2, 1, 1))]
+
+
+def _block(rows: Sequence[Sequence[Term]]) -> Term:
+    lines = [row[0] if len(row) == 1 else apply("hstack", *row) for row in rows]
+    return lines[0] if len(lines) == 1 else apply("vstack", *lines)
+
+
+def _lambda(variables: Sequence[Symbol], body: Term) -> Term:
+    for variable in reversed(variables):
+        body = bind("lambda", variable, body)
+    return body

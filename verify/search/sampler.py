@@ -1,0 +1,197 @@
+"""Points that are built to meet the givens, one symbol after another."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+
+from flint import ctx, fmpq
+
+from verify.evaluate import Point, Run, is_true, literal, settled
+from verify.numbers import TooClose, matrices
+from verify.operators import is_scalar
+from verify.search.choices import Choices, Key, Mood
+from verify.search.drawing import Drawing
+from verify.search.plan import Plan, Turn, aims, dimensions, guides, landmarks, make_plan
+from verify.search.ranges import NO_VALUE, approximately, rough_value
+from verify.search.solving import isolate, polynomial_roots, solve_linear
+from verify.search.structures import Structure
+from verify.terms import Apply, Bind, Kind, Number, Problem, Symbol, Term, mentions, op_of, substitute, subterms
+
+_VARIANTS = 6
+_MAX_UNKNOWNS = 40
+
+
+class Sampler:
+    """`run` pays for every evaluation, so that a search can be held to a budget."""
+
+    def __init__(self, problem: Problem, run: Run, is_guided: bool = True) -> None:
+        self.problem, self.run = problem, run
+        self._facts = [*problem.facts, *(guides(problem.claim) if is_guided else ())]
+        self._sizes = dimensions(problem.symbols)
+        self._plans: dict[tuple[int, int], Plan] = {}
+        self._records: defaultdict[Symbol, Counter[tuple[Structure, bool]]] = defaultdict(Counter)
+        self._has_angles = mentions(problem.claim, "sin", "cos", "tan", "cot", "imaginary")
+        self._landmarks = [number.value for number in landmarks([problem.claim, *problem.facts])]
+
+    @cached_property
+    def aims(self) -> list[Term]:
+        return aims(self.problem.claim)
+
+    @cached_property
+    def _arguments(self) -> dict[Symbol, Sequence[Term]]:
+        found: dict[Symbol, Sequence[Term]] = {}
+        for part in (part for term in (self.problem.claim, *self.problem.facts) for part in subterms(term)):
+            if isinstance(part, Apply) and part.op in ("call", "member"):
+                found |= {s: part.args[1:] for s in part.args[0].free if s.role and s not in found}
+        return found
+
+    def choices(self, seed: int, mood: Mood, aim: int = 0) -> Choices:
+        """`aim` counts from 1 in `aims`."""
+        choices = Choices(seed, mood, self._landmarks)
+        choices.picks["aim"] = aim
+        return choices
+
+    def point(self, choices: Choices, tries: int = 1) -> Point | None:
+        """With more than one try, choices that miss the facts are made anew. The point still has to be examined."""
+        key = choices.pick("aim", len(self.aims) + 1), choices.pick("plan", _VARIANTS)
+        if key not in self._plans:
+            facts = [*self._facts, *self.aims[key[0] - 1 : key[0]]] if key[0] else self._facts
+            self._plans[key] = make_plan(self.problem.symbols, facts, key[1])
+        plan, point = self._plans[key], dict[Symbol, Term]()
+        with ctx.workprec(128):
+            for turn in plan.turns:
+                if (term := self._take(turn, point, choices, tries)) is None:
+                    return None
+                point[turn.symbol] = term
+            return self._with_random(plan, point, choices, tries) if plan.random_symbols else point
+
+    def _with_random(self, plan: Plan, point: Point, choices: Choices, tries: int) -> Point | None:
+        from verify.search.chance import draw_random
+
+        mark = len(choices.used)
+        for _ in range(min(tries, 4)):
+            with suppress(*NO_VALUE):
+                whole = {**point, **draw_random(plan.random_symbols, plan.random_facts, point, choices)}
+                if self._meets(plan.random_facts, whole):
+                    return whole
+            choices.forget(mark)
+        return None
+
+    def _take(self, turn: Turn, point: Point, choices: Choices, tries: int) -> Term | None:
+        symbol = turn.symbol
+        if turn.formula:
+            return _closed(turn.formula, point)
+        arguments, is_size = self._arguments.get(symbol, ()), symbol in self._sizes
+        drawing = Drawing(
+            symbol, turn.facts, point, choices, arguments, is_size, self._has_angles, self._records[symbol]
+        )
+        mark, mood = len(choices.used), choices.mood
+        try:
+            for attempt in range(tries):
+                self.run.work -= 10
+                with suppress(*NO_VALUE):
+                    found = next((t for t in self._candidates(drawing, mark) if self._fits(t, turn, point)), None)
+                    if drawing.structure and tries > 1:
+                        drawing.record[drawing.structure, found is not None] += 1
+                    if found:
+                        return found
+                if self.run.work < 0 or not turn.facts:
+                    break
+                choices.forget(mark)
+                choices.mood = Mood.MIXED if attempt % 2 else mood
+            return None
+        finally:
+            choices.mood = mood
+
+    def _fits(self, term: Term, turn: Turn, point: Point) -> bool:
+        if turn.symbol.kind <= Kind.INTEGER and isinstance(term, Number) and term.value.denominator > 1:
+            return False
+        return self._meets(turn.facts, {**point, turn.symbol: term})
+
+    def _meets(self, facts: Sequence[Term], point: Point) -> bool:
+        if not facts:
+            return True
+        run = Run(work=(allowed := 30_000))
+        try:
+            return settled(lambda env: all(is_true(fact, env) for fact in facts), point, (128,), run)
+        except TooClose:
+            return True
+        except NO_VALUE:
+            return False
+        finally:
+            self.run.work -= allowed - run.work
+
+    def _candidates(self, drawing: Drawing, mark: int) -> Iterator[Term]:
+        """The value as drawn, then values near it that may meet the equations among the facts."""
+        yield drawing.term()
+        equations = [fact for fact in drawing.facts if _is_equation(fact)]
+        if not equations:
+            return
+        choices, symbol = drawing.choices, drawing.symbol
+        keys = [key for key in list(choices.used)[mark:] if key in choices.numbers]
+        if is_scalar(symbol) and not symbol.role:
+            yield from self._roots(drawing, equations[0])
+            return
+        scales = [key for key in keys if key == ((symbol.name, symbol.role), "scale")]
+        entries = [key for key in keys if key not in scales][:_MAX_UNKNOWNS]
+        start = dict(choices.numbers)
+        for unknowns in (scales, entries, entries[-1:]):
+            if unknowns and self._solved(drawing, equations, unknowns):
+                yield drawing.term()
+            choices.numbers |= start
+
+    def _solved(self, drawing: Drawing, equations: Sequence[Term], keys: Sequence[Key]) -> bool:
+        numbers = drawing.choices.numbers
+
+        def gaps(values: Sequence[Fraction]) -> list[fmpq] | None:
+            numbers.update(zip(keys, values, strict=True))
+            self.run.work -= 40
+            return _gaps(equations, {**drawing.point, drawing.symbol: drawing.term()})
+
+        if (solution := solve_linear(gaps, [numbers[key] for key in keys])) is None:
+            return False
+        numbers.update(zip(keys, solution, strict=True))
+        return True
+
+    def _roots(self, drawing: Drawing, equation: Term) -> Iterator[Term]:
+        symbol, point, choices = drawing.symbol, drawing.point, drawing.choices
+
+        def gap(x: Fraction) -> fmpq | None:
+            self.run.work -= 20
+            found = _gaps([equation], {**point, symbol: Number(x)})
+            return next((x for x in found if x != 0), found[0]) if found else None
+
+        formulas = isolate(*equation.args, symbol) if isinstance(equation, Apply) else []
+        roots = [root for formula in formulas if (root := _closed(formula, point))] or polynomial_roots(gap)
+        first = choices.pick((symbol.name, "root"), len(roots)) if roots else 0
+        yield from roots[first:] + roots[:first]
+
+
+def _is_equation(fact: Term) -> bool:
+    return _is_equation(fact.body) if isinstance(fact, Bind) and fact.op == "forall" else op_of(fact) == "eq"
+
+
+def _gaps(equations: Sequence[Term], point: Point) -> list[fmpq] | None:
+    """Each entry of left − right, if all are exact."""
+    found: list[fmpq] = []
+    for equation in equations:
+        if isinstance(equation, Bind):
+            low, high = (approximately(rough_value(end, point)) for end in equation.args) if equation.args else (1, 6)
+            indices = range(int(low or 0), min(int(high or 6), int(low or 0) + 12) + 1)
+            more = _gaps([substitute(equation.body, {equation.variable: Number(Fraction(k))}) for k in indices], point)
+        else:
+            assert isinstance(equation, Apply)
+            gap = rough_value(equation.args[0] - equation.args[1], point)
+            more = matrices.entries(gap) if gap is not None and matrices.is_exact(gap) else None
+        if more is None:
+            return None
+        found += more
+    return found
+
+
+def _closed(formula: Term, point: Point) -> Term | None:
+    if (found := rough_value(formula, point)) is None:
+        return None
+    return literal(found) if matrices.is_exact(found) else substitute(formula, point)
