@@ -97,9 +97,9 @@ def _save(pieces: Iterable[str], path: str, inputs: Iterable[str | Path]) -> Non
 def _refuse_input(path: str, inputs: Iterable[str | Path]) -> None:
     for source in inputs:
         with suppress(OSError, ValueError):
-            if os.path.samestat(os.stat(path), os.fstat(0) if source == "-" else os.stat(source)):
-                if os.path.isfile(path):
-                    raise UsageError(f"{path} is an input of this run; choose another --output")
+            read = os.fstat(0) if source == "-" else os.stat(source)
+            if os.path.isfile(path) and os.path.samestat(os.stat(path), read):
+                raise UsageError(f"{path} is an input of this run; choose another --output")
 
 
 @contextmanager

@@ -16,11 +16,14 @@ class Tally:
     unexpected: int = 0
     errors: list[str] = field(default_factory=list)  # why each named file could not be read
 
+    def count(self, result: Result) -> None:
+        self.verdicts[result.verdict] += 1
+        self.cases += result.expected is not None
+        self.unexpected += is_unexpected(result)
+
     def counting(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
-            self.verdicts[result.verdict] += 1
-            self.cases += result.expected is not None
-            self.unexpected += is_unexpected(result)
+            self.count(result)
             yield result
 
     def status(self, strict: bool = False) -> int:

@@ -1,10 +1,11 @@
 """The report for a terminal."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 from verify.evidence.result import Result, Verdict
 from verify.reports.report import Report
-from verify.reports.wording import details, groups, location, one_line, printable, statement
+from verify.reports.wording import details, excerpt, groups, location, one_line, printable, statement
 
 Paint = Callable[[str, str], str]
 
@@ -52,9 +53,7 @@ def block(result: Result, paint: Paint = _plain) -> str:
     """One step in full."""
     lines = [_headline(result, paint)]
     if result.place and result.place.source.strip():
-        lines.append(
-            f"{paint(f'{result.place.line:>5} |', 'dim')} {_excerpt(result.place.source, result.place.column)}"
-        )
+        lines.append(f"{paint(f'{result.place.line:>5} |', 'dim')} {excerpt(result.place)}")
     rows = _side_by_side([(one_line(label), text) for label, text in details(result)])
     width = max(5, *(len(label) for label, _ in rows))
     last_label = None
@@ -96,18 +95,10 @@ def _headings(old: tuple[str, ...], new: tuple[str, ...], paint: Paint) -> str:
 
 def _side_by_side(rows: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """Short values of the two sides share a line."""
-    for index, ((label, left), (next_label, right)) in enumerate(zip(rows, rows[1:], strict=False)):
+    for index, ((label, left), (next_label, right)) in enumerate(pairwise(rows)):
         if (label, next_label) == ("left", "right") and len(left + right) < 56 and "\n" not in left + right:
             return [*rows[:index], ("left", f"{left}      right  {right}"), *rows[index + 2 :]]
     return rows
-
-
-def _excerpt(source: str, column: int, width: int = 160) -> str:
-    """A paragraph may be one long line, so only the part around the step is shown."""
-    start = max(0, min(column - width // 2, len(source) - width))
-    return (
-        f"{'…' * (start > 0)}{printable(source[start : start + width].rstrip())}{'…' * (start + width < len(source))}"
-    )
 
 
 def _clipped(line: str, most: int = 1000) -> str:

@@ -2,7 +2,8 @@
 
 import re
 
-from verify.evidence.result import Result, Verdict
+from verify.evidence.result import Place, Result, Verdict
+from verify.reports.readable import readable
 from verify.reports.report import is_unexpected
 from verify.terms import Basis, Given
 
@@ -48,13 +49,10 @@ def details(result: Result) -> list[tuple[str, str]]:
     lines = [("expected", str(result.expected))] if is_unexpected(result) else []
     lines.append(("why", result.reason))
     lines += result.evidence.shown if result.evidence else ()
-    lines += [
-        ("given", f"{given.text}   ({origin(given)})" if origin(given) else given.text) for given in result.givens
-    ]
+    lines += [("given", readable(given.text) + _aside(origin(given))) for given in result.givens]
     lines += [("where", condition) for condition in result.conditions]
     if repair := result.repair:
-        caveat = "" if repair.verdict is Verdict.PROVED else f"   ({repair.verdict}, not proved)"
-        lines.append(("try", repair.summary + caveat))
+        lines.append(("try", repair.summary + _aside("" if repair.verdict is Verdict.PROVED else "tested, not proved")))
         if not repair.given:
             lines.append(("", repair.read))
     return lines
@@ -65,3 +63,14 @@ def message(result: Result) -> str:
     lines = [f"{label}: {text}" if label else text for label, text in details(result)]
     head = ": ".join(filter(None, (result.verdict, statement(result))))
     return "\n".join(one_line(line, 2000) for line in (head, *lines))
+
+
+def excerpt(place: Place, width: int = 160) -> str:
+    """A paragraph may be one long line, so only the part around the step is shown."""
+    start = max(0, min(place.column - width // 2, len(place.source) - width))
+    before, after = "…" * (start > 0), "…" * (start + width < len(place.source))
+    return before + printable(place.source[start : start + width].rstrip().replace("\n", " ")) + after
+
+
+def _aside(text: str) -> str:
+    return f"   ({text})" if text else ""

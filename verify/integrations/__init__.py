@@ -1,0 +1,1 @@
+"""lemmalint inside other tools: pytest and IPython."""
