@@ -37,9 +37,7 @@ _FEWEST_POINTS = 3
 
 def judge(problem: Problem) -> Result:
     if variable := hidden_dependence(problem):
-        return verdicts.undecided(
-            problem, f"The law of a random symbol varies with {plain(variable)}; write the mean out."
-        )
+        return verdicts.undecided(problem, f"The law of a random symbol varies with {plain(variable)}.")
     result = _Case(problem).result()
     return replace(result, conditions=_one_sided_conditions(problem)) if result.verdict.is_confirmed else result
 

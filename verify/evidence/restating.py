@@ -34,10 +34,11 @@ def _with_sizes_identified(problem: Problem) -> Problem:
 
 
 def hidden_dependence(problem: Problem) -> Symbol | None:
-    """A variable of differentiation on which the law of a random symbol may depend, though the term does not show it."""
+    """The variable of a derivative or limit, if a random symbol's law may depend on it, unseen in the term."""
     in_laws = frozenset().union(*(fact.free for fact in problem.facts if any(s.random for s in fact.free)))
     for part in subterms(problem.claim):
-        if isinstance(part, Bind) and part.op in ("derivative", "limit") and any(s.random for s in part.body.free):
-            if part.variable in in_laws and not part.variable.random:
+        if isinstance(part, Bind) and part.op in ("derivative", "limit") and not part.variable.random:
+            is_averaged = any(symbol.random and symbol != part.variable for symbol in part.body.free)
+            if is_averaged and part.variable in in_laws:
                 return part.variable
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import acb, acb_mat, arb_mat, fmpq, fmpq_mat
 
@@ -18,7 +18,7 @@ class Matrix:
     rows: Rows
 
 
-Value = Scalar | Matrix
+Value: TypeAlias = Scalar | Matrix
 
 
 def matrix(rows: Iterable[Iterable[Scalar]]) -> Value:

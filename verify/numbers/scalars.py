@@ -1,12 +1,13 @@
 """Scalars: exact rationals where possible, and otherwise balls that enclose the true value."""
 
 from fractions import Fraction
+from typing import TypeAlias
 
 from flint import acb, arb, fmpq, fmpz
 
 from verify.numbers.status import TooClose, Undefined, Unknown
 
-Scalar = fmpq | arb | acb
+Scalar: TypeAlias = fmpq | arb | acb
 
 MAX_EXACT_BITS = 1 << 18  # longer rationals become balls
 _TIGHT = arb(2) ** -24

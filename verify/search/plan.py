@@ -69,10 +69,10 @@ def _solvable(facts: Sequence[Term], symbols: Sequence[Symbol]) -> tuple[Term, S
     for fact in facts:
         if isinstance(fact, Apply) and fact.op == "eq" and not shape_error(fact):
             for symbol in reversed(symbols):
+                found = [] if symbol.role else isolate(fact.args[0], fact.args[1], symbol)
                 # A formula that divides would never reach the points where a product vanishes by its other factor.
-                if symbol in fact.free and not symbol.role and len(found := isolate(*fact.args, symbol)) == 1:
-                    if not any(condition.free for condition in set(conditions(found[0])) - set(conditions(fact))):
-                        return fact, symbol, found[0]
+                if len(found) == 1 and not any(c.free for c in set(conditions(found[0])) - set(conditions(fact))):
+                    return fact, symbol, found[0]
     return None
 
 

@@ -34,7 +34,7 @@ def approximately(x: Value | None) -> Fraction | None:
 
 def entry_range(symbol: Symbol, facts: Sequence[Term], point: Point) -> Interval:
     within = _OF_KIND.get(symbol.kind, Interval())
-    for fact in (part for fact in facts for part in _for_each_entry(fact)):
+    for fact in _for_each_entry(facts):
         if not (isinstance(fact, Apply) and fact.op in ORDERS):
             continue
         rises, is_open = fact.op in ("gt", "ge"), fact.op in ("gt", "lt")
@@ -51,14 +51,14 @@ def entry_range(symbol: Symbol, facts: Sequence[Term], point: Point) -> Interval
     return within
 
 
-def _for_each_entry(fact: Term) -> Iterator[Term]:
-    if isinstance(fact, Bind) and fact.op == "forall":
-        yield from _for_each_entry(fact.body)
-    elif isinstance(fact, Apply) and fact.op == "and":
-        for part in fact.args:
-            yield from _for_each_entry(part)
-    else:
-        yield fact
+def _for_each_entry(facts: Sequence[Term]) -> Iterator[Term]:
+    for fact in facts:
+        if isinstance(fact, Bind) and fact.op == "forall":
+            yield from _for_each_entry([fact.body])
+        elif isinstance(fact, Apply) and fact.op == "and":
+            yield from _for_each_entry(fact.args)
+        else:
+            yield fact
 
 
 def _is_entry(term: Term, symbol: Symbol) -> bool:
@@ -77,7 +77,7 @@ def _affine_bound(gap: Term, symbol: Symbol, point: Point, rises: bool) -> tuple
 
 def allowed_values(symbol: Symbol, facts: Sequence[Term]) -> list[Term]:
     """The members of a finite set that the symbol, or each of its entries, is said to lie in."""
-    for fact in (part for fact in facts for part in _for_each_entry(fact)):
+    for fact in _for_each_entry(facts):
         if isinstance(fact, Apply) and fact.op == "or":
             options = [part.args for part in fact.args if isinstance(part, Apply) and part.op == "eq"]
             if len(options) == len(fact.args) and all(_is_entry(a, symbol) and not b.free for a, b in options):
@@ -88,7 +88,7 @@ def allowed_values(symbol: Symbol, facts: Sequence[Term]) -> list[Term]:
 def loewner_bounds(symbol: Symbol, facts: Sequence[Term], point: Point) -> list[tuple[Value, bool, bool]]:
     """Each bound, with whether it is a lower one and whether it is strict."""
     bounds = []
-    for fact in (part for fact in facts for part in _for_each_entry(fact)):
+    for fact in _for_each_entry(facts):
         if isinstance(fact, Apply) and op_of(fact) in LOEWNER_ORDERS:
             left, right = fact.args
             is_lower = fact.op.endswith(("gt", "ge")) == _is_entry(left, symbol)
