@@ -62,7 +62,7 @@ def tasks_of(source: Source, stdin_name: str | None = None) -> Iterable[Task]:
 def tasks_in(source: Source, data: bytes, name: str) -> Iterable[Task]:
     suffix = Path(name).suffix.lower()
     if suffix == ".jsonl":
-        return claims_in(source.path, _text_of(data))
+        return claims_in(source.path, text_of(data))
     if suffix in DOCUMENT_SUFFIXES:
         return [Document(source.path, data, name, source.is_named)]
     kinds = " ".join(DOCUMENT_SUFFIXES)
@@ -96,7 +96,7 @@ def name_for(data: bytes) -> str:
     return "stdin.md"
 
 
-def _text_of(data: bytes) -> str:
+def text_of(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""

@@ -39,6 +39,11 @@ def groups(result: Result) -> tuple[str, ...]:
     return tuple(result.extra.get("group", ()))
 
 
+def parting(result: Result) -> tuple[str, ...]:
+    """The two parts outside which the sides are written alike, if there are such."""
+    return tuple(result.extra.get("parting", ()))
+
+
 def origin(given: Given) -> str:
     basis = {Basis.STATED: "", Basis.UNREAD: "not read"}.get(given.basis, given.basis.value)
     return ", ".join(filter(None, (basis, f"line {given.line}" if given.line else "")))
@@ -49,6 +54,8 @@ def details(result: Result) -> list[tuple[str, str]]:
     lines = [("expected", str(result.expected))] if is_unexpected(result) else []
     lines.append(("why", result.reason))
     lines += result.evidence.shown if result.evidence else ()
+    if parts := parting(result):
+        lines.append(("parts", "the sides differ only in  {}  and  {}".format(*parts)))
     lines += [("given", readable(given.text) + _aside(origin(given))) for given in result.givens]
     lines += [("where", condition) for condition in result.conditions]
     if repair := result.repair:

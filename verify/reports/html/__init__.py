@@ -61,5 +61,6 @@ def _environment() -> Environment:
     )
     environment.filters |= {"formula": formula, "given": given, "values": values, "counted": counted}
     environment.filters |= {"location": wording.location, "origin": wording.origin, "excerpt": wording.excerpt}
+    environment.filters["parting"] = wording.parting
     environment.tests["unexpected"] = is_unexpected
     return environment
