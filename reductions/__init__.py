@@ -17,4 +17,32 @@ from reductions.problems.set_splitting import SetSplitting
 from reductions.problems.thresholds import Threshold
 from verify.evidence.cnf import Cnf
 
-__all__ = ["Cnf", "CnfFormula", "Colouring", "ConsistentDnf", "DnfFormula", "Graph", "GraphAndSize", "IndependentSet", "Malformed", "Network", "Problem", "Reduction", "Refused", "Sample", "Satisfiability", "SetSplitting", "SetSystem", "Spurious", "ThreeNodeNetwork", "Threshold", "check_instance", "check_up_to", "complete_graph", "decide", "graphs", "read_graph", "subsets"]
+__all__ = [
+    "Cnf",
+    "CnfFormula",
+    "Colouring",
+    "ConsistentDnf",
+    "DnfFormula",
+    "Graph",
+    "GraphAndSize",
+    "IndependentSet",
+    "Malformed",
+    "Network",
+    "Problem",
+    "Reduction",
+    "Refused",
+    "Sample",
+    "Satisfiability",
+    "SetSplitting",
+    "SetSystem",
+    "Spurious",
+    "ThreeNodeNetwork",
+    "Threshold",
+    "check_instance",
+    "check_up_to",
+    "complete_graph",
+    "decide",
+    "graphs",
+    "read_graph",
+    "subsets",
+]

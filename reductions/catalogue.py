@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 
 from reductions.blum_rivest import BLUM_RIVEST
-from reductions.checking.blame import described
+from reductions.checking.blame import Defect, call
 from reductions.framework import Reduction
 from reductions.pitt_valiant import pitt_valiant
 from reductions.textbook import SAT_TO_COLOURING, SAT_TO_INDEPENDENT_SET, more_colours
@@ -50,7 +50,7 @@ def _run(path: Path) -> ModuleType:
     sys.modules[module.__name__] = module
     try:
         # Compiled afresh: cached bytecode can miss an edit made within a second.
-        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        raise NotFound(f"running {path} raised {described(error)}") from error
+        call(f"running {path}", lambda: exec(compile(path.read_bytes(), str(path), "exec"), vars(module)))
+    except Defect as defect:
+        raise NotFound(str(defect)) from None
     return module

@@ -88,7 +88,9 @@ def check_complement(n: int, k: int) -> Result:
         return None
 
     cases = (CnfFormula(n, formula.terms) for formula in formulas(n, k))
-    return for_all(f"the complement of a CNF of {k} clauses on {n} variables is the DNF of its negations", cases, examine)
+    return for_all(
+        f"the complement of a CNF of {k} clauses on {n} variables is the DNF of its negations", cases, examine
+    )
 
 
 def disjoint_pairs(count: int) -> tuple[Literals, ...]:

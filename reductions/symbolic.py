@@ -53,7 +53,9 @@ class AllGraphs:
 
     def proper(self, has: Table) -> int:
         cnf = self.cnf
-        clashes = [cnf.all_of((edge, has[u][c], has[v][c])) for (u, v), edge in self.edges.items() for c in range(self.k)]
+        clashes = [
+            cnf.all_of((edge, has[u][c], has[v][c])) for (u, v), edge in self.edges.items() for c in range(self.k)
+        ]
         return cnf.all_of([*map(cnf.any_of, has), -cnf.any_of(clashes)])
 
     def fits(self, terms: Callable[..., list[int]]) -> int:
@@ -96,9 +98,11 @@ def check_all_graphs(
         if result.verdict is not Verdict.PROVED:
             return result
     count = sum(1 << comb(n, 2) for n in range(1, size + 1))
+    statement = f"{pitt_valiant(k).title}, on every graph with 1 to {size} vertices"
     return replace(
         result,
-        plain=f"{pitt_valiant(k).title}, on every graph with 1 to {size} vertices",
+        read=rf"\text{{{statement}}}",
+        plain=statement,
         reason=f"On every graph with 1 to {size} vertices, both maps carry every witness across; "
         "larger graphs were not checked.",
         evidence=Evidence(

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+import verify
 from reductions.framework import Spurious
 from verify.evidence.cnf import Undecided
 
 Value = TypeVar("Value")
-_PACKAGE = Path(__file__).parents[1]
+_NOT_OWN = (Path(__file__).parents[1], Path(verify.__file__).parent, Path(traceback.__file__).parent)
+_ENDED_BY_SIGNAL = range(129, 160)  # exit statuses
 
 
 class Defect(Exception):
@@ -22,6 +24,8 @@ def call(what: str, function: Callable[..., Value], *arguments: Any) -> Value:
     except (Spurious, Undecided):
         raise
     except (Exception, SystemExit) as error:
+        if isinstance(error, SystemExit) and error.code in _ENDED_BY_SIGNAL:
+            raise
         raise Defect(f"{what} raised {described(error)}") from error
 
 
@@ -29,5 +33,7 @@ def described(error: BaseException) -> str:
     """The error, with the last line of the user's own code that led to it."""
     text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
     places = [(Path(frame.filename), frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    own = [(path, line) for path, line in places if path.suffix == ".py" and not path.is_relative_to(_PACKAGE)]
+    own = [
+        (path, line) for path, line in places if path.suffix == ".py" and not any(map(path.is_relative_to, _NOT_OWN))
+    ]
     return f"{text} ({own[-1][0].name}, line {own[-1][1]})" if own else text

@@ -23,6 +23,7 @@ class Decision:
     instance: Any
     witnesses: list[Any] = field(default_factory=list)
     cnf: Cnf | None = None  # None if brute force decided
+    answer: Answer | None = None  # the model of the first witness, or the refutation
     answers: list[Answer] = field(default_factory=list)  # all that the solver gave, in order
     trusts_encoding: bool = False  # a no that neither brute force nor the tests of a bundled problem confirm
 
@@ -32,8 +33,7 @@ class Decision:
 
     @property
     def refutation(self) -> Unsatisfiable | None:
-        last = self.answers[-1] if self.answers and not self.is_yes else None
-        return last if isinstance(last, Unsatisfiable) else None
+        return self.answer if isinstance(self.answer, Unsatisfiable) else None
 
 
 def decide(problem: Problem[Any, Any], instance: Any, witnesses: int = 1, solver: Solver = solve) -> Decision:
@@ -63,26 +63,28 @@ def first_fault(problem: Problem[Any, Any], instance: Any, witness: Any, origin:
 
 
 def _search(decision: Decision, cnf: Cnf, decoder: Decoder[Any], wanted: int, solver: Solver) -> None:
-    problem, refinements, decided_by = decision.problem, 0, None
+    problem, refinements, decisive_clauses = decision.problem, 0, 0
     while len(decision.witnesses) < wanted:
         decision.answers.append(answer := solver(cnf))
+        if not decision.is_yes:
+            decision.answer, decisive_clauses = answer, len(cnf.clauses)
         if isinstance(answer, Unsatisfiable):
             break
         try:
             witness = call(f"the decoder of {problem.name}", decoder, answer.model)
         except Spurious as spurious:
-            if (refinements := refinements + 1) > MOST_REFINEMENTS:
+            if (refinements := refinements + 1) > MOST_REFINEMENTS * wanted:
                 raise Undecided(f"the encoding of {problem.name} needs over {MOST_REFINEMENTS} refinements") from None
             for clause in spurious.clauses:
                 cnf.add(*clause)
             continue
         if (fault := first_fault(problem, decision.instance, witness, "its decoder")) is not None:
-            raise Defect(f"the encoding of {problem.name} has a model that gives {witness}, which is no witness: {fault}")
+            raise Defect(
+                f"the encoding of {problem.name} has a model that gives {witness}, which is no witness: {fault}"
+            )
         decision.witnesses.append(witness)
-        decided_by = len(cnf.clauses) if decided_by is None else decided_by
         cnf.add(*(-choice if choice in answer.model else choice for choice in cnf.choices))
-    if decided_by is not None:
-        del cnf.clauses[decided_by:]
+    del cnf.clauses[decisive_clauses:]  # those that only ruled out the witnesses already found
 
 
 def _brute_force(problem: Problem[Any, Any], instance: Any, wanted: int, most: int) -> tuple[list[Any], bool]:

@@ -9,19 +9,18 @@ from reductions.framework import Problem
 from verify.evidence.result import Drawing
 
 LONGEST = 2_000
+_OTHER = {"source": "target", "target": "source"}
 
 
 def reason(trial: Trial) -> str:
-    if len(trial.sides) == 2:
-        yes = {name for name, side in trial.sides.items() if side.is_yes}
-        if name := trial.wrong_map:
-            if len(yes) == 2:
-                return f"The {name} map gives no witness: {trial.crossings[name].fault}."
-            has, lacks = ("source", "target") if "source" in yes else ("target", "source")
-            return f"The {has} has a witness, but the {lacks} has none."
-        if not trial.defect:
-            return "Both sides have a witness, and each maps to one of the other." if yes else "Neither side has a witness."
-    return f"On this instance {trial.defect}."
+    yes = [name for name, side in trial.sides.items() if side.is_yes]
+    if trial.disagrees:
+        return f"The {yes[0]} has a witness, but the {_OTHER[yes[0]]} has none."
+    if name := trial.wrong_map:
+        return f"The {name} map gives no witness: {trial.crossings[name].fault}."
+    if trial.defect:
+        return f"On this instance {trial.defect}."
+    return "Both sides have a witness, and each maps to one of the other." if yes else "Neither side has a witness."
 
 
 def shown(trial: Trial) -> tuple[tuple[str, str], ...]:
@@ -56,7 +55,9 @@ def _lines(trial: Trial) -> Iterator[tuple[str, str]]:
         if crossing and crossing.fault is not None:
             yield direction, f"{_text(crossing.image)}, which fails: {crossing.fault}"
         elif crossing:
-            yield direction, _witness(trial.sides["target" if name == "source" else "source"], crossing.image)
+            yield direction, _witness(trial.sides[_OTHER[name]], crossing.image)
+    if trial.defect and trial.is_refuted:
+        yield "also", trial.defect
 
 
 def _witness(side: Decision, witness: Any) -> str:

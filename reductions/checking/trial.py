@@ -27,6 +27,7 @@ class Trial:
     target: Decision | None = None
     crossings: dict[str, Crossing] = field(default_factory=dict)  # under "forward" and "backward"
     defect: str | None = None
+    has_lost_witness: bool = False  # a map gave a witness for a side that was found to have none
 
     @property
     def sides(self) -> dict[str, Decision]:
@@ -36,13 +37,20 @@ class Trial:
     def wrong_map(self) -> str | None:
         return next((name for name, crossing in self.crossings.items() if crossing.fault is not None), None)
 
+    @property
+    def disagrees(self) -> bool:
+        """Whether one side certainly has a witness and the other has none."""
+        sides = self.sides.values()
+        is_in_doubt = self.has_lost_witness or any(side.trusts_encoding for side in sides)
+        return len({side.is_yes for side in sides}) == 2 and not is_in_doubt
+
+    @property
+    def is_refuted(self) -> bool:
+        return self.wrong_map is not None or self.disagrees
+
 
 def try_instance(reduction: Reduction, instance: Any, witnesses: int = 1, solver: Solver = solve) -> Trial:
-    """Decide both sides and carry their witnesses across. Raises `Undecided`.
-
-    If the sides disagree, the witness of one cannot cross. So a failure always shows at a plain checker, and a
-    refutation of the reduction rests on no encoding.
-    """
+    """Decide both sides and carry their witnesses across. Raises `Undecided`."""
     trial = Trial(instance)
     try:
         trial.source = source = decide(reduction.source, instance, witnesses, solver)
@@ -63,5 +71,6 @@ def _carry(trial: Trial, name: str, witness_map: Any, start: Decision, end: Deci
             trial.crossings[name] = crossing
             return
         if not end.is_yes:
+            trial.has_lost_witness = True
             raise Defect(f"{end.problem.name} was found to have no witness, though the {name} map gives one, {image}")
         trial.crossings.setdefault(name, crossing)

@@ -17,6 +17,7 @@ from verify.evidence.sat import solve
 from verify.terms import Basis, Given
 
 MOST_INSTANCES = 250_000
+MOST_WITNESSES = 1_000
 LARGEST_SIZE = 1_000
 _PAST_COUNTING = 10**300
 
@@ -48,8 +49,7 @@ def check_up_to(
         f"On all {count:,} instances of size 1 to {size}, both sides agree and the witnesses found map across; "
         "larger instances were not checked."
     )
-    shown = (("yes", f"{run.yes:,} instances"), ("no", f"{count - run.yes:,} instances"))
-    shown += (("proofs", f"{run.proofs:,} DRUP proofs checked"),)
+    shown = (("yes", f"{run.yes:,}"), ("no", f"{count - run.yes:,}"), ("proofs", f"{run.proofs:,} checked"))
     data = {"up_to": size, "witnesses": witnesses}
     evidence = Evidence("reduction", shown, data)
     return replace(result, reason=reason, evidence=evidence, figures=(), extra={"instances": count})
@@ -105,8 +105,8 @@ class _Run:
     """Trials of one reduction, with their tally."""
 
     def __init__(self, reduction: Reduction, witnesses: int, solver: Solver, observe: Observer | None) -> None:
-        if witnesses < 1:
-            raise Refused("at least one witness a side must be sought")
+        if not 1 <= witnesses <= MOST_WITNESSES:
+            raise Refused(f"the number of witnesses must be from 1 to {MOST_WITNESSES:,}")
         self.reduction, self.witnesses, self.solver, self.observe = reduction, witnesses, solver, observe
         self.yes = self.proofs = 0
         self._trusted: dict[str, None] = {}
@@ -140,7 +140,7 @@ class _Run:
         if self.observe:
             self.observe(trial)
         if trial.wrong_map or trial.defect:
-            return Failure(telling.reason(trial), is_certain=trial.wrong_map is not None)
+            return Failure(telling.reason(trial), is_certain=trial.is_refuted)
         return None
 
     def _stored(self, trial: Trial) -> dict[str, Any]:

@@ -82,7 +82,7 @@ def write_formula(formula: CnfFormula) -> str:
 
 
 def read_sets(text: str, suffix: str = "") -> SetSystem:
-    """One set a line, of integers from 1, with an optional `elements N`; or a DIMACS graph, whose sets are its edges."""
+    """One set a line, of integers from 1, after an optional `elements N`; or the edges of a DIMACS graph."""
     if _is_dimacs(text, suffix):
         graph = _dimacs_graph(text, MOST_ELEMENTS, MOST_SETS)
         places = graph.places

@@ -50,6 +50,20 @@ def complete_graph(n: int) -> Graph:
     return Graph(range(1, n + 1), combinations(range(1, n + 1), 2))
 
 
+def petersen_graph() -> Graph:
+    """3-colourable."""
+    outer = [(i + 1, (i + 1) % 5 + 1) for i in range(5)]
+    inner = [(i + 6, (i + 2) % 5 + 6) for i in range(5)]
+    return Graph(range(1, 11), [*outer, *((i, i + 5) for i in range(1, 6)), *inner])
+
+
+def grotzsch_graph() -> Graph:
+    """The smallest graph without triangles that needs four colours: a 5-cycle, a twin of each vertex, and a hub."""
+    cycle = [(i + 1, (i + 1) % 5 + 1) for i in range(5)]
+    twins = [edge for u, v in cycle for edge in ((u, v + 5), (v, u + 5))]
+    return Graph(range(1, 12), [*cycle, *twins, *((twin, 11) for twin in range(6, 11))])
+
+
 def graphs(n: int) -> Iterator[Graph]:
     """Every simple graph on the vertices 1, …, n, by number of edges."""
     complete = complete_graph(n)

@@ -38,7 +38,7 @@ def bits(point: Point) -> str:
 
 def labelled(dimension: int, examples: Iterable[Point], label: Callable[[Point], bool]) -> Sample:
     examples = list(examples)
-    return Sample(dimension, filter(label, examples), (x for x in examples if not label(x)))
+    return Sample(dimension, [x for x in examples if label(x)], [x for x in examples if not label(x)])
 
 
 def samples(dimension: int) -> Iterator[Sample]:

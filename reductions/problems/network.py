@@ -67,14 +67,18 @@ class ThreeNodeNetwork(Problem[Sample, Network]):
         output = {pair: cnf.choice() for pair in points(2)}
         for sign, group in ((1, instance.positives), (-1, instance.negatives)):
             for point, (a, b) in product(group, output):
-                cnf.add(-first[point] if a else first[point], -second[point] if b else second[point], sign * output[a, b])
+                cnf.add(
+                    -first[point] if a else first[point], -second[point] if b else second[point], sign * output[a, b]
+                )
         # Knowing the plainest clauses from the start saves most rounds of linear programming.
         for nodes, inputs in (((first, second), examples), ((output,), list(output))):
             for (one, other), node in product(crossings(inputs), nodes):
                 for clause in _both_ways([*(node[x] for x in one), *(-node[x] for x in other)]):
                     cnf.add(*clause)
 
-        def realise(dimension: int, node: Mapping[Point, int], model: Model, alike: list[dict[Point, int]]) -> Threshold:
+        def realise(
+            dimension: int, node: Mapping[Point, int], model: Model, alike: list[dict[Point, int]]
+        ) -> Threshold:
             found = separate(dimension, {point: variable in model for point, variable in node.items()})
             if isinstance(found, Threshold):
                 return found

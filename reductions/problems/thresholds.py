@@ -42,8 +42,9 @@ def separate(dimension: int, labels: Mapping[Point, bool]) -> Threshold | list[P
         node = Threshold(tuple(weight // unit for weight in weights), -bias // unit)
         if all(node(point) == label for point, label in labels.items()):
             return node
-    elif amounts and min(amounts.values()) > 0:
-        if not any(sum(amount * rows[j][i] for j, amount in amounts.items()) for i in range(dimension + 1)):
+    else:
+        total = [sum(amount * rows[j][i] for j, amount in amounts.items()) for i in range(dimension + 1)]
+        if min(amounts.values(), default=0) > 0 and not any(total):
             return [point for j, point in enumerate(labels) if j in amounts]
     raise ArithmeticError("the simplex method gave a wrong certificate")
 
@@ -77,7 +78,7 @@ def _phase_one(columns: list[list[int]], height: int) -> tuple[dict[int, int] | 
 
 
 def crossings(examples: Sequence[Point]) -> Iterator[tuple[list[Point], list[Point]]]:
-    """Some pairs of groups whose convex hulls meet, so that no threshold function is true on one and false on the other.
+    """Some pairs of groups whose convex hulls meet, so that no threshold function separates them.
 
     They are the affine dependencies of each point on the earliest ones.
     """

@@ -3,6 +3,7 @@
 The statement must name its own bound, since that is all that `proved` then says.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -36,14 +37,16 @@ def for_all(statement: str, cases: Iterable[Case], examine: Callable[[Case], Fai
             if failure:
                 return _failed(statement, failure, {"instances": count})
     except Undecided as error:
-        return Result(Verdict.OPEN, f"Not decided: {error}.", plain=statement, extra={"instances": count})
+        return _result(statement, Verdict.OPEN, f"Not decided: {error}.", extra={"instances": count})
     if not count:
-        return Result(Verdict.OPEN, "There is no instance to check.", plain=statement, extra={"instances": 0})
-    reason = f"It holds on each of {count:,} instances. Nothing is claimed beyond them."
-    return Result(Verdict.PROVED, reason, plain=statement, evidence=Evidence("exhaustion"), extra={"instances": count})
+        return _result(statement, Verdict.OPEN, "There is no instance to check.", extra={"instances": 0})
+    reason = f"It holds on each of {count:,} instances; nothing is claimed beyond them." if count > 1 else "It holds."
+    return _result(statement, Verdict.PROVED, reason, evidence=Evidence("exhaustion"), extra={"instances": count})
 
 
-def no_model(statement: str, cnf: Cnf, confirm: Callable[[Model], Failure | None], conflicts: int = CONFLICTS) -> Result:
+def no_model(
+    statement: str, cnf: Cnf, confirm: Callable[[Model], Failure | None], conflicts: int = CONFLICTS
+) -> Result:
     """Judge a statement whose counterexamples are the models of `cnf`.
 
     `confirm` checks a model against the statement itself, so that a wrong encoding cannot refute.
@@ -51,15 +54,15 @@ def no_model(statement: str, cnf: Cnf, confirm: Callable[[Model], Failure | None
     try:
         answer = solve(cnf, conflicts)
     except Undecided as error:
-        return Result(Verdict.OPEN, f"Not decided: {error}.", plain=statement)
+        return _result(statement, Verdict.OPEN, f"Not decided: {error}.")
     if isinstance(answer, Unsatisfiable):
         reason = f"There is no counterexample, by a checked DRUP proof of length {answer.lemmas:,}."
         shown = (("formula", f"{cnf.variables:,} variables, {len(cnf.clauses):,} clauses"),)
         evidence = Evidence("drup", shown, {"cnf": cnf.dimacs(), **answer.stored()})
-        return Result(Verdict.PROVED, reason, plain=statement, evidence=evidence)
+        return _result(statement, Verdict.PROVED, reason, evidence=evidence)
     if failure := confirm(answer.model):
         return _failed(statement, failure, {})
-    return Result(Verdict.OPEN, "The encoding has a model that is no counterexample.", plain=statement)
+    return _result(statement, Verdict.OPEN, "The encoding has a model that is no counterexample.")
 
 
 def recheck_drup(data: Mapping[str, Any]) -> bool:
@@ -72,7 +75,12 @@ def recheck_drup(data: Mapping[str, Any]) -> bool:
     return True
 
 
+def _result(statement: str, verdict: Verdict, reason: str, **fields: Any) -> Result:
+    text = re.sub(r"[\\{}$%&#^_~]", " ", statement)
+    return Result(verdict, reason, read=rf"\text{{{text}}}", plain=statement, **fields)
+
+
 def _failed(statement: str, failure: Failure, extra: Mapping[str, Any]) -> Result:
     verdict = Verdict.REFUTED if failure.is_certain else Verdict.SUSPECT
     evidence = Evidence("case", failure.shown, failure.data)
-    return Result(verdict, failure.reason, plain=statement, evidence=evidence, figures=failure.figures, extra=extra)
+    return _result(statement, verdict, failure.reason, evidence=evidence, figures=failure.figures, extra=extra)

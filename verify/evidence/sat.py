@@ -36,7 +36,7 @@ Answer = Satisfied | Unsatisfiable
 
 def solve(cnf: Cnf, conflicts: int = CONFLICTS) -> Answer:
     """Raises `Undecided` when the budget of conflicts runs out, or the solver's answer fails its check."""
-    from pysat.solvers import Cadical195
+    from pysat.solvers import Cadical195, pysolvers
 
     solver = Cadical195(with_proof=True)
     try:
@@ -47,6 +47,11 @@ def solve(cnf: Cnf, conflicts: int = CONFLICTS) -> Answer:
         if outcome is None:
             raise Undecided(f"the solver found no answer within {conflicts:,} conflicts")
         return _satisfied(cnf, solver.get_model()) if outcome else _unsatisfiable(cnf, solver.get_proof())
+    except pysolvers.error as error:
+        # The library takes over Ctrl-C while it solves, and reports it as an error of its own.
+        if "interrupt" in str(error):
+            raise KeyboardInterrupt from None
+        raise Undecided(f"the solver failed: {error}") from None
     finally:
         solver.delete()
 
@@ -65,7 +70,9 @@ def _well_formed(cnf: Cnf) -> Iterable[Iterable[int]]:
     # The solver would abort the whole process on a 0, and allocate every variable up to a huge one.
     for literal in set(chain.from_iterable(cnf.clauses)):
         if type(literal) is not int or not 0 < abs(literal) <= cnf.variables:
-            raise Undecided(f"the clauses hold {literal!r}, which is no literal of a variable from `choice` or `helper`")
+            raise Undecided(
+                f"the clauses hold {literal!r}, which is no literal of a variable from `choice` or `helper`"
+            )
     return cnf.clauses
 
 
