@@ -10,6 +10,7 @@ from verify.operators import (  # noqa: F401  (each defines its records)
     linear_algebra,
     logic,
     norms,
+    outcomes,
     piecewise,
     special,
 )

@@ -1,0 +1,246 @@
+"""Ways to replace a product of atoms by a simpler random scalar with the same mean. None means that one does not apply."""
+
+from collections.abc import Callable
+from itertools import combinations, product
+from math import prod
+
+from flint import fmpq
+
+from verify.evaluate.chance.laws import Gamma, Law, Normal, Poisson
+from verify.evaluate.chance.polynomials import (
+    Monomial,
+    Polynomial,
+    Random,
+    collect,
+    is_complex,
+    of_atoms,
+    terms_of,
+    total,
+    varies,
+)
+from verify.evaluate.chance.signs import compared
+from verify.evaluate.chance.space import Space, Step
+from verify.numbers import Scalar
+from verify.numbers.scalars import floor, integer, sign
+
+MAX_KINKS = 4
+MAX_COUNT = 400
+
+
+def slope(x: Random, source: int, space: Space) -> Scalar | None:
+    """The coefficient of a source that occurs in x only as a term of its own."""
+    others = (monomial for monomial in terms_of(x) if monomial != (source,))
+    if any(source in space.roots[atom] for monomial in others for atom in monomial):
+        return None
+    return terms_of(x).get((source,), fmpq(0))
+
+
+def _roots(atoms: Monomial, space: Space) -> list[int]:
+    return sorted(space.roots_of(of_atoms(*atoms)))
+
+
+def _arguments(atoms: Monomial, space: Space) -> list[Random]:
+    return [arg for atom in dict.fromkeys(space.within(atoms)) for arg in space.args(atom)]
+
+
+def merged(atoms: Monomial, space: Space) -> Random | None:
+    """Two sources that every function sees as one combination a + rb, whose law is known."""
+    arguments = _arguments(atoms, space)
+    sources = _roots(atoms, space)
+    space.env.spend(len(sources) * len(arguments))
+    powers = {atom for arg in arguments for monomial in terms_of(arg) if len(monomial) > 1 for atom in monomial}
+    slopes = {a: [terms_of(arg).get((a,)) for arg in arguments] for a in sources if a not in powers}
+    for a, b in combinations(slopes, 2):
+        if (r := _ratio(slopes[a], slopes[b])) is not None and (found := _merge(atoms, a, b, r, space)) is not None:
+            return found
+    return None
+
+
+def _ratio(first: list[Scalar | None], second: list[Scalar | None]) -> Scalar | None:
+    pairs = [(a, b) for a, b in zip(first, second, strict=True) if a is not None or b is not None]
+    if not pairs or any(
+        a is None or b is None or is_complex(a) or is_complex(b) or not abs(a * b) > 0 for a, b in pairs
+    ):
+        return None
+    r, *others = (b / a for a, b in pairs)  # type: ignore[operator]
+    return r if all(isinstance(other, fmpq) and isinstance(r, fmpq) and other == r for other in others) else None
+
+
+def _merge(atoms: Monomial, a: int, b: int, r: Scalar, space: Space) -> Random | None:
+    inner, outer = [atom for atom in atoms if atom not in (a, b)], [atom for atom in atoms if atom in (a, b)]
+    is_plain = isinstance(r, fmpq) and r == 1
+    match space.law(a), space.law(b):
+        case Normal(do, _, u), Normal(_, _, v):
+            # Both are a multiple of the combination, plus a multiple of one residual that is independent of it.
+            variance = u + r * r * v
+            whole = space.source(Normal(do, fmpq(0), variance))
+            residual = space.source(Normal(do, fmpq(0), u * v / variance))
+            parts = {a: whole * (u / variance) + residual * r, b: whole * (r * v / variance) - residual}
+            outside = space.put(of_atoms(*outer), parts)
+        case Gamma(do, u, rate), Gamma(_, v, _) if is_plain:
+            # The share a / (a + b) has a Beta law, and is independent of the sum.
+            whole = space.source(Gamma(do, u + v, rate))
+            shares = prod(u + j for j in range(outer.count(a))) * prod(v + j for j in range(outer.count(b)))
+            outside = (
+                space.power(whole, len(outer)) * shares / prod((u + v + j for j in range(len(outer))), start=fmpq(1))
+            )
+        case Poisson(do, u), Poisson(_, v) if is_plain and not outer:
+            whole, outside = space.source(Poisson(do, u + v)), fmpq(1)
+        case _:
+            return None
+    return outside * space.put(of_atoms(*inner), {a: whole, b: fmpq(0)})
+
+
+def squared(atoms: Monomial, space: Space) -> Random | None:
+    """One of several normal sources that occurs only through its square, which has a Gamma law."""
+    sources = _roots(atoms, space)
+    monomials = [atoms, *(monomial for arg in _arguments(atoms, space) for monomial in terms_of(arg))]
+    for source in sources if len(sources) > 1 else ():
+        if isinstance(law := space.law(source), Normal) and all(m.count(source) % 2 == 0 for m in monomials):
+            square = space.source(Gamma(law.do, fmpq(1, 2), fmpq(1))) * (2 * law.variance)
+            return _with_square(of_atoms(*atoms), source, square, space)
+    return None
+
+
+def _with_square(x: Random, source: int, square: Random, space: Space) -> Random:
+    def of_atom(atom: int) -> Random:
+        if source not in space.roots[atom]:
+            return of_atoms(atom)
+        return space.rebuilt(atom, [_with_square(arg, source, square, space) for arg in space.args(atom)])
+
+    return total(
+        prod((of_atom(atom) for atom in m if atom != source), start=c * space.power(square, m.count(source) // 2))
+        for m, c in terms_of(x).items()
+    )
+
+
+def separated(atoms: Monomial, space: Space) -> Random | None:
+    """The exponential of a sum, as a product."""
+    for atom in atoms:
+        if space.op(atom) == "exp" and len(terms := terms_of(space.args(atom)[0])) > 1:
+            factors = (space.do("exp", collect([term])) for term in terms.items())
+            return of_atoms(*(other for other in atoms if other != atom)) * space.power(
+                prod(factors), atoms.count(atom)
+            )
+    return None
+
+
+def split(atoms: Monomial, space: Space) -> Random | None:
+    """A function with a kink, piece by piece."""
+    kinks = [atom for atom in dict.fromkeys(space.within(atoms)) if space.op(atom) in ("abs", "sign", "max", "min")]
+    if not 0 < len(kinks) <= MAX_KINKS or any(map(is_complex, args := space.args(kinks[0]))):
+        return None
+    if (op := space.op(kinks[0])) in ("abs", "sign"):
+        pieces = [
+            (compared(args[0], [side], space), side * (args[0] if op == "abs" else fmpq(1))) for side in (-1, 0, 1)
+        ]
+    else:
+        way = 1 if op == "max" else -1
+        pieces = [(_is_extreme(args, k, way, space), arg) for k, arg in enumerate(args)]
+    whole = of_atoms(*atoms)
+    return total(where * space.put(whole, {kinks[0]: piece}) for where, piece in pieces if _may_hold(where))
+
+
+def _may_hold(indicator: Random) -> bool:
+    return varies(indicator) or indicator != 0
+
+
+def _is_extreme(xs: tuple[Random, ...] | list[Random], k: int, way: int, space: Space) -> Random:
+    """The indicator that the k-th is the greatest, or for a `way` of −1 the least. The first of equals wins."""
+    beats = (compared(xs[k] - x, [way] if j < k else [0, way], space) for j, x in enumerate(xs) if j != k)
+    return prod(beats, start=fmpq(1))
+
+
+def limits(atoms: Monomial, source: int, space: Space) -> tuple[list[Random], list[Random], list[int]] | None:
+    """The lower and upper limits that steps and its support set to a continuous source, and the other atoms.
+
+    None if the steps allow it only a single value.
+    """
+    law = space.law(source)
+    assert law is not None
+    lower, upper = ([] if end is None else [end] for end in law.support())
+    others = []
+    for atom in atoms:
+        step = space.atoms[atom]
+        rate = slope(step.args[0], source, space) if isinstance(step, Step) else None
+        if not isinstance(step, Step) or rate is None or is_complex(step.args[0]) or not abs(rate) > 0:
+            others.append(atom)
+        elif not (sides := {side * sign(rate) for side in step.signs} - {0}):
+            return None
+        elif len(sides) == 1:
+            rest = collect(term for term in terms_of(step.args[0]).items() if term[0] != (source,))
+            (lower if 1 in sides else upper).append(-rest / rate)
+    return lower, upper, others
+
+
+def integrated(atoms: Monomial, space: Space) -> Random | None:
+    """A source that occurs only in powers, exponentials and linear steps, averaged out in closed form."""
+    steps = [atom for atom in atoms if isinstance(space.atoms[atom], Step)]
+    for source in sorted(_roots(atoms, space), key=lambda root: sum(root in space.roots[step] for step in steps)):
+        law = space.law(source)
+        assert law is not None
+        if (found := ([], [], list(atoms)) if law.is_discrete else limits(atoms, source, space)) is None:
+            return fmpq(0)
+        if (result := _integrated(source, law, *found, space)) is not None:
+            return result
+    return None
+
+
+def _integrated(
+    source: int, law: Law, lower: list[Random], upper: list[Random], atoms: list[int], space: Space
+) -> Random | None:
+    factor, tilt = of_atoms(*(atom for atom in atoms if source not in space.roots[atom])), None
+    for atom in atoms:
+        if atom != source and source in space.roots[atom]:
+            if space.op(atom) != "exp" or set(terms := terms_of(space.args(atom)[0])) != {(source,)}:
+                return None
+            tilt = terms[(source,)] + (0 if tilt is None else tilt)
+    is_whole = len(lower) + len(upper) <= sum(end is not None for end in law.support())
+    if tilt is not None:
+        converges = not isinstance(law, Gamma) or space.do("re", law.rate - tilt) > 0
+        if not converges or (is_complex(tilt) and not is_whole) or (found := law.tilted(tilt)) is None:
+            return None
+        factor, law = factor * found[0], found[1]
+    k = atoms.count(source)
+    if is_whole:
+        return factor * law.moment(k)
+    pieces = []
+    for i, j in product(range(len(lower) or 1), range(len(upper) or 1)):
+        where = _is_extreme(lower, i, 1, space) * _is_extreme(upper, j, -1, space)
+        if _may_hold(where := where * (compared(upper[j] - lower[i], [1], space) if lower and upper else 1)):
+            start, end = law.above(k, lower[i] if lower else None), law.above(k, upper[j]) if upper else fmpq(0)
+            if start is None or end is None:
+                return None
+            pieces.append(where * (start - end))
+    return factor * total(pieces)
+
+
+def counted(atoms: Monomial, space: Space) -> Random | None:
+    """A Poisson source that a step sets a limit to: the few values below the limit are listed."""
+    for atom in atoms:
+        step = space.atoms[atom]
+        if not isinstance(step, Step) or is_complex(x := step.args[0]) or not isinstance(x, Polynomial):
+            continue
+        (source, *more), *others = (monomial for monomial in x.terms if monomial)
+        if more or others or not isinstance(law := space.law(source), Poisson):
+            continue
+        rate = x.terms[(source,)]
+        if (last := integer(floor(-x.terms.get((), 0) / rate))) <= MAX_COUNT:
+            rest = of_atoms(*(other for other in atoms if other != atom))
+            beyond = int(sign(rate) in step.signs)
+            listed = (
+                space.put((of_atoms(atom) - beyond) * rest, {source: fmpq(k)}) * law.density(fmpq(k))
+                for k in range(last + 1)
+            )
+            return total(listed) + beyond * rest
+    return None
+
+
+REDUCTIONS: tuple[Callable[[Monomial, Space], Random | None], ...] = (
+    merged,
+    separated,
+    counted,
+    integrated,
+    split,
+    squared,
+)
