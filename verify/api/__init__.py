@@ -6,13 +6,13 @@ import atexit
 import os
 import threading
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal
 
 from verify.api.results import Step, Steps
-from verify.evidence.result import Verdict
+from verify.evidence.result import Result, Verdict
 from verify.inputs.claims import Claim
-from verify.inputs.paths import Exclusions, Source, sources_in, tasks_in, tasks_of
+from verify.inputs.paths import Exclusions, Source, checked, sources_in, tasks_in
 from verify.running.cache import cache_folder
 from verify.running.runner import Runner
 from verify.running.task import Notice, Options, Task
@@ -36,14 +36,13 @@ def claim(
         from verify.api.from_sympy import as_latex
 
         task = Claim(*as_latex(statement, givens))
-    return _workers.run([task], options, "Claim")[0]
+    return _workers.run(lambda runner: runner.run([task]), options, "Claim")[0]
 
 
 def check(*paths: str | os.PathLike[str], options: Options = _DEFAULTS) -> Steps:
     """Check documents, folders of them and `.jsonl` lists. A file that cannot be read is listed in `errors`."""
-    names = [*map(os.fspath, paths)]
-    tasks = (task for source in sources_in(names, Exclusions()) for task in tasks_of(source))
-    return _workers.run(tasks, options, ", ".join(names))
+    names = [os.fspath(path) for path in paths]
+    return _workers.run(lambda runner: checked(sources_in(names, Exclusions()), runner), options, ", ".join(names))
 
 
 def check_text(
@@ -52,25 +51,29 @@ def check_text(
     """Check a document that is not in a file."""
     if kind not in ("md", "tex", "ipynb", "jsonl"):
         raise ValueError(f"kind must be md, tex, ipynb or jsonl, not {kind!r}")
-    return _workers.run(tasks_in(Source("-"), text.encode(errors="replace"), f"text.{kind}"), options, "Text")
+    tasks = tasks_in(Source("-"), text.encode(errors="replace"), f"text.{kind}")
+    return _workers.run(lambda runner: runner.run(tasks), options, "Text")
 
 
 class _Workers:
     """Keeps one runner between calls, so that only the first call waits for a worker to start."""
+
+    _runner: Runner | None
+    _setting: object
 
     def __init__(self) -> None:
         self.forget()
         atexit.register(self.close)
         os.register_at_fork(after_in_child=self.forget)
 
-    def run(self, tasks: Iterable[Task], options: Options, title: str) -> Steps:
+    def run(self, work: Callable[[Runner], Iterable[Result | Notice]], options: Options, title: str) -> Steps:
         with self._lock:
             setting = (options, os.getcwd(), cache_folder())
             if self._runner is None or setting != self._setting:
                 self.close()
                 self._runner, self._setting = Runner(options), setting
             try:
-                outputs = [*self._runner.run(tasks)]
+                outputs = [*work(self._runner)]
             except BaseException:
                 self.close()
                 raise
@@ -87,8 +90,8 @@ class _Workers:
 
     def forget(self) -> None:
         self._lock = threading.Lock()
-        self._runner: Runner | None = None
-        self._setting: object = None
+        self._runner = None
+        self._setting = None
 
 
 _workers = _Workers()

@@ -17,9 +17,9 @@ from verify.inputs.paths import (
     Exclusions,
     Source,
     UnreadableFile,
+    checked,
     contents,
     sources_in,
-    tasks_of,
 )
 from verify.reports.wording import printable
 from verify.running.runner import Runner
@@ -69,12 +69,9 @@ def _sources(args: argparse.Namespace) -> list[Source]:
 def _check(args: argparse.Namespace, runner: Runner, sources: list[Source]) -> int:
     if not sources:
         complain("warning", f"no documents in {', '.join(args.paths)}")
-    # A list has a task for each line, so how many there are is not known until all the lists have been read.
-    is_counted = all(source.path.lower().endswith(DOCUMENT_SUFFIXES) for source in sources)
-    tasks = (task for source in sources for task in tasks_of(source, args.stdin_name))
     title = ", ".join(args.paths) if len(args.paths) <= 3 else f"{len(sources)} files"
-    with progress(args, "checking", len(sources) if is_counted and len(sources) > 1 else None) as advance:
-        tally = emit(args, runner.run(tasks, advance), title, _FilesRead(sources, runner))
+    with progress(args, "checking", len(sources) if len(sources) > 1 else None) as advance:
+        tally = emit(args, checked(sources, runner, args.stdin_name, advance), title, _FilesRead(sources, runner))
     return tally.status(args.strict)
 
 

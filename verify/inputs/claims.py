@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from verify.evidence.result import Place, Result, Verdict
 from verify.running.records import evidence_record
 from verify.running.task import Item, Task
-from verify.terms import Given, Problem
+from verify.terms import Problem
 
 if TYPE_CHECKING:
+    from verify.reading.statements import Unread
     from verify.running.checker import Checker
 
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 class Claim(Task):
     claim: str
     givens: tuple[str, ...] = ()
-    id: str | int | None = None
+    id: str | float | None = None
     place: Place | None = None
 
     @property
@@ -29,25 +30,28 @@ class Claim(Task):
     def run(self, checker: Checker) -> Iterable[Item]:
         from verify.reading.statements import read_statement
 
-        links = read_statement(self.claim, self.givens)
-        results = [
-            checker.judge(link) if isinstance(link, Problem) else self._unread(link.reason, link.text) for link in links
-        ]
-        worst = max(range(len(results)), key=lambda index: results[index].verdict.severity)
-        link, result = links[worst], results[worst]
-        if isinstance(link, Problem):
-            result = checker.repaired(link, result)
-        yield self._labelled(_as_chain(result, worst, results) if len(results) > 1 else result)
+        yield self._labelled(decided(read_statement(self.claim, self.givens), checker)[1])
 
     def unfinished(self, reason: str) -> Result:
-        return self._labelled(self._unread(reason, self.claim))
-
-    def _unread(self, reason: str, text: str) -> Result:
-        return Result(Verdict.OPEN, reason, text, text, tuple(map(Given, self.givens)))
+        return self._labelled(_unread(reason, self.claim))
 
     def _labelled(self, result: Result) -> Result:
         extra = {**result.extra, "statement": {"claim": self.claim, "given": [*self.givens]}}
         return identified(replace(result, place=self.place, extra=extra), self.id)
+
+
+def decided(links: Sequence[Problem | Unread], checker: Checker) -> tuple[int, Result]:
+    """The index of the worst link of a chain, and the one result for the whole chain."""
+    results = [checker.judge(link) if isinstance(link, Problem) else _unread(link.reason, link.text) for link in links]
+    worst = max(range(len(results)), key=lambda index: results[index].verdict.severity)
+    link, result = links[worst], results[worst]
+    if isinstance(link, Problem):
+        result = checker.repaired(link, result)
+    return worst, _as_chain(result, worst, results) if len(results) > 1 else result
+
+
+def _unread(reason: str, text: str) -> Result:
+    return Result(Verdict.OPEN, reason, text, text)
 
 
 def identified(result: Result, id: Any) -> Result:

@@ -3,13 +3,18 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
 
+from verify.evidence.result import Result
 from verify.inputs.documents import Document, unread_file
 from verify.inputs.lists import Settled, claims_in
+from verify.running.runner import Runner
 from verify.running.task import Notice, Task
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".txt", ".tex", ".ipynb")
@@ -43,12 +48,41 @@ def sources_in(paths: Iterable[str], exclusions: Exclusions) -> list[Source]:
     sources: dict[str, Source] = {}
     for path in paths:
         is_folder = path != "-" and os.path.isdir(path)
-        for source in _documents_under(path, exclusions) if is_folder else [Source(path)]:
+        for source in sorted(_documents_under(path, exclusions), key=_is_no_root) if is_folder else [Source(path)]:
             sources.setdefault(os.path.abspath(source.path), source)
     return [*sources.values()]
 
 
-def tasks_of(source: Source, stdin_name: str | None = None) -> Iterable[Task]:
+def checked(
+    sources: Sequence[Source],
+    runner: Runner,
+    stdin_name: str | None = None,
+    on_done: Callable[[], object] = lambda: None,
+) -> Iterator[Result | Notice]:
+    """The output for all the sources. A file that several of them include is reported by the first alone."""
+    under_way: deque[Source] = deque()  # the source of each task that has not ended
+    reporters: dict[str, Source] = {}
+    real_path = cache(os.path.realpath)
+
+    def tasks() -> Iterator[Task]:
+        for source in sources:
+            for task in _tasks_of(source, stdin_name):
+                under_way.append(source)
+                yield task
+
+    def end_task() -> None:
+        if (source := under_way.popleft()) not in ended:
+            ended.add(source)
+            on_done()
+
+    ended: set[Source] = set()
+    for output in runner.run(tasks(), end_task):
+        place = output.place if isinstance(output, Result) else None
+        if not place or reporters.setdefault(real_path(place.path), under_way[0]) == under_way[0]:
+            yield output
+
+
+def _tasks_of(source: Source, stdin_name: str | None) -> Iterable[Task]:
     try:
         data = contents(source.path)
         name = (stdin_name or name_for(data)) if source.path == "-" else source.path
@@ -113,6 +147,14 @@ def _documents_under(top: str, exclusions: Exclusions) -> Iterator[Source]:
             is_document = name.lower().endswith(DOCUMENT_SUFFIXES) and not name.startswith(".")
             if is_document and os.path.isfile(path) and not exclusions.covers(path):
                 yield Source(path, is_named=False)
+
+
+def _is_no_root(source: Source) -> bool:
+    """A LaTeX file that includes others goes first, since its chapters are best read with its macros."""
+    with suppress(UnreadableFile):
+        data = contents(source.path) if source.path.lower().endswith(".tex") else b""
+        return not (rb"\documentclass" in data and (rb"\input" in data or rb"\include{" in data))
+    return True
 
 
 def _is_own_folder(path: str, exclusions: Exclusions) -> bool:

@@ -122,8 +122,8 @@ class Pool:
         if not isinstance(message, tuple):
             job.call = message
             return None
-        outcome: Outcome
-        outcome, is_bloated = message
+        outcome: Outcome = message[0]
+        is_bloated: bool = message[1]
         del self._busy[worker]
         if is_bloated:
             worker.end()

@@ -1,0 +1,40 @@
+"""A display with an `expect:` comment, as a task."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from verify.evidence.result import Result, Verdict
+from verify.inputs.claims import decided
+from verify.running.task import Item, Task
+
+if TYPE_CHECKING:
+    from verify.documents import StatedDisplay
+    from verify.running.checker import Checker
+
+
+@dataclass(frozen=True)
+class MarkdownCase(Task):
+    """It gets one result, that of its worst step. Its last heading names it, and the others are its group."""
+
+    display: StatedDisplay
+
+    @property
+    def name(self) -> str:
+        return self.display.headings[-1] if self.display.headings else f"line {self.display.place.line}"
+
+    def run(self, checker: Checker) -> Iterable[Item]:
+        if not self.display.links:
+            yield self.unfinished("The display states no claim.")
+            return
+        worst, result = decided([link.outcome for link in self.display.links], checker)
+        yield self._labelled(replace(result, place=self.display.places[worst]))
+
+    def unfinished(self, reason: str) -> Result:
+        return self._labelled(Result(Verdict.OPEN, reason, place=self.display.place))
+
+    def _labelled(self, result: Result) -> Result:
+        extra = {**result.extra, "group": [*self.display.headings[:-1]]}
+        return replace(result, id=self.name, expected=self.display.expected, extra=extra)
