@@ -7,7 +7,7 @@ from flint import acb, fmpq
 
 from verify.evaluate import Env, EstimatedAnswer, Point, Run, is_true, settled, value
 from verify.evaluate.precision import ALL_PRECISIONS
-from verify.numbers import Misfit, TooClose, Undefined, Unknown, Value, matrices
+from verify.numbers import Misfit, Scalar, TooClose, Undefined, Unknown, Value, matrices
 from verify.numbers.scalars import ball
 from verify.operators import RELATIONS, is_random
 from verify.operators.functions import uncurried
@@ -101,7 +101,7 @@ def _members(table: Term) -> list[Term]:
     return [table]
 
 
-def _is_of(kind: Kind, x: Value) -> bool:
+def _is_of(kind: Kind, x: Scalar) -> bool:
     if kind >= Kind.REAL:
         return kind is Kind.COMPLEX or not isinstance(x, acb)
     is_whole = isinstance(x, fmpq) and x.q == 1

@@ -61,7 +61,7 @@ def _order(name: str, latex: str, plain: str) -> Operator:
 def as_bool(x: Value) -> bool:
     if is_zero(scalar(x)):
         return False
-    if is_zero(x - 1):
+    if is_zero(scalar(x) - 1):
         return True
     raise Undefined("a truth value must be 0 or 1")
 

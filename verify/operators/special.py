@@ -2,7 +2,7 @@
 
 from math import prod
 
-from flint import acb, arb, fmpq, fmpz
+from flint import acb, arb, ctx, fmpq, fmpz
 
 from verify.numbers import OverBudget, Scalar, Undefined, Value
 from verify.numbers.matrices import scalar
@@ -16,6 +16,7 @@ from verify.operators.sorts import always, kind_of
 from verify.terms import ONE, PI, ZERO, Apply, Bind, Kind, Term, apply
 
 _MAX_EXACT_FACTORIAL = 10_000
+_MAX_SLOW_BITS = 1024  # for the functions that take seconds beyond it
 
 
 def _factorial(n: int) -> Scalar:
@@ -70,6 +71,7 @@ def _polygamma(k: Value, x: Value) -> Scalar:
     order, x = integer(scalar(k)), _off_poles(x)
     if order < 0:
         raise Undefined("a negative order")
+    _afford(order)
     result = acb(x).polygamma(order) if order else acb(x).digamma()
     return result if isinstance(x, acb) else result.real
 
@@ -77,9 +79,13 @@ def _polygamma(k: Value, x: Value) -> Scalar:
 def _zeta(s: Value) -> Scalar:
     if is_zero(scalar(s) - 1):
         raise Undefined("the pole of the zeta function")
-    if not abs(ball(s)) < 10**5:
-        raise OverBudget("the argument of the zeta function is too large")
+    _afford(s)
     return ball(s).zeta()
+
+
+def _afford(argument: Scalar) -> None:
+    if ctx.prec > _MAX_SLOW_BITS or not abs(argument) < 10**4:
+        raise OverBudget("a special function would take too long to compute")
 
 
 def _whole(n: Term) -> tuple[Term, ...]:

@@ -136,7 +136,7 @@ class Choices:
         low, high = within.low, within.high
         if low is not None and high is not None:
             if whole:
-                return low + size % max(high - low + 1, 1)
+                return low + int(size) % max(int(high - low) + 1, 1)
             share = size / (1 + size) if size else Fraction(1, 2)
             return low + (high - low) * (share if self.random.random() < 0.5 else 1 - share)
         if whole and low is not None and low > 16 and self.random.random() < 0.2:

@@ -17,7 +17,7 @@ from verify.search.structures import Blank, Structure
 from verify.terms import IMAGINARY, PI, ZERO, Apply, Kind, Number, Role, Symbol, Term, apply, as_term, bind, op_of
 
 MAX_DRAWN_ENTRIES = 1500
-_SCALES = tuple(map(Fraction, (1, "1/2", 2, "1/10", 10, "1/100", 1000)))
+_SCALES = tuple(map(Fraction, ["1", "1/2", "2", "1/10", "10", "1/100", "1000"]))
 
 
 @dataclass

@@ -37,10 +37,10 @@ def hunt(survey: Survey, work: int) -> None:
 def _climb(survey: Survey, order: str, best: Trial, draw: Random, floor: int) -> None:
     margin, stride, last = _margin(order, best), 0.5, None
     for _ in range(_STEPS):
-        if survey.run.work < max(floor, 0) or best.choices is None:
+        if survey.run.work < max(floor, 0) or (start := best.choices) is None:
             return
-        move = last or _move(best.choices, stride, draw)
-        trial = survey.retry(best.choices.edited({key: best.choices.numbers[key] + step for key, step in move.items()}))
+        move = last or _move(start, stride, draw)
+        trial = survey.retry(start.edited({key: start.numbers[key] + step for key, step in move.items()}))
         if trial and trial.found.outcome.is_counterexample:
             survey.failure = trial
             return
@@ -48,14 +48,14 @@ def _climb(survey: Survey, order: str, best: Trial, draw: Random, floor: int) ->
             best, margin, stride = trial, found, min(stride * 1.5, 2)
             last = {key: 2 * step for key, step in move.items()}
         else:
-            stride, last = stride * (1 if last else 0.6 if len(best.choices.numbers) < 3 else 0.9), None
+            stride, last = stride * (1 if last else 0.6 if len(start.numbers) < 3 else 0.9), None
 
 
 def _move(choices: Choices, stride: float, draw: Random) -> dict[object, Fraction]:
     keys = [key for key in choices.used if key in choices.numbers]
     move: dict[object, Fraction] = {}
     for key in draw.sample(keys, min(len(keys), draw.choice((1, 1, 2, len(keys))))):
-        step = float(min(abs(choices.numbers[key]), 10**12) or 1) * stride * draw.gauss(0, 1)
+        step = float(min(abs(choices.numbers[key]), Fraction(10**12)) or 1) * stride * draw.gauss(0, 1)
         move[key] = Fraction(round(step) or draw.choice((1, -1))) if choices.used[key] else Fraction(f"{step:.2g}")
     return move
 

@@ -82,10 +82,14 @@ def guides(claim: Term) -> list[Term]:
     found = [part for part in conditions(claim) if op_of(part) in wanted and not any(s.random for s in part.free)]
     for part in subterms(claim):
         if isinstance(part, Apply) and part.op == "member":
-            found += [apply("integer", i) for i in part.args[1:] if i in claim.free and i.kind > Kind.INTEGER]
+            found += [apply("integer", i) for i in part.args[1:] if _is_free_real(i, claim)]
         elif isinstance(part, Bind) and part.op in ("sum", "product"):
-            found += [apply("integer", i) for i in part.args if i in claim.free and i.kind > Kind.INTEGER]
+            found += [apply("integer", i) for i in part.args if _is_free_real(i, claim)]
     return found
+
+
+def _is_free_real(index: Term, claim: Term) -> bool:
+    return isinstance(index, Symbol) and index in claim.free and index.kind > Kind.INTEGER
 
 
 def aims(claim: Term) -> list[Term]:

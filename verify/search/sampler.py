@@ -16,7 +16,7 @@ from verify.search.drawing import Drawing
 from verify.search.plan import Plan, Turn, aims, dimensions, guides, landmarks, make_plan
 from verify.search.ranges import NO_VALUE, approximately, rough_value
 from verify.search.solving import isolate, polynomial_roots, solve_linear
-from verify.search.structures import Structure
+from verify.search.structures import LINEAR, Structure
 from verify.terms import Apply, Bind, Kind, Number, Problem, Symbol, Term, mentions, op_of, substitute, subterms
 
 _VARIANTS = 6
@@ -137,7 +137,8 @@ class Sampler:
         scales = [key for key in keys if key == ((symbol.name, symbol.role), "scale")]
         entries = [key for key in keys if key not in scales][:_MAX_UNKNOWNS]
         start = dict(choices.numbers)
-        for unknowns in (scales, entries, entries[-1:]):
+        is_linear = drawing.structure is None or drawing.structure in LINEAR
+        for unknowns in (scales, entries if is_linear else [], entries[-1:]):
             if unknowns and self._solved(drawing, equations, unknowns):
                 yield drawing.term()
             choices.numbers |= start
@@ -163,7 +164,7 @@ class Sampler:
             found = _gaps([equation], {**point, symbol: Number(x)})
             return next((x for x in found if x != 0), found[0]) if found else None
 
-        formulas = isolate(*equation.args, symbol) if isinstance(equation, Apply) else []
+        formulas = isolate(equation.args[0], equation.args[1], symbol) if isinstance(equation, Apply) else []
         roots = [root for formula in formulas if (root := _closed(formula, point))] or polynomial_roots(gap)
         first = choices.pick((symbol.name, "root"), len(roots)) if roots else 0
         yield from roots[first:] + roots[:first]

@@ -13,7 +13,7 @@ from verify.search.plan import dimensions
 from verify.search.ranges import approximately, rough_value
 from verify.search.survey import Survey, Trial
 
-_SIMPLEST = tuple(map(Fraction, (0, 1, -1, 2, "1/2", -2, 3, "-1/2")))
+_SIMPLEST = tuple(map(Fraction, ["0", "1", "-1", "2", "1/2", "-2", "3", "-1/2"]))
 
 
 def shrink(survey: Survey, trial: Trial, work: int) -> Trial:

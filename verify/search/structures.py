@@ -152,4 +152,5 @@ Structure = Callable[[Blank], Value]
 ANY_SHAPE: tuple[Structure, ...] = (generic, low_rank, constant, sparse, diagonal, increasing, stochastic, orthonormal)
 SQUARE: tuple[Structure, ...] = (symmetric, definite, semidefinite, squared, spectral, skew, nilpotent)
 SQUARE += (projection, idempotent, involution)
+LINEAR = (generic, constant, sparse, diagonal, symmetric, skew, nilpotent)  # in their choices
 DEFINITE = (definite, semidefinite, squared, spectral)

@@ -10,7 +10,7 @@ from verify.evidence.examination import Examination, Outcome, examine
 from verify.search.choices import Choices, Mood
 from verify.search.ranges import approximately, rough_value
 from verify.search.sampler import Sampler
-from verify.terms import Number, Problem, Role, apply
+from verify.terms import Kind, Number, Problem, Role, apply
 
 _FIRST_MOODS = (Mood.SMALL, Mood.GENERIC, Mood.POSITIVE, Mood.GENERIC, Mood.MIXED, Mood.EDGE)
 _LATER_MOODS = (
@@ -106,10 +106,9 @@ class Survey:
 
     def _visit_beside(self, point: Point, choices: Choices) -> None:
         """Just off a tie, on either side: a range where the claim fails often starts at one."""
-        scalars = [s for s in point if s.role is Role.VARIABLE and (s.name, s.role) in choices.numbers]
-        solved = [s for s in point if not s.role and not s.random and choices.numbers.get((s.name, s.role)) is None]
-        symbol = (solved or scalars or [None])[-1]
-        if symbol and (x := approximately(rough_value(symbol, point))) is not None:
-            step = Fraction(1, choices.random.choice((1, 10, 1000, 10**6)))
+        moved = sorted(self.sampler.aims[choices.picks["aim"] - 1].free, key=lambda symbol: symbol.name)
+        symbol = choices.random.choice(moved)
+        if symbol.role is Role.VARIABLE and (x := approximately(rough_value(symbol, point))) is not None:
+            step = Fraction(1, choices.random.choice((1, 10, 1000, 10**6)) if symbol.kind > Kind.INTEGER else 1)
             for beside in (x + step, x - step):
                 self.visit({**point, symbol: Number(beside)})

@@ -1,0 +1,83 @@
+"""Attacks the promise with generated claims: python -m fuzz.claims FIRST_SEED COUNT.
+
+A claim that is true by construction must not be refuted. A claim that the provers prove, with no cross-check by
+sampling, must survive a search that uses the evaluator alone.
+"""
+
+import sys
+from collections import Counter
+from dataclasses import dataclass
+
+from fuzz.laws import AREAS
+from fuzz.random_terms import Terms
+from verify import provers
+from verify.operators import beta_reduce, is_scalar, latex, shape_error
+from verify.repairs import edits
+from verify.search import Survey
+from verify.terms import Given, Problem, Term, apply, children, op_of, with_children
+
+FULL_EFFORT_EVERY = 20  # the other claims go to the quick provers
+
+
+@dataclass(frozen=True)
+class Generated:
+    problem: Problem
+    is_spoiled: bool
+
+
+def generated(seed: int) -> Generated:
+    terms = Terms(seed)
+    draw = terms.random
+    claim = beta_reduce(draw.choice(list(draw.choice(AREAS)(terms))))
+    if op_of(claim) == "eq" and all(map(is_scalar, children(claim))) and draw.random() < 0.3:
+        extra, name = terms.scalar(1), draw.choice(("exp", "sqrt", "abs", "log"))
+        around = draw.choice(
+            (lambda side: side * extra, lambda side: extra / side, lambda side: apply(name, side + extra))
+        )
+        claim = with_children(claim, map(around, children(claim)))
+    spoiled = _spoiled(claim, terms) if draw.random() < 0.6 else None
+    givens = tuple(Given(latex(fact), facts=(fact,)) for fact in terms.facts(claim))
+    return Generated(Problem(spoiled or claim, givens), spoiled is not None)
+
+
+def _spoiled(claim: Term, terms: Terms) -> Term | None:
+    """One edit. Dropping an absolute value or loosening a bound makes the slips that hold on half the range."""
+    draw, sites = terms.random, edits.sites(claim)
+    for _ in range(20):
+        site = draw.choice(sites)
+        options = [edits.replaced(claim, site.path, new) for new in draw.choice(edits.SLIPS_OF_THE_PEN)(site)]
+        options += [edits.replaced(claim, site.path, children(site.term)[0])] * 9 if op_of(site.term) == "abs" else []
+        options += list(edits.other_relations(claim)) if draw.random() < 0.1 else []
+        if options and not shape_error(edited := draw.choice(options)):
+            return edited
+    return None
+
+
+def attack(seed: int) -> str:
+    """What came of one claim. A fault starts with "WRONG"."""
+    case = generated(seed)
+    proof = provers.prove(case.problem, quick=seed % FULL_EFFORT_EVERY > 0)
+    survey = Survey(case.problem)
+    survey.extend(*((40, 30_000) if proof and case.is_spoiled else (4, 4_000)))
+    if survey.failure and proof:
+        return "WRONG proof"
+    if survey.failure and not case.is_spoiled:
+        return "WRONG counterexample"
+    return ("spoiled" if case.is_spoiled else "true") + (
+        ", proved" if proof else ", refuted" if survey.failure else ", neither"
+    )
+
+
+def main(first: int, count: int) -> int:
+    outcomes: Counter[str] = Counter()
+    for seed in range(first, first + count):
+        outcomes[outcome := attack(seed)] += 1
+        if outcome.startswith("WRONG"):
+            problem = generated(seed).problem
+            print(seed, outcome, latex(problem.claim), "given", [given.text for given in problem.givens], flush=True)
+    print(dict(outcomes))
+    return int(any(outcome.startswith("WRONG") for outcome in outcomes))
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
