@@ -1,17 +1,63 @@
 """Methods of proof, tried in order of cost. A method that finds no proof says nothing about truth."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
 from verify.evidence.proof import Proof
+from verify.provers.algebra.scopes import definedness
+from verify.provers.methods import METHODS, Method
 from verify.provers.simplifier import Simplifier
-from verify.provers.work import Exhausted
-from verify.terms import Problem, Term
+from verify.provers.work import FULL_WORK, QUICK_WORK, Exhausted
+from verify.terms import Problem, Symbol, Term
 
-__all__ = ["METHODS", "Exhausted", "Simplifier", "prove"]
+__all__ = ["METHODS", "Exhausted", "Simplifier", "prove", "prove_goal", "suggest"]
+
+# A division by the zero polynomial can only come from a term that is defined nowhere.
+_GIVING_UP = (Exhausted, RecursionError, ZeroDivisionError)
 
 
 def prove(problem: Problem, quick: bool, only: str | None = None) -> Proof | None:
     """A proof of the claim from the facts, wherever the claim is defined. `only` names one method, for a replay."""
+    here, surely = definedness(problem.claim)
+    for fact in problem.facts:
+        surely += [condition for found in definedness(fact) for condition in found]
+    simplifier = Simplifier([*problem.facts, *surely], quick).in_case(*here)
+    for method in _methods(problem.claim, quick):
+        if only in (None, method.name):
+            simplifier.work.left = QUICK_WORK if quick else FULL_WORK
+            with suppress(*_GIVING_UP):
+                if proof := _run(method, problem.claim, simplifier):
+                    return proof
     return None
+
+
+def prove_goal(goal: Term, simplifier: Simplifier) -> Proof | None:
+    """For a method's subgoal, on what is left of that method's budget."""
+    for method in _methods(goal, simplifier.quick):
+        if proof := simplifier.work.attempt(partial(_run, method, goal, simplifier)):
+            return proof
+    return None
+
+
+def suggest(facts: Sequence[Term]) -> dict[Symbol, Term] | None:
+    """Values of the scalar symbols that may meet the facts, from z3. The caller must check them."""
+    with suppress(*_GIVING_UP):
+        return import_module("verify.provers.arithmetic").suggest(facts, Simplifier())  # type: ignore[no-any-return]
+    return None
+
+
+def _methods(goal: Term, quick: bool) -> list[Method]:
+    return [method for method in METHODS if (method.is_quick or not quick) and method.suits(goal)]
+
+
+def _run(method: Method, goal: Term, simplifier: Simplifier) -> Proof | None:
+    if method.name.startswith("chance."):
+        simplifier = simplifier.surely()
+    proof: Proof | None = import_module(f"verify.provers.{method.name}").prove(goal, simplifier)
+    if proof is None:
+        return None
+    trusts, lemmas = (*proof.trusts, *simplifier.work.solvers), (*proof.lemmas, *simplifier.work.lemmas)
+    return replace(proof, method=method.name, trusts=tuple(dict.fromkeys(trusts)), lemmas=tuple(dict.fromkeys(lemmas)))

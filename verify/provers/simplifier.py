@@ -2,12 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import cached_property
 
-from verify.evidence.proof import Proof
-from verify.provers.work import Work
-from verify.terms import Bind, Symbol, Term
+from verify.operators import is_infinite, is_random
+from verify.provers import deciding, zero
+from verify.provers.algebra import parts
+from verify.provers.algebra.facts import Knowledge, is_scalar_relation
+from verify.provers.algebra.indices import instances
+from verify.provers.algebra.integrality import is_integer
+from verify.provers.algebra.intervals import Interval
+from verify.provers.algebra.normal import Normaliser, term_of
+from verify.provers.algebra.polynomials import Poly, factorise
+from verify.provers.algebra.ratios import Ratio, poly_term
+from verify.provers.algebra.scopes import approach, has_name, limits_of, within
+from verify.provers.algebra.signs import Signer
+from verify.provers.scalars import SCALARS
+from verify.provers.theory import Theory, theories, woken
+from verify.provers.work import FULL_WORK, QUICK_WORK, Work
+from verify.terms import INFINITY, Bind, Symbol, Term, children, fresh, op_of
 
 
 class Simplifier:
@@ -16,11 +30,22 @@ class Simplifier:
     Any call may raise `Exhausted`.
     """
 
-    def __init__(self, facts: Iterable[Term] = (), quick: bool = False) -> None:
-        self.facts = tuple(facts)  # as written, with conjunctions split; a fact for every index stays a `forall`
+    def __init__(self, facts: Iterable[Term] = (), quick: bool = False, parent: Simplifier | None = None) -> None:
         self.quick = quick
-        self.work = Work(10_000, quick)
+        self.parent = parent
+        self.work: Work = parent.work if parent else Work(QUICK_WORK if quick else FULL_WORK, quick)
+        self.added = tuple(dict.fromkeys(_conjuncts(facts)))
+        # As written, with conjunctions split. A fact for every index stays a `forall`.
+        self.facts: tuple[Term, ...] = (*(parent.facts if parent else ()), *self.added)
+        self.pointwise: frozenset[Term] = parent.pointwise if parent else frozenset()
+        self.own_theories: tuple[Theory, ...] = parent.own_theories if parent else (SCALARS,)
         self.memo: dict[object, object] = {}  # for a theory's own caches, which are valid under these facts alone
+        self.signer = Signer(self)
+        self._normaliser = Normaliser(self)
+        self._knowledge: Knowledge | None = None
+        self._awake: frozenset[str] = frozenset().union(*map(woken, self.facts))
+        self._factors: dict[Poly, tuple[Fraction, list[tuple[Poly, int]]]] = {}
+        self._children: dict[object, Simplifier] = {}
 
     def simplify(self, term: Term) -> Term:
         """A canonical term that is defined, and equal to `term`, wherever `term` is defined.
@@ -29,43 +54,87 @@ class Simplifier:
         Take it apart with `summands`, `factors` and `coefficients` rather than by its layout.
         A relation comes back with simplified sides, or as TRUE or FALSE if that is cheap to see.
         """
-        raise NotImplementedError
+        self.knowledge  # noqa: B018  (the facts are digested before anything is cached)
+        return term_of(self._normaliser.form(term))
 
     def is_zero(self, term: Term) -> bool:
         """Whether a term of any shape is 0 wherever it is defined. Stronger than `simplify(term) == ZERO`."""
-        raise NotImplementedError
+        return zero.is_zero(term, self)
 
     def holds(self, relation: Term) -> bool:
         """Whether a formula is true wherever it is defined. Cheap signs come first, then z3 unless `quick`."""
-        raise NotImplementedError
+        return deciding.holds(relation, self)
 
     def is_nonzero(self, term: Term) -> bool:
         """Whether a scalar is nonzero wherever it is defined: what a rule must ask before it divides."""
-        raise NotImplementedError
+        return self.signer.is_nonzero(self.ratio(term).top)
+
+    def is_integer(self, term: Term) -> bool:
+        return is_integer(self.ratio(term), self)
 
     def signs(self, term: Term) -> frozenset[int]:
         """Which of -1, 0 and 1 the sign of a real scalar may be, by cheap reasoning alone."""
-        raise NotImplementedError
+        return self.signer.of_ratio(self.ratio(term))
+
+    def range(self, term: Term) -> Interval:
+        """An interval that holds a real scalar, by cheap reasoning alone."""
+        return self.signer.range_of_ratio(self.ratio(term))
 
     def number(self, term: Term) -> Fraction | None:
         """The value, if the term simplifies to a rational number."""
-        raise NotImplementedError
+        return self.ratio(term).number
+
+    def in_order(self, first: Term, second: Term) -> tuple[Term, Term] | None:
+        """Two limits, which may be infinite, with the lesser first, if it is known which that is."""
+        if is_infinite(first) or is_infinite(second):
+            return (second, first) if first == INFINITY or second == -INFINITY else (first, second)
+        signs = self.signs(second - first)
+        return (first, second) if -1 not in signs else (second, first) if 1 not in signs else None
 
     def assuming(self, *facts: Term) -> Simplifier:
         """With more facts and the same budget. A random fact must hold almost surely."""
-        raise NotImplementedError
+        return self._child(facts, is_pointwise=False)
 
     def in_case(self, *conditions: Term) -> Simplifier:
         """With facts that hold at the outcome in hand only: they are forgotten inside an expectation."""
-        raise NotImplementedError
+        return self._child(conditions, is_pointwise=True)
+
+    def surely(self) -> Simplifier:
+        """With only the facts that hold almost surely."""
+        return self._without(self.pointwise.__contains__) if self.pointwise else self
+
+    def forgetting(self, variable: Symbol) -> Simplifier:
+        """Without the facts about any symbol of that name."""
+        return self._without(lambda fact: has_name(fact, variable))
 
     def inside(self, binder: Bind) -> Simplifier:
         """For the body of a binder: facts about an outer namesake of its variable go, and its range comes in."""
-        raise NotImplementedError
+        variable, limits = binder.variable, limits_of(binder)
+        outer = self.forgetting(variable)
+        if len(limits) != 2 or any(has_name(limit, variable) for limit in limits):
+            return outer
+        if binder.op == "limit":
+            return outer.in_case(*approach(binder))
+        ends = self.in_order(*limits) if binder.op == "integral" else limits
+        return outer.in_case(*within(variable, *ends)) if ends else outer
+
+    def knowing(self, theory: Theory) -> Simplifier:
+        """With more rules for scalars, which come before the usual ones."""
+        if theory in self.own_theories:
+            return self
+        if id(theory) not in self._children:
+            child = Simplifier((), self.quick, self)
+            child.own_theories = (theory, *self.own_theories)
+            self._children[id(theory)] = child
+        return self._children[id(theory)]
+
+    def instances(self, term: Term) -> list[Term]:
+        """What the facts for every index say at the indices of a simplified `entry`, `member` or `call`."""
+        return instances(term, self)
 
     def fresh(self, like: Symbol, *avoid: Term) -> Symbol:
         """A symbol of the same sort that neither the facts nor `avoid` have free."""
-        raise NotImplementedError
+        return fresh(like, frozenset().union(*(term.free for term in (*self.facts, *avoid))))
 
     def summands(self, term: Term, depends: Callable[[Term], bool]) -> list[tuple[Term, Term]]:
         """A scalar as a sum of coefficient × rest, with distinct rests, and all simplified.
@@ -73,23 +142,24 @@ class Simplifier:
         `depends` is asked of atoms. No coefficient has an atom that depends; a rest is ONE, or a product of such atoms
         over the factors of the denominator that depend. Each part is defined wherever `term` is.
         """
-        raise NotImplementedError
+        return parts.summands(self.ratio(term), depends, self)
 
     def factors(self, term: Term) -> list[tuple[Term, int]]:
         """A scalar as a product of whole powers: a number first, unless it is 1, then irreducible polynomials."""
-        raise NotImplementedError
+        return parts.factors(self.ratio(term), self)
 
     def fraction(self, term: Term) -> tuple[Term, Term]:
         """The numerator and denominator of a scalar, in lowest terms."""
-        raise NotImplementedError
+        top, bottom = self.ratio(term).cleared()
+        return poly_term(top), poly_term(bottom)
 
     def coefficients(self, term: Term, atom: Term) -> list[Term] | None:
         """A scalar as a polynomial in a symbol or atom, constant term first; None if `atom` also occurs otherwise."""
-        raise NotImplementedError
+        return parts.coefficients(self.ratio(term), atom)
 
     def atoms(self, term: Term) -> list[Term]:
         """The atoms that the simplified scalar is a rational function of."""
-        raise NotImplementedError
+        return parts.atoms(self.ratio(term))
 
     def spend(self, units: int = 1) -> None:
         self.work.spend(units)
@@ -100,3 +170,65 @@ class Simplifier:
 
     def trusts(self, solver: str) -> None:
         self.work.solvers[solver] = None
+
+    # What follows is for the scalar algebra, which works on polynomials rather than terms.
+
+    @property
+    def knowledge(self) -> Knowledge:
+        if self._knowledge is None:
+            self._knowledge = self.parent.knowledge.copy_for(self) if self.parent else Knowledge(self)
+            self._knowledge.learn(self.added)
+        return self._knowledge
+
+    @cached_property
+    def spoken_for(self) -> frozenset[Symbol]:
+        """The symbols of the facts that other theories read as written, which are best not eliminated."""
+        return frozenset().union(*(fact.free for fact in self.facts if not is_scalar_relation(fact) and woken(fact)))
+
+    def ratio(self, term: Term) -> Ratio:
+        self.knowledge  # noqa: B018
+        return self._normaliser.ratio(term)
+
+    def factorise(self, poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
+        if poly not in self._factors:
+            self.spend(1 + len(poly) // 2)
+            self._factors[poly] = factorise(poly)
+        return self._factors[poly]
+
+    def theories(self, term: Term) -> dict[str, Theory]:
+        return theories(self._awake | woken(term))
+
+    def forget(self) -> None:
+        """Drop the forms that were found with less knowledge."""
+        self._normaliser.done.clear()
+        self._factors.clear()
+        self.signer.forget()
+
+    def _child(self, facts: Iterable[Term], is_pointwise: bool) -> Simplifier:
+        new = tuple(fact for fact in _conjuncts(facts) if fact not in self.facts)
+        if not new:
+            return self
+        if (new, is_pointwise) not in self._children:
+            self.spend(1 + len(self.facts) // 8)
+            child = self._children[new, is_pointwise] = Simplifier(new, self.quick, self)
+            child.pointwise |= {fact for fact in new if is_pointwise and is_random(fact)}
+        return self._children[new, is_pointwise]
+
+    def _without(self, is_dropped: Callable[[Term], bool]) -> Simplifier:
+        if not any(map(is_dropped, self.facts)):
+            return self
+        kept = tuple(fact for fact in self.added if not is_dropped(fact))
+        if self.parent is None:
+            if kept not in self._children:
+                root = self._children[kept] = Simplifier(kept, self.quick)
+                root.work = self.work
+            return self._children[kept]
+        outer = self.parent._without(is_dropped)
+        for theory in reversed(self.own_theories):
+            outer = outer.knowing(theory)
+        return outer._child(kept, is_pointwise=not self.pointwise.isdisjoint(kept))
+
+
+def _conjuncts(facts: Iterable[Term]) -> Iterator[Term]:
+    for fact in facts:
+        yield from _conjuncts(children(fact)) if op_of(fact) == "and" else [fact]

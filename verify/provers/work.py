@@ -1,6 +1,11 @@
 """The budget of one attempt at a proof, and the record of what the attempt has leaned on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
+
+Answer = TypeVar("Answer")
+QUICK_WORK, FULL_WORK = 8_000, 60_000
 
 
 class Exhausted(Exception):
@@ -15,8 +20,22 @@ class Work:
     quick: bool
     lemmas: dict[str, None] = field(default_factory=dict)
     solvers: dict[str, None] = field(default_factory=dict)
+    depth: int = 0  # of zero tests inside zero tests
+    splits: int = 0  # case splits that are open
 
     def spend(self, units: int = 1) -> None:
         self.left -= units
         if self.left < 0:
             raise Exhausted
+
+    def attempt(self, task: Callable[[], Answer], share: float = 0.5) -> Answer | None:
+        """Run `task` on a share of what is left, so that other ideas still get a turn. None if that runs out."""
+        self.spend()
+        held = int(self.left * (1 - share))
+        self.left -= held
+        try:
+            return task()
+        except Exhausted:
+            return None
+        finally:
+            self.left = max(self.left, 0) + held

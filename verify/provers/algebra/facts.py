@@ -1,0 +1,248 @@
+"""Facts, digested: values to substitute, ranges of polynomials, equations, and instances of facts for every index."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from copy import copy
+from fractions import Fraction
+from functools import reduce
+from operator import mul, or_
+from typing import TYPE_CHECKING
+
+from verify.operators import RELATIONS, is_scalar, kind_of
+from verify.provers.algebra import equations
+from verify.provers.algebra.indices import instances
+from verify.provers.algebra.intervals import EVERYTHING, NONNEGATIVE, ORIGIN, POSITIVE, Interval
+from verify.provers.algebra.normal import CONNECTIVES, FORMULAS
+from verify.provers.algebra.polynomials import UNIT, Atom, Poly
+from verify.provers.algebra.ratios import poly_term
+from verify.terms import FALSE, INFINITY, TRUE, Apply, Bind, Kind, Number, Term, apply, children, op_of, subterms
+
+if TYPE_CHECKING:
+    from verify.provers.simplifier import Simplifier
+
+MAX_INSTANCES = 80
+
+
+def centred(poly: Poly, values: Interval) -> tuple[Poly, Interval]:
+    """A range of a polynomial, restated for the primitive polynomial that has no constant term."""
+    rest = poly - Poly.constant(poly.offset)
+    return rest.primitive, (values + Interval.point(-poly.offset)).scaled(1 / rest.scale)
+
+
+def is_scalar_relation(term: Term) -> bool:
+    return op_of(term) in RELATIONS and op_of(term)[:7] != "loewner" and all(map(is_scalar, children(term)))
+
+
+class Knowledge:
+    """It only grows, and all of it follows from the simplifier's facts."""
+
+    def __init__(self, simplifier: Simplifier) -> None:
+        self.simplifier = simplifier
+        self.is_absurd = False
+        self.values: dict[Term, Term] = {}  # atoms that an equation eliminates
+        self.powers: dict[Term, tuple[int, dict[int, Fraction]]] = {}  # atom^degree, by its lower coefficients
+        self.equations: dict[Term, Poly] = {}  # the other polynomials that vanish, by their fact
+        self.ranges: dict[Poly, Interval] = {}
+        self.nonzero: dict[Poly, None] = {}
+        self.integers: dict[Poly, None] = {}
+        self.formulas: dict[Term, None] = {}  # disjunctions, and whatever else has no table
+        self.universals: list[Bind] = []
+        self.inverted: set[Term] = set()  # equations that have been rearranged once, which is enough
+        self._learned: dict[Term, None] = {}
+        self._instances: set[Term] = set()
+        self._pending: deque[Term] = deque()
+        self._is_learning = False
+
+    def copy_for(self, simplifier: Simplifier) -> Knowledge:
+        twin = copy(self)
+        twin.__dict__ = {name: copy(part) if name != "simplifier" else simplifier for name, part in vars(self).items()}
+        twin._is_learning, twin._pending = False, deque()
+        return twin
+
+    def learn(self, facts: Iterable[Term]) -> None:
+        """Small facts go first, since they help to simplify the others, and equations after the signs."""
+        ordered = sorted(facts, key=lambda fact: (op_of(fact) in CONNECTIVES, op_of(fact) == "eq", _size(fact)))
+        if not self._is_learning:
+            symbols = frozenset().union(*(fact.free for fact in ordered))
+            ordered += self._recalled(fact for fact in (*self.equations, *self.formulas) if fact.free & symbols)
+        self._pending += ordered
+        if self._is_learning:
+            return
+        self._is_learning = True
+        try:
+            while self._pending and not self.is_absurd:
+                self._take(self._pending.popleft())
+        finally:
+            self._is_learning = False
+
+    def meet(self, node: Term) -> None:
+        """Bring in what the facts for every index say about an entry, a member or a call."""
+        if self.universals and not self._is_learning and len(self._instances) < MAX_INSTANCES:
+            new = [fact for fact in instances(node, self.simplifier) if fact not in self._instances]
+            self._instances.update(new)
+            if new:
+                self.learn(new)
+
+    def substitute(self, atom: Atom, value: Term) -> None:
+        """Eliminate an atom, and restate what was known of it."""
+        own = [*self.simplifier.signer.own_facts(atom), *self._of_kind(atom.term)]
+        stale = [key for key in self.values if atom.term in subterms(key)]
+        restated = [apply("eq", key, self.values.pop(key)) for key in stale]
+        self.values[atom.term] = value
+        self.learn([*own, *restated, *self._recalled(f for f in self._learned if atom.term in subterms(f))])
+
+    def _recalled(self, facts: Iterable[Term]) -> list[Term]:
+        """Take facts back, to be learned again in the light of new ones."""
+        recalled = list(facts)
+        for fact in recalled:
+            for table in (self.equations, self.formulas, self._learned):
+                table.pop(fact, None)
+        return recalled
+
+    def _of_kind(self, term: Term) -> Iterator[Term]:
+        if kind_of(term) <= Kind.INTEGER:
+            yield apply("integer", term)
+
+    def _take(self, written: Term) -> None:
+        match written:
+            case Apply("and", parts):
+                return self.learn(parts)
+            case Bind("forall"):
+                return self.universals.append(written)
+        if op_of(written) in FORMULAS - CONNECTIVES - {"integer"} and not is_scalar_relation(written):
+            return None  # matrices and laws belong to their theories
+        fact = self.simplifier.simplify(written)
+        if fact != TRUE:
+            self._record(fact, written)
+            self.simplifier.forget()
+        return None
+
+    def _record(self, fact: Term, written: Term) -> None:
+        simplifier = self.simplifier
+        match fact:
+            case _ if fact == FALSE or fact == Number(Fraction(0)):
+                self.is_absurd = True
+            case Apply("and") | Bind("forall"):
+                self._take(fact)
+            case Apply(op, (left, right)) if is_scalar_relation(fact):
+                if INFINITY not in {atom.term for side in fact.args for atom in simplifier.ratio(side).atoms}:
+                    self._learned[fact] = None
+                    self._compare(op, right - left, fact, written)
+            case Apply("integer", (x,)) if simplifier.ratio(x).bottom == UNIT:
+                self._learned[fact] = None
+                self.integers[simplifier.ratio(x).top] = None
+            case Apply("not", (bit,)) if op_of(bit) not in FORMULAS:
+                self.learn([apply("eq", bit, 0)])
+            case _ if op_of(fact) not in FORMULAS:
+                self.learn([apply("eq", fact, 1)])
+            case _:
+                self.formulas[fact] = self._learned[fact] = None
+                if op_of(fact) == "or":
+                    self._of_choices(children(fact))
+
+    def _compare(self, op: str, difference: Term, fact: Term, written: Term) -> None:
+        top, bottom = self.simplifier.ratio(difference).cleared()
+        self._exclude_zero(bottom)
+        if op == "eq":
+            defined = self.simplifier.simplify(children(written)[0]) if op_of(written) == "eq" else None
+            equations.digest(top, fact, defined, self)
+        elif op == "ne":
+            self._exclude_zero(top)
+        else:
+            below = self.simplifier.signer.signs(bottom) - {0}
+            self._order(top.scaled(min(below)) if len(below) == 1 else top * bottom, strict=op == "lt")
+            self.learn(bound for atom in top.atoms for bound in self.simplifier.signer.bounds(atom))
+
+    def _exclude_zero(self, poly: Poly) -> None:
+        if not poly:
+            self.is_absurd = True
+        for factor, _ in self.simplifier.factorise(poly)[1] if poly else ():
+            if factor in self.nonzero:
+                continue
+            self.nonzero[factor] = None
+            atom = factor.atoms[0]
+            if len(factor) == 1 and (op_of(atom.term) in ("abs", "sign") or (atom.divisible and atom.period == 1)):
+                self.learn([apply("ne", children(atom.term)[0], 0)] if op_of(atom.term) != "exp" else [])
+            if all(atom.term.free for atom in factor.atoms) and len(signs := self.simplifier.signer.signs(factor)) == 2:
+                self.restrict(factor, Interval.of_signs(signs - {0}))
+
+    def _order(self, poly: Poly, strict: bool) -> None:
+        values = POSITIVE if strict else NONNEGATIVE
+        if poly.number is not None:
+            return
+        number, factors = self.simplifier.factorise(poly)
+        signs = [self.simplifier.signer.signs(factor) for factor, _ in factors]
+        self.restrict(poly, values)
+        if strict:
+            self._exclude_zero(poly)
+        unknown = []
+        for (factor, power), possible in zip(factors, signs, strict=True):
+            possible = possible - {0} if strict else possible
+            if len(possible) == 1:
+                number *= min(possible) ** (power % 2)
+            elif power % 2 or 0 in possible:
+                unknown.append(factor if power % 2 else factor * factor)
+        if unknown and (rest := reduce(mul, unknown).scaled(1 if number > 0 else -1)).primitive != poly.primitive:
+            self.restrict(rest, values)
+
+    def restrict(self, poly: Poly, values: Interval) -> None:
+        if poly.number is not None:
+            return
+        key, values = centred(poly, values)
+        values &= self.ranges.get(key, EVERYTHING)
+        if self.simplifier.is_integer(poly_term(key)):
+            values = values.integers()
+        if values == self.ranges.get(key, EVERYTHING):
+            return
+        self.ranges[key] = values
+        self.simplifier.signer.forget()
+        if (known := values & self.simplifier.signer.range(key)).is_empty:
+            self.is_absurd = True
+        elif isinstance(known.low, Fraction) and known.low == known.high:
+            difference = key - Poly.constant(known.low)
+            equations.digest(difference, apply("eq", poly_term(difference), 0), None, self)
+        elif len(key) == 1:
+            self._unwrap(key, values)
+
+    def _unwrap(self, key: Poly, values: Interval) -> None:
+        """From the range of a logarithm, an exponential or a power, that of its argument."""
+        [monomial] = key.terms
+        if len(monomial) != 1:
+            return
+        [(atom, power)] = monomial
+        match atom.term:
+            case Apply("log", (x,)) if power == 1:
+                inner = values.rising(lambda ball: ball.exp(), POSITIVE)
+            case Apply("exp", (x,)):
+                inner = (values & POSITIVE).rising(lambda ball: ball.log(), EVERYTHING).scaled(1 / Fraction(power))
+            case Apply("pow", (x, _)) if atom.divisible and atom.period == 1:
+                inner = (values & NONNEGATIVE) ** (1 / Fraction(power))
+            case x if power > 0 and power % 2 == 0 and not atom.divisible:
+                inner = (values & NONNEGATIVE) ** (1 / Fraction(power))
+                inner |= -inner
+            case _:
+                return
+        if (argument := self.simplifier.ratio(x)).bottom == UNIT and self.simplifier.signer.is_real(argument.top):
+            self.restrict(argument.top, inner)
+
+    def _of_choices(self, choices: tuple[Term, ...]) -> None:
+        """From x = a or x = b or …, a polynomial equation and a range."""
+        if not all(op_of(choice) == "eq" and is_scalar_relation(choice) for choice in choices):
+            return
+        polys = [self.simplifier.ratio(children(choice)[0] - children(choice)[1]).top for choice in choices]
+        if any(poly.number is not None for poly in polys):
+            return
+        keys, points = zip(*(centred(poly, ORIGIN) for poly in polys), strict=True)
+        if len(set(keys)) == 1 and self.simplifier.signer.is_real(keys[0]):
+            if all(point.integers() == point for point in points):
+                self.integers[keys[0]] = None
+            self.restrict(keys[0], reduce(or_, points))
+            if not any(0 in point.signs for point in points):
+                self.nonzero[keys[0]] = None
+            equations.reduce_powers(reduce(mul, polys), self)
+
+
+def _size(term: Term) -> int:
+    return sum(1 for _ in subterms(term))

@@ -1,0 +1,58 @@
+"""Real and integer polynomial arithmetic, by z3. Atoms are variables that meet their basic axioms."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from verify.evidence.proof import Proof
+from verify.operators import conditions
+from verify.provers.arithmetic.translation import Translation
+from verify.provers.work import Exhausted
+from verify.terms import FALSE, Symbol, Term
+
+if TYPE_CHECKING:
+    from verify.provers.simplifier import Simplifier
+
+SIDE_STEPS, GOAL_STEPS = 60_000, 1_500_000  # z3's own count of its work
+_WORK_OF_A_CALL = 300
+
+
+def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
+    if follows(simplifier.simplify(claim), simplifier):
+        return Proof("arithmetic", "No real numbers meet the facts and break the claim, by polynomial arithmetic.")
+    return None
+
+
+def follows(formula: Term, simplifier: Simplifier, is_side_condition: bool = False) -> bool:
+    """Whether a simplified formula follows from the facts. A side condition gets less time, and none if it is linear."""
+    problem = Translation(simplifier)
+    problem.assertions.append(f"(not {problem.formula(formula)})")
+    problem.add_facts(everything=formula == FALSE)
+    if is_side_condition and problem.is_linear and not problem.has_choices and not problem.integers:
+        return False  # the signs have tried this already
+    from verify.provers.arithmetic.solver import solve
+
+    steps = SIDE_STEPS if is_side_condition else GOAL_STEPS
+    # Nonlinear problems are decidable over the reals, so integers are first relaxed.
+    for keeps_integers in (True,) if problem.is_linear else (False, True)[: 1 + bool(problem.integers)]:
+        simplifier.spend(_WORK_OF_A_CALL)
+        if solve(problem, keeps_integers, steps // 10 if keeps_integers and not problem.is_linear else steps) is False:
+            simplifier.trusts("z3")
+            return True
+    return False
+
+
+def suggest(facts: Sequence[Term], simplifier: Simplifier) -> dict[Symbol, Term] | None:
+    """Values of the scalar symbols that may meet the facts. Nothing is promised: the caller must check them."""
+    from verify.provers.arithmetic.solver import solve
+
+    problem = Translation(simplifier)
+    try:
+        for fact in facts:
+            problem.assertions += [problem.formula(simplifier.simplify(part)) for part in (*conditions(fact), fact)]
+        problem.add_facts(everything=True)
+    except Exhausted:
+        return None
+    model = solve(problem, bool(problem.integers), GOAL_STEPS // 5, wants_model=True)
+    return model if isinstance(model, dict) else None

@@ -1,0 +1,61 @@
+"""The methods of proof, cheapest first. Each is a module with `prove(claim, simplifier) -> Proof | None`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from verify.operators import LOEWNER_ORDERS, ORDERS, is_scalar
+from verify.provers.algebra.facts import is_scalar_relation
+from verify.provers.algebra.normal import CONNECTIVES
+from verify.provers.theory import CHANCE, MATRICES, woken
+from verify.terms import Kind, Term, children, mentions, op_of, subterms
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str  # its module, under `verify.provers`
+    suits: Callable[[Term], bool]  # asked before the module is imported
+    is_quick: bool = True
+
+
+def _is_order(claim: Term) -> bool:
+    return op_of(claim) in (*ORDERS, *LOEWNER_ORDERS, "ne")
+
+
+def _is_matrix_equation(claim: Term) -> bool:
+    return op_of(claim) == "eq" and not all(map(is_scalar, children(claim)))
+
+
+def _is_propositional(claim: Term) -> bool:
+    return mentions(claim, *CONNECTIVES) and any(symbol.kind is Kind.BOOLEAN for symbol in claim.free)
+
+
+def _is_compound(claim: Term) -> bool:
+    return op_of(claim) in (*CONNECTIVES, "forall") or (op_of(claim) == "eq" and mentions(claim, "floor", "ceil"))
+
+
+def _recurs(claim: Term) -> bool:
+    """Whether some part has a simple step from n to n + 1."""
+    exponents = (children(part)[1] for part in subterms(claim) if op_of(part) == "pow")
+    counts = any(symbol.kind <= Kind.INTEGER for exponent in exponents for symbol in exponent.free)
+    return counts or mentions(claim, "sum", "product", "factorial", "binomial", "double_factorial", "matrix_power")
+
+
+def _has(*ops: str) -> Callable[[Term], bool]:
+    return lambda claim: mentions(claim, *ops)
+
+
+METHODS = (
+    Method("matrices.identities", _is_matrix_equation),
+    Method("boolean", _is_propositional),
+    Method("identity", lambda claim: op_of(claim) == "eq"),
+    Method("signs", lambda claim: op_of(claim) != "eq"),
+    Method("matrices.inequalities", lambda claim: _is_order(claim) and MATRICES in woken(claim)),
+    Method("chance.inequalities", lambda claim: _is_order(claim) and CHANCE in woken(claim)),
+    Method("sums.termwise", _has("sum", "product", "integral", "maximum", "minimum")),
+    Method("calculus.substitution", _has("integral")),
+    Method("arithmetic", lambda claim: is_scalar_relation(claim) or op_of(claim) in (*CONNECTIVES, "integer"), False),
+    Method("logic", _is_compound),
+    Method("inequalities", lambda claim: _is_order(claim) and is_scalar_relation(claim), False),
+    Method("sums.induction", _recurs, False),
+    Method("calculus.proposals", _has("integral"), False),
+)

@@ -1,0 +1,132 @@
+"""The zero test: what is tried on a difference that does not simplify to 0 by itself."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from verify.operators import is_scalar
+from verify.provers.algebra.polynomials import Poly, raised
+from verify.provers.algebra.ratios import poly_term
+from verify.provers.splitting import by_cases
+from verify.provers.theory import CHANCE
+from verify.provers.zero import congruence, constants, exponents, flatness, gammas, ideals, inverses
+from verify.provers.zero.expansion import EXPANDED, is_expandable
+from verify.terms import Symbol, Term, apply, op_of
+
+if TYPE_CHECKING:
+    from verify.provers.simplifier import Simplifier
+
+MAX_DEPTH = 6  # of zero tests that ask for zero tests
+# Each gives a term of the same value with fewer unrelated atoms, or None.
+_REWRITES = (congruence.merged, gammas.aligned, exponents.independent)
+# Each says whether an irreducible polynomial vanishes.
+_TESTS = (
+    exponents.by_exponentials,
+    ideals.by_equations,
+    inverses.by_logarithms,
+    inverses.by_angles,
+    constants.by_coefficients,
+    inverses.by_squares,
+)
+
+
+def is_zero(term: Term, simplifier: Simplifier) -> bool:
+    simple = simplifier.simplify(term)
+    if simplifier.knowledge.is_absurd or op_of(simple) == "zeros":
+        return True
+    if is_scalar(simple):
+        if not (poly := _essence(simple, simplifier)):
+            return True
+        if _is_plainly_not_zero(poly, simplifier):
+            return False
+        simple = poly_term(poly)
+    if (key := ("is zero", simple)) not in simplifier.memo:
+        if simplifier.work.depth >= MAX_DEPTH:
+            return False
+        simplifier.memo[key] = False
+        simplifier.work.depth += 1
+        try:
+            simplifier.memo[key] = _vanishes(simple, simplifier)
+        except BaseException:
+            del simplifier.memo[key]
+            raise
+        finally:
+            simplifier.work.depth -= 1
+    return bool(simplifier.memo[key])
+
+
+def _essence(term: Term, simplifier: Simplifier) -> Poly:
+    """The numerator, without the atoms that divide it and are not 0."""
+    poly = simplifier.ratio(term).top
+    for _ in range(4):
+        if not poly:
+            break
+        spare = [(a, k) for a, k in poly.content if k < 0 or simplifier.signer.is_nonzero(Poly.of(a, k))]
+        poly = poly.scaled(1, raised(tuple(spare), -1)).primitive
+        if poly == (poly := simplifier.ratio(poly_term(poly)).top):
+            break
+    return poly
+
+
+def _is_plainly_not_zero(poly: Poly, simplifier: Simplifier) -> bool:
+    knowledge = simplifier.knowledge
+    is_free = all(isinstance(atom.term, Symbol) and not atom.term.random for atom in poly.atoms)
+    if is_free and not (
+        knowledge.equations or knowledge.formulas or knowledge.ranges or simplifier.theories(poly_term(poly))
+    ):
+        return True
+    return simplifier.signer.is_nonzero(poly)
+
+
+def _vanishes(term: Term, simplifier: Simplifier) -> bool:
+    if _by_theories(term, simplifier):
+        return True
+    if not is_scalar(term):
+        return by_cases(term, simplifier, lambda case: case.is_zero(term))
+    original = term
+    if is_expandable(term):
+        simplifier = simplifier.knowing(EXPANDED)
+    poly = _essence(term, simplifier)
+    for rewrite in _REWRITES:
+        for _ in range(6):
+            if not poly or (rewritten := rewrite(poly, simplifier)) is None:
+                break
+            poly = _essence(rewritten, simplifier)
+    if not poly or _has_vanishing_factor(poly, simplifier):
+        return True
+    term = poly_term(poly)
+    attempt = simplifier.work.attempt
+    return bool(
+        (term != original and attempt(lambda: _by_theories(term, simplifier)))
+        or attempt(lambda: by_cases(term, simplifier, lambda case: case.is_zero(term)), 0.8)
+        or attempt(lambda: flatness.by_derivative(poly, simplifier))
+        or _by_arithmetic(term, simplifier)
+    )
+
+
+def _has_vanishing_factor(poly: Poly, simplifier: Simplifier) -> bool:
+    core = simplifier.ratio(poly_term(poly.without_content)).top
+    if not core:
+        return True
+    if core != poly and simplifier.is_zero(poly_term(core)):
+        return True
+    factors = [factor for factor, _ in simplifier.factorise(poly)[1] if not simplifier.signer.is_nonzero(factor)]
+    candidates = factors if len(factors) < 2 else [*factors, poly]
+    return any(simplifier.work.attempt(partial(test, part, simplifier)) for part in candidates for test in _TESTS)
+
+
+def _by_theories(term: Term, simplifier: Simplifier) -> bool:
+    return any(
+        simplifier.work.attempt(partial(test, term, simplifier.surely() if module == CHANCE else simplifier), 0.7)
+        for module, theory in simplifier.theories(term).items()
+        for test in theory.zero_tests
+    )
+
+
+def _by_arithmetic(term: Term, simplifier: Simplifier) -> bool:
+    if simplifier.quick:
+        return False
+    from verify.provers.arithmetic import follows
+
+    return follows(apply("eq", term, 0), simplifier, is_side_condition=True)

@@ -1,0 +1,79 @@
+"""Exponentials whose exponents are linearly related, and trigonometry by way of complex exponentials."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from verify.operators import is_complex
+from verify.provers.algebra.parts import replaced
+from verify.provers.algebra.polynomials import UNIT, Atom, Exponent, Poly, cancel
+from verify.provers.algebra.ratios import MINUS_ONE, Ratio, power_term, product
+from verify.provers.zero.constants import by_coefficients
+from verify.terms import IMAGINARY, ONE, PI, Apply, Term, apply, children, op_of
+
+if TYPE_CHECKING:
+    from verify.provers.simplifier import Simplifier
+
+
+def independent(poly: Poly, simplifier: Simplifier) -> Term | None:
+    """Rewrite each power whose exponent is a rational combination of the exponents of others with its base."""
+    families: dict[tuple[Term, ...], dict[Term, Ratio]] = {}
+    for atom in poly.atoms:
+        if atom.divisible and not atom.period:
+            *base, exponent = children(atom.term)
+            families.setdefault(tuple(base), {ONE: Ratio(UNIT)})[exponent] = simplifier.ratio(exponent)
+    values = {
+        (*base, exponent): combination
+        for base, exponents in families.items()
+        if any(ratio.bottom != UNIT for ratio in exponents.values())
+        for exponent, combination in _dependences(exponents)
+    }
+
+    def replacement(atom: Atom, power: Exponent) -> Term | None:
+        if not atom.divisible or (combination := values.get(children(atom.term))) is None:
+            return None
+        base = children(atom.term)[:-1]
+        return product(apply(op_of(atom.term), *base, power * weight * part) for part, weight in combination.items())
+
+    return replaced(poly, replacement) if values else None
+
+
+def _dependences(exponents: dict[Term, Ratio]) -> Iterator[tuple[Term, dict[Term, Fraction]]]:
+    common = UNIT
+    for ratio in exponents.values():
+        common *= cancel(ratio.bottom, common)[0]
+    basis: list[tuple[Poly, dict[Term, Fraction]]] = []  # in echelon form, each with what it is made of
+    for exponent, ratio in exponents.items():
+        if (cleared := ratio * Ratio(common)).bottom != UNIT:
+            continue
+        rest, weights = cleared.top, {exponent: Fraction(1)}
+        for vector, made_of in basis:
+            if share := rest.terms.get(max(vector.terms), 0) / vector.leading:
+                rest -= vector.scaled(share)
+                weights |= {part: weights.get(part, 0) - share * weight for part, weight in made_of.items()}
+        if rest:
+            basis.append((rest, weights))
+        else:
+            yield exponent, {part: -weight for part, weight in weights.items() if part != exponent and weight}
+
+
+def by_exponentials(poly: Poly, simplifier: Simplifier) -> bool:
+    parted = {children(atom.term)[0] for atom in poly.atoms if op_of(atom.term) in ("re", "im")}
+
+    def replacement(atom: Atom, power: Exponent) -> Term | None:
+        match term := power_term(atom, power) if atom.divisible else atom.term:
+            case Apply("cos" | "sin" as op, (x,)):
+                ahead, back = apply("exp", IMAGINARY * x), apply("exp", -(IMAGINARY * x))
+                return ((ahead + back) / 2 if op == "cos" else (ahead - back) / (2 * IMAGINARY)) ** power
+            case Apply("pow", (base, exponent)) if base == MINUS_ONE and not atom.divisible:
+                return apply("exp", IMAGINARY * PI * exponent * power)
+        return (apply("re", term) + IMAGINARY * apply("im", term)) ** power if term in parted else None
+
+    if not any(is_complex(atom.term) or replacement(atom, 1) for atom in poly.atoms):
+        return False
+    poly = simplifier.ratio(simplifier.simplify(replaced(poly, replacement))).top
+    if poly and (reduced := independent(poly, simplifier)):
+        poly = simplifier.ratio(simplifier.simplify(reduced)).top
+    return not poly or by_coefficients(poly, simplifier)

@@ -1,0 +1,70 @@
+"""Zero tests that undo a function: square away a root, exponentiate logarithms, take the cosine of angles."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from verify.provers.algebra.polynomials import Monomial, Poly
+from verify.provers.algebra.ratios import poly_term, quotient
+from verify.terms import PI, apply, op_of
+
+if TYPE_CHECKING:
+    from verify.provers.simplifier import Simplifier
+
+MAX_MULTIPLE = 12
+
+
+def by_squares(poly: Poly, simplifier: Simplifier) -> bool:
+    """a + b = 0 if a² = b² and the two are not of one strict sign."""
+    if not simplifier.signer.is_real(poly):
+        return False
+    for atom in reversed(poly.atoms):
+        parts = poly.by_power(atom)
+        if atom.cyclic and parts.keys() <= {0, Fraction(atom.period, 2)}:
+            rest = parts.get(0, Poly({}))
+            root = poly - rest
+            return simplifier.is_zero(quotient(root * root - rest * rest).term) and _are_opposed(root, rest, simplifier)
+    return False
+
+
+def _are_opposed(first: Poly, second: Poly, simplifier: Simplifier) -> bool:
+    signs = simplifier.signer.signs
+    if not (signs(first) & signs(second)) - {0}:
+        return True
+    if len(side := signs(first) - {0}) == 1:
+        return simplifier.holds(apply("le", min(side) * poly_term(second), 0))
+    return simplifier.holds(apply("le", poly_term(first) * poly_term(second), 0))
+
+
+def _is_one_of(monomial: Monomial, *ops: str) -> bool:
+    return len(monomial) == 1 and monomial[0][1] == 1 and op_of(monomial[0][0].term) in ops
+
+
+def _whole_multiples(poly: Poly, simplifier: Simplifier, *ops: str) -> Poly | None:
+    """The polynomial scaled so that its terms in these functions have small coprime whole coefficients."""
+    chosen = Poly({monomial: value for monomial, value in poly.terms.items() if _is_one_of(monomial, *ops)})
+    if not chosen or not simplifier.signer.is_real(poly):
+        return None
+    return poly.scaled(1 / chosen.scale) if max(map(abs, chosen.primitive.terms.values())) <= MAX_MULTIPLE else None
+
+
+def by_logarithms(poly: Poly, simplifier: Simplifier) -> bool:
+    scaled = _whole_multiples(poly, simplifier, "log")
+    if scaled is None or any(op_of(a.term) == "log" and not _is_one_of(m, "log") for m in poly.terms for a, _ in m):
+        return False
+    return simplifier.is_zero(apply("exp", poly_term(scaled)) - 1)
+
+
+def by_angles(poly: Poly, simplifier: Simplifier) -> bool:
+    """An angle within a full turn of 0 is 0 if its cosine is 1, and within a half turn if its sine is 0."""
+    if (scaled := _whole_multiples(poly, simplifier, "arcsin", "arctan")) is None:
+        return False
+    angle = poly_term(scaled)
+
+    def is_within(bound: int) -> bool:
+        return simplifier.signs(bound * PI - angle) == simplifier.signs(bound * PI + angle) == {1}
+
+    if is_within(1):
+        return simplifier.is_zero(apply("sin", angle))
+    return is_within(2) and simplifier.is_zero(apply("cos", angle) - 1)
