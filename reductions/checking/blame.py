@@ -11,7 +11,6 @@ from verify.evidence.cnf import Undecided
 
 Value = TypeVar("Value")
 _NOT_OWN = (Path(__file__).parents[1], Path(verify.__file__).parent, Path(traceback.__file__).parent)
-_ENDED_BY_SIGNAL = range(129, 160)  # exit statuses
 
 
 class Defect(Exception):
@@ -24,8 +23,6 @@ def call(what: str, function: Callable[..., Value], *arguments: Any) -> Value:
     except (Spurious, Undecided):
         raise
     except (Exception, SystemExit) as error:
-        if isinstance(error, SystemExit) and error.code in _ENDED_BY_SIGNAL:
-            raise
         raise Defect(f"{what} raised {described(error)}") from error
 
 

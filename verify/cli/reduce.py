@@ -1,6 +1,7 @@
 """`lemmalint reduce`."""
 
 import argparse
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -63,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     check = _symbolic if args.symbolic else _exhaustive if args.file is None else _single
     try:
         # What a user's maps print must not end up in the report.
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), _ending_at_once():
             result = check(args, find(args.name))
     except (NotFound, Refused) as error:
         raise UsageError(str(error)) from None
@@ -113,6 +114,19 @@ def _read(path: str, reduction: Reduction) -> Any:
         raise UsageError(f"{path}: {error}") from None
     except Exception as error:  # from a user's own reader
         raise UsageError(f"{path}: reading it raised {described(error)}") from None
+
+
+@contextmanager
+def _ending_at_once() -> Iterator[None]:
+    """A handler written in Python would have to wait for the solver, and there are no workers to end."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
+    for number, handler in handlers.items():
+        signal.signal(number, signal.SIG_DFL if callable(handler) else handler)
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 @contextmanager
