@@ -8,7 +8,7 @@ import pytest
 from flint import arb, ctx
 
 from fuzz.laws import AREAS
-from fuzz.random_terms import COMMON, RARE, A, B, C, Terms, n, u, x, y
+from fuzz.random_terms import COMMON, RARE, A, B, C, Terms, n, u, x, y, z
 from verify.evaluate import Env, Run, holds_at, value, value_at
 from verify.numbers import Misfit, Undefined, Unknown, matrices
 from verify.numbers.scalars import ball
@@ -22,6 +22,7 @@ MOODS = (Mood.SMALL, Mood.GENERIC, Mood.SMALL, Mood.POSITIVE, Mood.POSITIVE)
 WRITTEN_OUT = [
     *(apply(op, x / 2) for op in (*COMMON, *RARE)),
     *(apply(op, A * apply("transpose", A)) for op in ("eig_min", "eig_max", "spectral", "nuclear", "singular_min")),
+    *(apply(op, x * z) for op in ("re", "im")),
     apply("gcd", n, 6),
     apply("entry", x * C, 2, 1),
     apply("zeros", n, 2),

@@ -73,7 +73,10 @@ class Sampler:
         mark = len(choices.used)
         for _ in range(min(tries, 4)):
             with suppress(*NO_VALUE):
-                whole = {**point, **draw_random(plan.random_symbols, plan.random_facts, point, choices)}
+                whole = {
+                    **point,
+                    **draw_random(plan.random_symbols, plan.random_facts, point, choices, self.run, self._arguments),
+                }
                 if self._meets(plan.random_facts, whole):
                     return whole
             choices.forget(mark)

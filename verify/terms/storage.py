@@ -42,7 +42,7 @@ def from_json(data: Any) -> Term:
 
 
 def problem_to_json(problem: Problem) -> Any:
-    givens = [{"basis": given.basis.value, "facts": [*map(to_json, given.facts)]} for given in problem.givens]
+    givens = [{"text": g.text, "basis": g.basis.value, "facts": [*map(to_json, g.facts)]} for g in problem.givens]
     return {"claim": to_json(problem.claim), "givens": givens}
 
 
@@ -55,8 +55,8 @@ def problem_from_json(data: Any) -> Problem:
 
 def _given_from_json(data: Any) -> Given:
     match data:
-        case {"basis": str(basis), "facts": list(facts)}:
-            return Given("", Basis(basis), tuple(map(from_json, facts)))
+        case {"text": str(text), "basis": str(basis), "facts": list(facts)}:
+            return Given(text, Basis(basis), tuple(map(from_json, facts)))
     raise ValueError("not a stored given")
 
 
