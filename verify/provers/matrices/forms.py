@@ -1,0 +1,94 @@
+"""Semidefinite matrices to build sums of squares from: those given, and those that the terms of a claim bring."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+from verify.evidence.combination import Word
+from verify.provers.matrices import blocks
+from verify.provers.matrices.algebra import Algebra
+from verify.provers.matrices.definiteness import is_definite, is_projection, is_regular, is_semidefinite, positivity
+from verify.provers.matrices.inverses import inverse
+from verify.provers.matrices.polynomials import Polynomial
+from verify.provers.matrices.premises import Form
+from verify.terms import ONE, Apply, Term
+
+MOST_FORMS = 14
+SPECTRAL = ("eig_min", "eig_max", "spectral", "singular_min")
+REVERSAL = "inversion reverses the Loewner order"
+
+
+def forms_for(algebra: Algebra, words: Sequence[Word], atoms: Sequence[Term]) -> list[Form]:
+    """`words` occur in the claim, and `atoms` in the claim or the facts."""
+    given = [*algebra.premises.forms, *(form for atom in atoms for form in _of_spectrum(algebra, atom))]
+    parts = dict.fromkeys(word[k : k + n] for word in words for n in (1, 2, 3) for k in range(len(word) - n + 1))
+    squares = [algebra.word(part) for part in parts if part[0].rows == part[-1].columns != ONE]
+    letters = [matrix for matrix in squares if matrix.letter]
+    found = [
+        *given,
+        *(Form(matrix, is_definite(algebra, matrix)) for matrix in letters if is_semidefinite(algebra, matrix)),
+        *(form for matrix in squares for form in _of_projection(algebra, matrix)),
+        *(form for block in algebra.premises.forms for form in _of_blocks(algebra, block)),
+        *_monotone(algebra, letters, given),
+        *_products(algebra, given),
+    ]
+    distinct = {form.polynomial.term(): form for form in reversed(found) if not form.polynomial.is_constant}
+    return list(reversed(distinct.values()))[:MOST_FORMS]
+
+
+def _of_spectrum(algebra: Algebra, atom: Term) -> Iterator[Form]:
+    if not isinstance(atom, Apply) or atom.op not in SPECTRAL:
+        return
+    matrix = algebra.expand(atom.args[0])
+    sign = 1 if atom.op in ("eig_max", "spectral") else -1
+    lemma = "the Rayleigh quotient lies between the extreme eigenvalues"
+    if atom.op.startswith("eig"):
+        yield Form((algebra.constant(atom, matrix.rows) - matrix).scaled(sign), lemma=lemma)
+        return
+    if atom.op == "spectral" and algebra.same(matrix, matrix.star):
+        yield from (Form(algebra.constant(atom, matrix.rows) + matrix.scaled(way), lemma=lemma) for way in (1, -1))
+    for way in (matrix, matrix.star):
+        if sign == 1 or -1 not in algebra.simplifier.signs(way.rows - way.columns):
+            gram = algebra.product(way.star, way)
+            yield Form((algebra.constant(atom**2, way.columns) - gram).scaled(sign), lemma=lemma)
+
+
+def _of_projection(algebra: Algebra, matrix: Polynomial) -> Iterator[Form]:
+    if algebra.system(matrix.letters).rules and is_projection(algebra, matrix):
+        yield Form(matrix)
+        yield Form(algebra.constant(1, matrix.rows) - matrix)
+
+
+def _of_blocks(algebra: Algebra, form: Form) -> Iterator[Form]:
+    parts = blocks.quarters(algebra, form.polynomial)
+    for a, b, c, d in (parts, parts[::-1]) if parts else ():
+        yield Form(a, form.is_definite)
+        if form.is_definite or is_regular(algebra, a):
+            yield Form(d - algebra.product(c, inverse(algebra, a), b), form.is_definite, "Schur complements")
+
+
+def _monotone(algebra: Algebra, letters: Sequence[Polynomial], given: Sequence[Form]) -> Iterator[Form]:
+    roots = [(root, a) for root in letters for a in algebra.parts(root.letter, "matrix_sqrt")]
+    for (high_root, high), (low_root, low) in permutations(roots, 2):
+        if high.shape == low.shape and is_semidefinite(algebra, high - low):
+            yield Form(high_root - low_root, lemma="the square root keeps the Loewner order")
+    bases = [a for letter in letters for a in algebra.parts(letter.letter, "inverse") if is_definite(algebra, a)]
+    for base in bases:
+        nearby = [
+            base + form.polynomial.scaled(sign)
+            for form in given
+            if form.polynomial.shape == base.shape
+            for sign in (1, -1)
+        ]
+        for other in (*bases, algebra.constant(base.constant, base.rows), *(m for m in nearby if m.is_constant)):
+            if other.shape == base.shape and other is not base and is_definite(algebra, other):
+                for high, low in ((base, other), (other, base)):
+                    if level := positivity(algebra, high - low):
+                        yield Form(inverse(algebra, low) - inverse(algebra, high), level > 1, REVERSAL)
+
+
+def _products(algebra: Algebra, given: Sequence[Form]) -> Iterator[Form]:
+    for first, second in combinations(given, 2):
+        a, b = first.polynomial, second.polynomial
+        if set(a.letters) & set(b.letters) and algebra.commute(a, b):
+            lemma = "commuting semidefinite matrices have a semidefinite product"
+            yield Form(algebra.product(a, b), first.is_definite and second.is_definite, lemma)

@@ -1,0 +1,127 @@
+"""Inequalities between norms, traces, eigenvalues, determinants and ranks."""
+
+from collections.abc import Callable
+from functools import partial
+
+from verify.evidence.proof import Proof
+from verify.operators import ORDERS, is_complex, is_scalar
+from verify.provers.matrices import spectral_bounds
+from verify.provers.matrices.algebra import Algebra
+from verify.provers.matrices.gram import Gram
+from verify.provers.matrices.indices import in_products
+from verify.provers.matrices.norm_bounds import Lemmas, NormBounds
+from verify.provers.matrices.polynomials import Misfit, evaluated_parts
+from verify.provers.matrices.squares import is_nonnegative
+from verify.provers.simplifier import Simplifier
+from verify.terms import ZERO, Apply, Term, apply, children, mentions, op_of, subterms
+
+
+def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
+    if not isinstance(claim, Apply) or claim.op not in ORDERS or not all(map(is_scalar, claim.args)):
+        return None
+    if any(is_complex(part) for part in subterms(claim)):
+        return None
+    low, high = claim.args if claim.op[0] == "l" else claim.args[::-1]
+    goal = apply("l" + claim.op[1], low, high)
+    goals = [goal]
+    if mentions(goal, "sum", "maximum") and mentions(goal, "entry"):
+        goals.append(apply(op_of(goal), *(in_products(simplifier.simplify(side), simplifier) for side in (low, high))))
+    simplifier = simplifier.in_case(*spectral_bounds.given_forms(Algebra.of(simplifier)))
+    for way in WAYS:
+        for each in reversed(goals):
+            try:
+                if summary := simplifier.work.attempt(partial(way, Algebra.of(simplifier), each)):
+                    return Proof("", summary)
+            except Misfit:
+                return None
+    return None
+
+
+def _by_squares(algebra: Algebra, goal: Term) -> str | None:
+    (low, high), is_strict = children(goal), op_of(goal) == "lt"
+    if is_nonnegative(algebra, algebra.expand(high - low), is_strict):
+        return "The difference of the sides is a sum of Gram forms."
+    if is_nonnegative(algebra, algebra.expand(high**2 - low**2), is_strict) and algebra.simplifier.holds(
+        apply("ge", high, 0)
+    ):
+        return "The greater side is not negative, and the difference of the squares is a sum of Gram forms."
+    return None
+
+
+def _by_loewner_order(algebra: Algebra, goal: Term) -> str | None:
+    """λ_max(A) ≤ c says that A ⪯ c I, and ‖A‖ ≤ c that AᵀA ⪯ c² I."""
+    simplifier, (low, high), is_strict = algebra.simplifier, children(goal), op_of(goal) == "lt"
+    for atom in simplifier.atoms(high - low):
+        if op_of(atom) not in ("eig_min", "eig_max", "spectral"):
+            continue
+        rest, *slopes = simplifier.coefficients(high - low, atom) or [ZERO]
+        sign = 1 if op_of(atom) == "eig_min" else -1
+        if not slopes or any(slope != ZERO for slope in slopes[:-1]) or simplifier.signs(slopes[-1]) != {sign}:
+            continue
+        a, bound = algebra.expand(children(atom)[0]), algebra.constant(-rest / slopes[-1])
+        limit = algebra.constant(bound.constant, a.columns)
+        if op_of(atom) != "spectral":
+            ways = [[(a - limit).scaled(sign)]] if len(slopes) == 1 else []
+        elif len(slopes) == 1 and simplifier.holds(apply("ge", bound.term(), 0)):
+            ways = [[limit - a, limit + a]] * a.is_square + [
+                [limit.scaled(bound.constant) - algebra.product(a.star, a)]
+            ]
+        else:
+            ways = [[limit - algebra.product(a.star, a)]] if len(slopes) == 2 else []
+        if any(all(is_nonnegative(algebra, gap, is_strict) for gap in gaps) for gaps in ways):
+            return "The bound on the spectrum is a Loewner order, whose gap is a sum of Gram forms."
+    return None
+
+
+def _by_table(table: Callable[[Algebra, Term], Lemmas], algebra: Algebra, goal: Term) -> str | None:
+    simplifier, groups = algebra.simplifier, dict[str, dict[Term, None]]()
+    for name, fact in table(algebra, goal):
+        groups.setdefault(name, {})[fact] = None
+
+    def suffice(names: list[str]) -> bool:
+        return simplifier.in_case(*(fact for name in names for fact in groups[name])).holds(goal)
+
+    if not groups or not suffice(needed := list(groups)):
+        return None
+    for name in list(needed) if len(needed) > 1 else ():
+        others = [other for other in needed if other != name]
+        needed = others if simplifier.work.attempt(partial(suffice, others), share=0.2) else needed
+    for name in needed:
+        simplifier.uses(name)
+    return "It follows by arithmetic from classical inequalities."
+
+
+def _parts(algebra: Algebra, goal: Term) -> list[Term]:
+    facts = (fact for fact in algebra.simplifier.facts if fact.free & goal.free and not mentions(fact, "eig_min"))
+    found = (part for term in (goal, *facts) for part in evaluated_parts(term))
+    return [part for part in dict.fromkeys(found) if not any(map(is_complex, children(part)))]
+
+
+def of_norms(algebra: Algebra, goal: Term) -> Lemmas:
+    return NormBounds(algebra, _parts(algebra, goal)).lemmas()
+
+
+def of_gram_forms(algebra: Algebra, goal: Term) -> Lemmas:
+    parts = _parts(algebra, goal)
+    scalars = [
+        algebra.simplifier.simplify(part)
+        for part in parts
+        if op_of(part) in ("norm", "inner", "trace", "entry", "mul") and is_scalar(part)
+    ]
+    gram = Gram(algebra, apply("add", *map(algebra.simplifier.simplify, children(goal)), *scalars))
+    yield from spectral_bounds.cauchy_schwarz(gram, parts)
+    yield from spectral_bounds.traces(gram)
+
+
+def of_spectra(algebra: Algebra, goal: Term) -> Lemmas:
+    parts = _parts(algebra, goal)
+    for table in (spectral_bounds.eigenvalues, spectral_bounds.determinants, spectral_bounds.ranks):
+        yield from table(algebra, parts)
+
+
+TABLES = (of_spectra, of_norms, of_gram_forms)
+WAYS: tuple[Callable[[Algebra, Term], str | None], ...] = (
+    _by_squares,
+    _by_loewner_order,
+    *(partial(_by_table, table) for table in TABLES),
+)

@@ -1,0 +1,149 @@
+"""What the simplifier knows of matrices."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from verify.operators import LOEWNER_ORDERS, is_scalar, loose_shape
+from verify.provers.matrices import calculus, determinants, norms, series, vanishing
+from verify.provers.matrices.algebra import EXPANSIONS, Algebra
+from verify.provers.matrices.definiteness import any_entry, is_nonzero, is_regular, positivity
+from verify.provers.matrices.polynomials import Misfit
+from verify.provers.matrices.premises import NORMS
+from verify.provers.matrices.squares import is_nonnegative
+from verify.provers.matrices.traces import TRACES, turns, word_of
+from verify.provers.simplifier import Simplifier
+from verify.provers.theory import Rule, Theory
+from verify.terms import ONE, Apply, Bind, Term, apply, children, op_of, subterms
+
+Answer = TypeVar("Answer")
+_NO_BOUNDS: list[Term] = []
+ARITHMETIC = ("add", "neg", "mul", "div")
+
+
+def _guarded(function: Callable[[Algebra, Term], Answer], otherwise: Answer) -> Callable[[Term, Simplifier], Answer]:
+    def guarded(term: Term, simplifier: Simplifier) -> Answer:
+        try:
+            return function(Algebra.of(simplifier), term)
+        except Misfit:
+            return otherwise
+
+    return guarded
+
+
+def _scalar(function: Callable[..., Term | None]) -> Rule:
+    """An atom that stays is handed back, so that the facts about it still apply."""
+
+    def rule(algebra: Algebra, term: Term) -> Term | None:
+        result = function(algebra, *children(term))
+        return None if result is None or algebra.simplifier.simplify(result) == term else result
+
+    return _guarded(rule, None)
+
+
+def _normal_form(term: Term, simplifier: Simplifier) -> Term | None:
+    if op_of(term) in ARITHMETIC and all(map(is_scalar, children(term))):
+        return None
+    return _guarded(_multiplied_out, None)(term, simplifier)
+
+
+def _multiplied_out(algebra: Algebra, term: Term) -> Term | None:
+    if not is_scalar(term):
+        return algebra.normal(term).term()
+    return None if (result := algebra.by_operator(term).term()) == term else result
+
+
+def _symbol(term: Term, simplifier: Simplifier) -> Term | None:
+    return None if is_scalar(term) or not simplifier.facts else _guarded(_multiplied_out, None)(term, simplifier)
+
+
+def _binder(function: Callable[[Algebra, Bind], Term | None]) -> Rule:
+    return _guarded(lambda algebra, term: function(algebra, term) if isinstance(term, Bind) else None, None)
+
+
+def _only_case(term: Term, simplifier: Simplifier) -> Term | None:
+    return children(term)[0] if len(children(term)) == 2 and not is_scalar(term) else None
+
+
+def _sign(atom: Term, level: int) -> list[Term]:
+    return [apply("gt" if level > 1 else "ge", atom, 0)] if level else []
+
+
+def _bounds_of_trace(algebra: Algebra, atom: Term) -> list[Term]:
+    """tr(Uᵀ M U) ≥ 0, and tr(M N) ≥ 0, for semidefinite M and N."""
+    level = 0
+    for turn in turns(word) if (word := word_of(algebra, atom)) else ():
+        if turn[0].rows != ONE:
+            cuts = (k for k in range(len(turn)) if turn[k].rows == turn[0].rows)
+            halves = ((algebra.word(turn[:k], turn[0].rows), algebra.word(turn[k:])) for k in cuts)
+            level = max(level, *(min(positivity(algebra, half) for half in pair) for pair in halves))
+        elif turn[0] is turn[-1].star:
+            level = max(level, positivity(algebra, algebra.word(turn)))
+    return _sign(atom, level)
+
+
+def _bounds_of_determinant(algebra: Algebra, atom: Term) -> list[Term]:
+    matrix = algebra.expand(children(atom)[0])
+    return _sign(atom, positivity(algebra, matrix)) + [apply("ne", atom, 0)] * is_regular(algebra, matrix)
+
+
+def _bounds_of_eigenvalue(algebra: Algebra, atom: Term) -> list[Term]:
+    return _sign(atom, positivity(algebra, algebra.expand(children(atom)[0])))
+
+
+def _bounds_of_norm(algebra: Algebra, atom: Term) -> list[Term]:
+    matrix = algebra.expand(children(atom)[0])
+    is_positive = is_regular if op_of(atom) == "singular_min" else is_nonzero
+    return _sign(atom, 1 + is_positive(algebra, matrix))
+
+
+def _bounds_of_rank(algebra: Algebra, atom: Term) -> list[Term]:
+    (matrix,) = children(atom)
+    least = int(is_nonzero(algebra, algebra.expand(matrix)))
+    return [apply("ge", atom, least), *(apply("le", atom, side) for side in loose_shape(matrix))]
+
+
+def _decide(algebra: Algebra, formula: Term) -> bool:
+    if not isinstance(formula, Apply) or formula.op not in (*LOEWNER_ORDERS, "lt", "le", "gt", "ge", "ne"):
+        return False
+    left, right = formula.args
+    if all(map(is_scalar, subterms(formula))):
+        return False
+    gap = algebra.expand(left - right if formula.op[-2] == "g" else right - left)
+    if formula.op == "ne":
+        return is_nonzero(algebra, gap) if not is_scalar(left) else is_nonnegative(algebra, gap, strictly=True)
+    if formula.op in LOEWNER_ORDERS:
+        if not algebra.simplifier.is_zero(left - apply("transpose", left)):
+            return False
+    elif not is_scalar(left):
+        simplifier, entry = any_entry(algebra, gap)
+        return simplifier.holds(apply("gt" if formula.op[-1] == "t" else "ge", entry, 0))
+    return is_nonnegative(algebra, gap, strictly=formula.op[-1] == "t")
+
+
+THEORY = Theory(
+    early={
+        **dict.fromkeys(EXPANSIONS, _normal_form),
+        "": _symbol,
+        "cases": _only_case,
+        "derivative": _binder(calculus.derivative),
+        "trace": _scalar(lambda algebra, a: algebra.trace(algebra.expand(a))),
+        "inner": _scalar(lambda algebra, a, b: algebra.inner(algebra.expand(a), algebra.expand(b))),
+        "det": _scalar(determinants.determinant),
+        "rank": _scalar(determinants.rank),
+        "norm": _scalar(norms.entrywise_norm),
+        "operator_norm": _scalar(norms.operator_norm),
+        **{op: _scalar(partial(norms.of_singular_values, op=op)) for op in ("spectral", "nuclear", "singular_min")},
+        **{op: _scalar(partial(norms.eigenvalue, op=op)) for op in ("eig_min", "eig_max")},
+    },
+    rules={"sum": _binder(series.matrix_sum)},
+    bounds={
+        **dict.fromkeys(TRACES, _guarded(_bounds_of_trace, _NO_BOUNDS)),
+        **dict.fromkeys(("eig_min", "eig_max"), _guarded(_bounds_of_eigenvalue, _NO_BOUNDS)),
+        **dict.fromkeys((*NORMS, "singular_min"), _guarded(_bounds_of_norm, _NO_BOUNDS)),
+        "det": _guarded(_bounds_of_determinant, _NO_BOUNDS),
+        "rank": _guarded(_bounds_of_rank, _NO_BOUNDS),
+    },
+    zero_tests=[_guarded(vanishing.is_zero, False)],
+    deciders=[_guarded(_decide, False)],
+)
