@@ -15,7 +15,7 @@ from verify.inputs.claims import Claim
 from verify.inputs.paths import Exclusions, Source, checked, sources_in, tasks_in
 from verify.running.cache import cache_folder
 from verify.running.runner import Runner
-from verify.running.task import Notice, Options, Task
+from verify.running.task import Notice, Options
 
 if TYPE_CHECKING:
     from sympy import Basic

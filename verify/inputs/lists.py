@@ -37,7 +37,7 @@ class Settled(Task):
 
 
 def claims_in(path: str, text: str) -> Iterator[Task]:
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             yield _task(line.strip().removeprefix("\ufeff"), Place(path, number, (number, number)))
 

@@ -131,12 +131,13 @@ def name_for(data: bytes) -> str:
 
 
 def text_of(data: bytes) -> str:
-    from bs4 import UnicodeDammit
+    from verify.reading.sources.decoding import decoded
+    from verify.reading.sources.pieces import BadFile
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
-    if text is None or "\0" in text:
-        raise UnreadableFile("not a text file")
-    return text
+    try:
+        return decoded(data)
+    except BadFile as error:
+        raise UnreadableFile(str(error)) from None
 
 
 def _documents_under(top: str, exclusions: Exclusions) -> Iterator[Source]:

@@ -2,12 +2,15 @@
 
 import re
 
+from IPython.core.magic import no_var_expand
+
 from verify.api import Step, Steps, check_text, claim
 
 _DISPLAY = re.compile(r"\$|\\\[|\\\(|\\begin\{(equation|align|gather|multline|eqnarray)")
 _GIVEN = re.compile(r"(?m)^\s*given:(.*)$")
 
 
+@no_var_expand  # or Python's variables would replace the `{x}` and `$x` of a formula
 def lemmalint(line: str, cell: str | None = None) -> Step | Steps:
     """Check mathematics.
 

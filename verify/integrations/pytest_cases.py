@@ -17,7 +17,7 @@ from verify.running.task import Options
 class CaseFile(pytest.File):
     def collect(self) -> Iterator["Case"]:
         from verify.documents import stated_displays
-        from verify.reading.sources.decoding import BadFile
+        from verify.reading.sources.pieces import BadFile
 
         try:
             cases = [MarkdownCase(display) for display in stated_displays(str(self.path))]
