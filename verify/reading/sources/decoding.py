@@ -4,7 +4,7 @@ import re
 
 from verify.reading.sources.pieces import BadFile
 
-MAX_FILE_BYTES = 16 << 20
+MAX_FILE_BYTES = 64 << 20
 
 
 def decoded(data: bytes) -> str:

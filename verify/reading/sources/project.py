@@ -41,9 +41,10 @@ class Project:
         names = [name] if name.endswith(suffix) else [name + suffix, name] if suffix == ".tex" else [name + suffix]
         paths = [Path(os.path.normpath(file.parent / each)) for file in (self.root, beside) for each in names]
         inside = [path for path in paths if Path(os.path.realpath(path)).is_relative_to(self._top)]
-        if not inside:
+        found = next(filter(self._exists, inside), None)
+        if found is None and paths[0] not in inside:
             raise BadFile("it is outside the document's project")
-        return next(filter(self._exists, inside), None)
+        return found
 
     def _exists(self, path: Path) -> bool:
         self._inputs.append(str(path))

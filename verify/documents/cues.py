@@ -1,0 +1,63 @@
+"""The role that the words before a formula give it."""
+
+import re
+
+from verify.documents.statements import Use
+from verify.reading.chains import Chain
+
+_WORDS = {
+    Use.ASSUMPTION: r"let|assum\w+|suppos\w+|given(?! by| as)|if|when(?:ever)?|where|with(?! respect)|such that|s\.t\."
+    r"|subject to|constrain\w+|satisf\w+|provided|consider|under|for(?: all| any| every| each| some)?(?= ⟦|$)|forall"
+    r"|conditions?|requir\w+|hypothes[ie]s|case|unless|until|choose|choosing|fix|want|need|whether|iff",
+    Use.DEFINITION: r"defin(?:e|es|ed|ing)|denot\w+|call(?:ed)?|put|set|setting|substitut(?:e|ing|ion)|introduc\w+",
+    Use.UPDATE: r"updates?|iterat(?:e|ion)s?|recursi\w+|recurrence",
+    Use.CLAIM: r"then|have|get|obtain|thus|hence|so|therefore|gives?|yields?|becomes?|follows|(?:note|notice|observe"
+    r"|see|recall|know|show|shows|prove|find|conclude) that|implies|leads to|reduces|simplifies|(?:re)?written|expressed"
+    r"|identity|equals|arrive|rewrite|because|since|holds",
+}
+_CUE = re.compile("|".join(rf"\b(?P<{use.name}>{words})(?!\w)" for use, words in _WORDS.items()), re.IGNORECASE)
+_SOLVING = re.compile(
+    r"\b(?:solv\w+|solutions?|roots?|equat(?:e|ing)|(?:set|setting|equal)\b.{0,80}\bto (?:zero|0)|vanish\w*)\b", re.I
+)
+_DOUBT = re.compile(
+    r"\b(?:contradiction|absurd\w*|wrong(?:ly)?|incorrect\w*|mistak\w+|false|fallac\w+|tempt\w+|erroneous\w*|modulo"
+    r"|not (?:true|hold|correct|valid|the case|always|in general)|naive(?:ly)? (?:expect|think)|floating.point)\b",
+    re.IGNORECASE,
+)
+_GOAL = re.compile(r"\b(?:(?:to|will|shall|must|now|we) (?:show|prove|verify)|claim) that\b", re.IGNORECASE)
+_ASIDE = re.compile(r"where|with|if|when|for|forall|provided|such that|s\.t\.|subject to|since|because", re.IGNORECASE)
+_BY_SIGN = {":=": Use.DEFINITION, "=:": Use.DEFINITION, r"\gets": Use.UPDATE}
+_BY_SIGN |= dict.fromkeys((r"\in", r"\sim", r"\notin", r"\subset", r"\subseteq", r"\to", r"\mapsto"), Use.ASSUMPTION)
+
+
+def use_of(chain: Chain, before: str) -> tuple[Use, str]:
+    """The role, and the words or sign that gave it. The nearest cue counts; with none, a relation may be a claim."""
+    if not chain.signs:
+        return Use.ASSUMPTION, ""
+    if (sign := chain.signs[0].text) in _BY_SIGN:
+        return _BY_SIGN[sign], sign
+    if re.search(r"\bdef\b|\\Delta|\\triangle", chain.signs[0].note):
+        return Use.DEFINITION, chain.signs[0].note
+    if chain.signs[0].note == "!":
+        return Use.EQUATION, "!"
+    cues = list(_CUE.finditer(f"{before} {chain.lead}".rstrip()))
+    if (solving := _SOLVING.search(before)) and not _CUE.search(chain.lead):
+        return Use.EQUATION, solving[0]
+    return (Use[cues[-1].lastgroup or ""], cues[-1][0].lower()) if cues else (Use.CLAIM, "")
+
+
+def is_aside(cue: str) -> bool:
+    return bool(_ASIDE.match(cue))
+
+
+def is_case(cue: str) -> bool:
+    """Whether an assumption under this cue lasts only until the next such one."""
+    return cue in ("if", "when", "case")
+
+
+def casts_doubt(text: str) -> bool:
+    return bool(_DOUBT.search(text))
+
+
+def announces_goal(before: str) -> bool:
+    return bool(_GOAL.search(before))

@@ -1,0 +1,208 @@
+"""A document's pieces → its statements, with their roles and scopes."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from verify.documents import cues, prose
+from verify.documents.sentences import Sentence, sentences
+from verify.documents.statements import Hypothesis, Reach, Statement, Use
+from verify.evidence.result import Verdict
+from verify.reading.chains import Chain, chains, chains_of
+from verify.reading.layout import Form, Node, Row, layout, text_of, unmarked
+from verify.reading.sources import Directive, Document, Formula, Heading
+from verify.reading.tokens import Token, tokenize
+
+_BLOCK = re.compile(
+    r"\W*(?:(?P<theorem>theorem|lemma|proposition|corollary|claim|fact)|(?P<proof>proof)"
+    r"|(?P<other>definition|example|exercise|remark))(?:\W*$|\s*[\d:(\[]| of | by | [A-Z]\b)",
+    re.IGNORECASE,
+)
+_ROLES = {use.value: use for use in (Use.CLAIM, Use.DEFINITION, Use.ASSUMPTION, Use.SKIP)}
+_VERDICTS = {verdict.value: verdict for verdict in Verdict}
+_CUE_REACH = 240  # characters
+
+
+@dataclass
+class Outline:
+    statements: list[Statement] = field(default_factory=list)
+    starts: set[int] = field(default_factory=set)  # the statements at which a section or a theorem starts
+    mistakes: list[tuple[int, str]] = field(default_factory=list)  # the directives that make no sense, by line
+
+
+@dataclass
+class _Section:
+    level: int
+    title: str
+    reach: Reach
+    givens: tuple[Hypothesis, ...]
+
+
+def outline_of(document: Document) -> Outline:
+    outliner = _Outliner()
+    for item in sentences(document.pieces):
+        if isinstance(item, Sentence):
+            outliner.read(item)
+        elif isinstance(item, Heading):
+            outliner.enter(item)
+        else:
+            outliner.close_block()
+    outliner.drop_directives()
+    return outliner.outline
+
+
+class _Outliner:
+    def __init__(self) -> None:
+        self.outline = Outline()
+        self._sections = [_Section(0, "", Reach(0), ())]
+        self._block: Reach | None = None
+        self._theorem: Reach | None = None  # the latest one that has had no proof
+        self._case: Reach | None = None
+        self._is_asserting = self._is_doubting = False
+        self._directives: dict[str, Directive] = {}  # those that wait for the next display
+        self._previous = ""
+
+    @property
+    def _next(self) -> int:
+        return len(self.outline.statements)
+
+    def enter(self, heading: Heading) -> None:
+        self.drop_directives()
+        self.close_block()
+        while self._sections[-1].level >= heading.level:
+            self._sections.pop().reach.last = self._next - 1
+        self._sections.append(_Section(heading.level, heading.title, Reach(self._next), self._sections[-1].givens))
+        if not self._open_block(heading.title):
+            self.outline.starts.add(self._next)
+        self._previous = ""
+
+    def close_block(self) -> None:
+        for reach in filter(None, (self._block, self._case)):
+            reach.last = self._next - 1
+        self._block = self._case = None
+        self._is_asserting = self._is_doubting = False
+
+    def drop_directives(self) -> None:
+        self.outline.mistakes += [
+            (d.formula.line, f"no display follows `{d.name}:`") for d in self._directives.values()
+        ]
+        self._directives = {}
+
+    def _open_block(self, words: str) -> bool:
+        """Whether a proof starts. It shares the scope of its theorem."""
+        if not (kind := _BLOCK.match(words)):
+            return False
+        self.close_block()
+        self._block = (self._theorem if kind["proof"] else None) or Reach(self._next)
+        self._block.last = Reach(0).last
+        self._theorem = self._block if kind["theorem"] else None
+        self._is_asserting = bool(kind["theorem"])
+        if kind["theorem"]:
+            self.outline.starts.add(self._next)
+        return bool(kind["proof"])
+
+    def read(self, sentence: Sentence) -> None:
+        if sentence.opens_paragraph:
+            self._open_block(sentence.text.split("⟦")[0])
+            self._is_doubting = self._is_doubting and self._block is not None
+        self._is_doubting = self._is_doubting or "contradiction" in sentence.text
+        rows = [layout(formula.tokens) if formula.tokens else () for formula in sentence.formulas]
+        hints = list(prose.hints(sentence.text, [unmarked(row) for row in rows])) if rows else []
+        first = self._next
+        for place, (formula, row) in enumerate(zip(sentence.formulas, rows, strict=True)):
+            self._obey(sentence.directives.get(place, []))
+            before = sentence.text.partition(f"⟦{place}⟧")[0][-_CUE_REACH:]
+            base = self._base(formula, first, sentence)
+            self._add_formula(base, formula, row, before if before.strip() else self._previous)
+            for latex in (latex for about, latex in hints if about == place):
+                for chain in chains(tokenize(latex, formula.line)):
+                    hint = replace(base, chain=chain, use=Use.ASSUMPTION, is_hint=True, is_aside=True, cue="prose")
+                    self._add(replace(hint, formula=self._next, is_display=False))
+        self._obey(sentence.directives.get(len(rows), []))
+        if sentence.text.strip():
+            self._previous = "" if sentence.formulas else sentence.text[-_CUE_REACH:]
+
+    def _obey(self, directives: list[Directive]) -> None:
+        for directive in directives:
+            formula, known = directive.formula, _ROLES if directive.name == "role" else _VERDICTS
+            if directive.name == "given":
+                broken = (Node(Form.BROKEN, formula.error or "it is empty", Token(directive.text, formula.line)),)
+                row = layout(formula.tokens) if formula.tokens else broken
+                self._sections[-1].givens += (Hypothesis(directive.text, row, formula.line),)
+            elif directive.text.lower() in known:
+                self._directives[directive.name] = directive
+            else:
+                self.outline.mistakes.append((formula.line, f"`{directive.name}:` takes one of {', '.join(known)}"))
+
+    def _base(self, formula: Formula, first: int, sentence: Sentence) -> Statement:
+        return Statement(
+            self._next,
+            Chain(((),)),
+            formula.line,
+            Use.CLAIM,
+            formula=self._next,
+            sentence=first,
+            is_display=formula.is_display,
+            is_doubted=self._is_doubting or cues.casts_doubt(sentence.text[:2000]),
+            cites=tuple(re.findall(r"\\eqref\{([^{}]*)\}", sentence.text[:2000])),
+            givens=self._sections[-1].givens,
+            headings=tuple(section.title for section in self._sections[1:]),
+            error=formula.error,
+        )
+
+    def _add_formula(self, base: Statement, formula: Formula, row: Row, before: str) -> None:
+        stated: Use | None = None
+        if formula.is_display and self._directives:
+            said = {name: directive.text.lower() for name, directive in self._directives.items()}
+            stated, self._directives = _ROLES[said.get("role", "claim")], {}
+            base = replace(base, is_stated=True, expected=_VERDICTS.get(said.get("expect", "")))
+        if stated is Use.SKIP:
+            return
+        if stated is Use.CLAIM or formula.error:
+            self._add(replace(base, chain=Chain((row,))))
+            return
+        found = chains_of(row)
+        labels = (formula.label, *(label for chain in found for label in chain.labels))
+        for chain in found:
+            if not chain.signs and not _says_something(chain.members[0], formula.is_display):
+                continue
+            use, cue = (stated, "role:") if stated else cues.use_of(chain, before)
+            is_condition = chain is not found[0] and not chain.starts_row and use is Use.CLAIM and _is_bound(chain)
+            use, cue = (Use.ASSUMPTION, "for") if is_condition else (use, cue)
+            is_aside = cues.is_aside(cue) or (chain.lead == "," and use is not Use.CLAIM)
+            line = chain.signs[0].token.line if chain.signs else formula.line
+            statement = replace(base, chain=chain, line=line, use=use, cue=cue, is_aside=is_aside, labels=labels)
+            self._add(statement, is_goal=cues.announces_goal(before))
+            if stated:
+                row = _as_definition(chain) if stated is Use.DEFINITION else chain.row
+                self._sections[-1].givens += (Hypothesis(text_of(row), row, line),)
+
+    def _add(self, statement: Statement, is_goal: bool = False) -> None:
+        section = self._sections[-1].reach
+        scopes = [section, self._block] if statement.use in (Use.ASSUMPTION, Use.EQUATION) else []
+        if statement.is_hint or statement.cue == "where":
+            scopes = [self._sections[min(1, len(self._sections) - 1)].reach]
+        if cues.is_case(statement.cue):
+            if self._case and self._case.first < statement.sentence:
+                self._case.last, self._case = statement.sentence - 1, None
+            self._case = self._case or Reach(self._next)
+            scopes.append(self._case)
+        is_asserted = statement.use is Use.CLAIM and (self._is_asserting or is_goal)
+        goal_of = (self._block or section) if is_asserted else None
+        numbered = replace(statement, number=self._next, scopes=tuple(filter(None, scopes)), goal_of=goal_of)
+        self.outline.statements.append(numbered)
+
+
+def _as_definition(chain: Chain) -> Row:
+    signs = tuple(replace(sign, text=":=") if sign.text == "=" else sign for sign in chain.signs[:1])
+    return Chain(chain.members[:2], signs).row
+
+
+def _says_something(row: Row, is_display: bool) -> bool:
+    r"""Whether a formula with no relation sign is a declaration, such as `X \perp Y`, or a display that is broken."""
+    return any(node.sign == r"\perp" or (is_display and node.form is Form.BROKEN) for node in row)
+
+
+def _is_bound(chain: Chain) -> bool:
+    """Whether it looks like a side condition: `0 < x < 1`, or `i = 1, …, n`."""
+    is_range = any(node.sign == r"\dots" for node in chain.members[-1])
+    return is_range or (all(len(member) <= 2 for member in chain.members) and chain.signs[0].text != "=")

@@ -1,0 +1,126 @@
+"""Which of the page's equations a step rests on. Each is tried as a substitution that brings the sides together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from verify.documents.matching import Rule, flattened
+from verify.operators import shape_error
+from verify.terms import Apply, Bind, Given, Number, Role, Symbol, Term, children, op_of, subterms
+
+_DEPTH, _BEAM, _LARGEST = 5, 3, 600
+_QUANTITIES = ("call", "member", "entry", "expectation", "variance", "covariance", "probability", "conditional")
+
+
+@dataclass(frozen=True)
+class Equation:
+    left: Term
+    right: Term
+    given: Given
+    is_cited: bool = False  # the step refers to it
+    is_general: bool = False  # it holds for any arguments of its functions, and not just for one
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """A name is replaced by its value and not the other way round, since the effect on a step is the same."""
+        ways = [(self.left, self.right), (self.right, self.left)]
+        ways = [way for way in ways if is_name(way[0])] or [way for way in ways if way[0].free]
+        return tuple(Rule(pattern, value, self._variables(pattern, value)) for pattern, value in ways)
+
+    @property
+    def defines(self) -> bool:
+        return is_name(self.left) or op_of(self.left) in _QUANTITIES
+
+    def _variables(self, pattern: Term, value: Term) -> frozenset[Symbol]:
+        slots: set[Term] = set()
+        for part in subterms(pattern):
+            if op_of(part) in ("member", "entry"):
+                slots.update(index for index in children(part)[1:] if self.is_general or index in value.free)
+            elif op_of(part) == "call" and self.is_general:
+                slots.update(argument for argument in children(part)[1:] if argument in value.free)
+        if self.is_cited and self.is_general and not is_name(pattern) and pattern.free >= value.free:
+            slots.update(symbol for symbol in letters(value) if symbol.role is Role.VARIABLE and not symbol.opaque)
+        return frozenset(slot for slot in slots if isinstance(slot, Symbol) and slot in pattern.free)
+
+
+def is_name(term: Term) -> bool:
+    """A letter, a member of a family, or a function at some arguments."""
+    return isinstance(term, Symbol) or op_of(term) in ("member", "entry", "call")
+
+
+def letters(term: Term) -> frozenset[Symbol]:
+    """The free symbols that are written in it, and not only those of its shapes."""
+    hidden = {size for part in subterms(term) if op_of(part) in ("identity", "zeros") for size in children(part)}
+    written = {child for part in subterms(term) if op_of(part) not in ("identity", "zeros") for child in children(part)}
+    return frozenset(s for s in term.free if s in written or s == term or (s in hidden and s in written))
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    claim: Term
+    used: tuple[Equation, ...] = ()
+
+    @cached_property
+    def lonely(self) -> frozenset[Symbol]:
+        """The symbols that only one side has."""
+        left, right = children(self.claim)
+        return letters(left) ^ letters(right)
+
+    @cached_property
+    def distance(self) -> tuple[int, int]:
+        left, right = ({_outline(part) for part in subterms(side)} for side in children(self.claim))
+        return len(self.lonely), len(left ^ right) + len(self.used)
+
+    def by(self, equation: Equation, rule: Rule) -> "Rewritten | None":
+        claim = Apply(op_of(self.claim), tuple(map(rule.applied, children(self.claim))))
+        if claim == self.claim or sum(1 for _ in subterms(claim)) > _LARGEST or shape_error(claim):
+            return None
+        return Rewritten(flattened(claim), self.used if equation in self.used else (*self.used, equation))
+
+
+def _outline(term: Term) -> object:
+    """The same for sums and products of the same parts."""
+    return (op_of(term), frozenset(children(term))) if op_of(term) in ("add", "mul") else term
+
+
+def rewritings(claim: Term, equations: Sequence[Equation]) -> Iterator[Rewritten]:
+    """The forms of a relation that are worth judging, the likeliest first. The equations come latest first."""
+    start = Rewritten(flattened(claim))
+    found = sorted(_search(start, equations), key=lambda state: state.distance)
+    closer = [state for state in found if state.distance < start.distance]
+    cited = [state for state in found if all(equation.is_cited for equation in state.used)]
+    seen = {start.claim}
+    for state in (*closer[:1], *cited[:1], *closer[1:2], *found[:1], _expanded(start, equations), *found[1:3]):
+        if state.claim not in seen:
+            seen.add(state.claim)
+            yield state
+
+
+def _search(start: Rewritten, equations: Sequence[Equation]) -> list[Rewritten]:
+    found: dict[Term, Rewritten] = {start.claim: start}
+    beam = [start]
+    for _ in range(_DEPTH):
+        fresh = []
+        for state in beam:
+            for equation in equations:
+                for rule in equation.rules if equation not in state.used else ():
+                    if (new := state.by(equation, rule)) and new.claim not in found:
+                        found[new.claim] = new
+                        fresh.append(new)
+        beam = sorted(fresh, key=lambda state: state.distance)[:_BEAM]
+        if beam and beam[0].distance[1] == len(beam[0].used):
+            break
+    return list(found.values())[1:]
+
+
+def _expanded(state: Rewritten, equations: Sequence[Equation]) -> Rewritten:
+    """With every name replaced by its latest value, as far as that goes. A number in an example is no such value."""
+    definitions = [e for e in equations if e.defines and not isinstance(e.right, Number | Symbol) and e.rules]
+    for _ in range(3):
+        for equation in definitions:
+            is_circular = any(used.left in set(subterms(equation.right)) for used in (*state.used, equation))
+            if not is_circular and not any(
+                isinstance(part, Bind) and part.op == "derivative" for part in subterms(state.claim)
+            ):
+                state = state.by(equation, equation.rules[0]) or state
+    return state

@@ -1,0 +1,26 @@
+"""Decimals in a document are often rounded."""
+
+from fractions import Fraction
+
+from verify.operators import is_scalar
+from verify.reading.layout import Form, Row, walk
+from verify.terms import Number, Term, apply, children, op_of, rewrite
+
+
+def decimals(row: Row) -> dict[Fraction, Fraction]:
+    """Each decimal that is written in the row, with one unit in its last place."""
+    texts = [node.text for node in walk(row) if node.form is Form.NUMBER and "." in node.text and len(node.text) < 200]
+    return {Fraction(text): Fraction(1, 10 ** len(text.partition(".")[2])) for text in texts}
+
+
+def within_rounding(claim: Term, units: dict[Fraction, Fraction], share: Fraction) -> Term | None:
+    """That the sides differ by no more than moving each decimal by that share of its last unit would explain."""
+    if op_of(claim) != "eq" or not units or not all(map(is_scalar, children(claim))):
+        return None
+    left, right = children(claim)
+
+    def effect(value: Fraction) -> Term:
+        old, new = Number(value), Number(value + share * units[value])
+        return apply("abs", rewrite(left - right, lambda part: new if part == old else part) - (left - right))
+
+    return apply("le", apply("abs", left - right), apply("add", 0, *map(effect, units)))

@@ -1,0 +1,56 @@
+"""Prose cut into sentences, with a mark in the place of each formula."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from verify.reading.sources import Break, Directive, Formula, Heading, Piece, Text
+
+MARK = r"⟦(\d+)⟧"  # the number is a position in `Sentence.formulas`
+
+_FULL_STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\b[a-z]\.[a-z])(?<!\bcf)[.!?]+[\"')]*(?:\s+|$)|。")
+_MOST_FORMULAS = 40
+
+
+@dataclass
+class Sentence:
+    text: str = ""
+    formulas: list[Formula] = field(default_factory=list)
+    directives: dict[int, list[Directive]] = field(default_factory=dict)  # those before each formula, or at the end
+    opens_paragraph: bool = False
+
+
+def sentences(pieces: Iterable[Piece]) -> Iterator[Sentence | Heading | Break]:
+    """A sentence runs on through a display, though Markdown sets that as a paragraph. Only closing breaks come out."""
+    current, is_broken = Sentence(opens_paragraph=True), False
+    for piece in pieces:
+        if isinstance(piece, Heading) or (isinstance(piece, Break) and piece.closes):
+            yield from (current, piece)
+            current = Sentence(opens_paragraph=True)
+        elif isinstance(piece, Break):
+            is_broken = True
+        elif isinstance(piece, Directive):
+            current.directives.setdefault(len(current.formulas), []).append(piece)
+        elif isinstance(piece, Formula) or piece.words.strip():
+            if _ends_before(current, piece, is_broken):
+                yield current
+                current = Sentence(opens_paragraph=is_broken)
+            is_broken = False
+            if isinstance(piece, Formula):
+                current.text += f" ⟦{len(current.formulas)}⟧"
+                current.formulas.append(piece)
+                continue
+            first, *rest = _FULL_STOP.split(piece.words.replace("⟦", "["))
+            current.text += " " + " ".join(first.split())
+            for words in rest:
+                yield current
+                current = Sentence(" ".join(words.split()))
+    yield current
+
+
+def _ends_before(sentence: Sentence, piece: Formula | Text, is_broken: bool) -> bool:
+    if len(sentence.formulas) >= _MOST_FORMULAS:
+        return True
+    if not (sentence.text.endswith("⟧") and sentence.formulas[-1].is_display):
+        return is_broken and not (isinstance(piece, Formula) and piece.is_display)
+    return isinstance(piece, Text) and piece.words.lstrip()[0].isupper()
