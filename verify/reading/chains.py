@@ -181,8 +181,9 @@ def _at_commas(draft: _Draft) -> list[_Draft]:
             commas.append(index)
         elif node.sign in _STATING or (node.sign == ":" and commas):
             if commas:
-                is_range = nodes[commas[0] - 1].form is Form.NUMBER and has_sign(nodes[commas[0] : index], (r"\dots",))
-                cuts.append(commas[-1] if is_range else commas[0])
+                is_range = [at for at in commas if nodes[at - 1].sign == r"\dots" and nodes[commas[0] - 1].form is Form.NUMBER]
+                later = [at for at in commas if is_range and at > is_range[0]]
+                cuts.append(later[0] if later else commas[-1] if is_range else commas[0])
             seen, commas = True, []
     parts = [replace(draft, nodes=list(nodes[: cuts[0]] if cuts else nodes))]
     for start, end in zip(cuts, [*cuts[1:], len(nodes)], strict=False):

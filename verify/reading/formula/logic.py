@@ -1,0 +1,166 @@
+"""Connectives and relations, from loose to tight."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+
+from verify.operators import is_infinite, is_scalar, loose_shape
+from verify.reading.formula.reader import Reader, Refused, joined_by, stop
+from verify.reading.formula.sets import membership, space
+from verify.reading.formula.shapes import alike
+from verify.reading.layout import Form, Node, Row, has_sign, listed, split, walk
+from verify.reading.layout.nodes import ROUND
+from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
+from verify.terms import Kind, Term, apply
+
+COMPARING = {"=": "eq", ":=": "eq", "=:": "eq", r"\equiv": "eq", r"\ne": "ne", "<": "lt", r"\le": "le", ">": "gt"} | {
+    r"\ge": "ge",
+    r"\prec": "loewner_lt",
+    r"\preceq": "loewner_le",
+    r"\succ": "loewner_gt",
+    r"\succeq": "loewner_ge",
+}
+LOGICAL = RELATIONS | ARROWS | CONNECTIVES | {r"\oplus", r"\forall"}
+_WORDS = {"and": r"\land", "or": r"\lor", "not": r"\neg"}
+_MAX_CHAIN = 40  # of a connective that nests
+
+Expression = Callable[[Row], Term]
+
+
+def is_logical(row: Row) -> bool:
+    return any(node.sign in LOGICAL or (node.form is Form.TEXT and node.text in (*_WORDS, *_PARITIES)) for node in row)
+
+
+_PARITIES = {"even": 0, "is even": 0, "odd": 1, "is odd": 1}
+
+
+def formula(reader: Reader, row: Row, expression: Expression) -> Term:
+    row = tuple(
+        replace(node, form=Form.SIGN, text=_WORDS[node.text]) if node.form is Form.TEXT and node.text in _WORDS else node
+        for node in row
+    )
+    if row[0].sign == r"\forall":
+        return _for_all(reader, row)
+    for signs in ((r"\iff",), (r"\implies", r"\to", r"\impliedby"), (r"\lor", r"\oplus"), (r"\land",)):
+        parts, between = split(row, signs)
+        if between:
+            return _connected(reader, parts, between)
+    if row[0].sign == r"\neg":
+        return apply("not", _truth(reader, row[1:], row[0]))
+    if row[-1].form is Form.TEXT and row[-1].text in _PARITIES:
+        return apply("eq", apply("mod", reader.want(reader.formula(row[:-1]), Kind.INTEGER), 2), _PARITIES[row[-1].text])
+    return _relations(reader, row) if has_sign(row, RELATIONS) else expression(row)
+
+
+def _truth(reader: Reader, row: Row, beside: Node) -> Term:
+    if not row:
+        raise stop("{} lacks an operand", beside)
+    return reader.want(reader.formula(row), Kind.BOOLEAN)
+
+
+def _connected(reader: Reader, parts: list[Row], signs: list[Node]) -> Term:
+    terms = [_truth(reader, part, signs[0]) for part in parts]
+    kinds = {sign.sign for sign in signs}
+    if kinds in ({r"\land"}, {r"\lor"}):
+        return apply("and" if kinds == {r"\land"} else "or", *terms)
+    if len(signs) > _MAX_CHAIN:
+        raise Refused(f"more than {_MAX_CHAIN} connectives stand in a row", signs[0].token)
+    if kinds <= {r"\implies", r"\to"}:
+        return reduce(lambda conclusion, premise: apply("implies", premise, conclusion), reversed(terms))
+    if kinds == {r"\iff"} and len(terms) > 2:
+        reader.guess(r"a row of `\iff` says that all its members agree")
+        return apply("and", *(apply("iff", *pair) for pair in zip(terms, terms[1:], strict=False)))
+    result = terms[0]
+    for sign, term in zip(signs, terms[1:], strict=True):
+        op = {r"\iff": "iff", r"\lor": "or", r"\oplus": "xor"}.get(sign.sign, "implies")
+        result = apply(op, term, result) if sign.sign == r"\impliedby" else apply(op, result, term)
+    return result
+
+
+def _for_all(reader: Reader, row: Row) -> Term:
+    (head, *rest), colons = split(row[1:], (":", ","))
+    if not colons or len(head) < 3 or not head[0].name or head[1].sign != r"\in":
+        raise stop(r"{} is read only as `\forall i \in \{1, \dots, n\}: …`", row[0])
+    if (extent := space(reader, head[2:]).extent) is None:
+        raise stop("{} is not a range of integers", head[2:])
+    variable = reader.placeholder(head[0].name, kind=Kind.INTEGER)
+    with reader.binding({head[0].name: variable}):
+        return reader.close("forall", variable, reader.formula(row[len(head) + 2 :]), *extent)
+
+
+def _relations(reader: Reader, row: Row) -> Term:
+    members, signs = split(row, RELATIONS)
+    links = [link(reader, *parts) for parts in zip(members, signs, members[1:], strict=False)]
+    return joined_by("and", links)
+
+
+def link(reader: Reader, left: Row, sign: Node, right: Row) -> Term:
+    if not left or not right:
+        raise stop("{} lacks a side", sign)
+    if sign.sign in (r"\in", r"\notin"):
+        term = joined_by("and", [membership(reader, reader.formula(part), right) for part in listed(left)])
+        return term if sign.sign == r"\in" else apply("not", term)
+    if sign.sign not in COMPARING or sign.has_scripts:
+        raise Refused(f"`{sign.text}` is not a relation that can be decided", sign.token)
+    if modulus := _modulus(right):
+        difference = reader.want(reader.formula(left) - reader.formula(right[: -modulus[1]]), Kind.INTEGER)
+        return apply(COMPARING[sign.sign], apply("mod", difference, reader.want(reader.formula(modulus[0]), Kind.NATURAL)), 0)
+    doubled = [any(node.sign in (r"\pm", r"\mp") for node in walk(side)) for side in (left, right)]
+    if any(doubled) and not reader.branch:
+        # Signs on both sides are linked, and make two claims. `y = \pm 1` says that one of the signs is right.
+        op = "or" if sign.sign == "=" and not all(doubled) else "and"
+        return apply(op, *(_on_branch(reader, branch, left, sign, right) for branch in ("upper", "lower")))
+    return compared(reader, COMPARING[sign.sign], reader.formula(left), reader.formula(right))
+
+
+def _on_branch(reader: Reader, branch: str, left: Row, sign: Node, right: Row) -> Term:
+    if not reader.context.stated:
+        reader.guess(r"`\pm` stands for each sign in turn")
+    reader.branch = branch
+    try:
+        return link(reader, left, sign, right)
+    finally:
+        reader.branch = ""
+
+
+def _modulus(row: Row) -> tuple[Row, int] | None:
+    r"""The `n` of a closing `\pmod n` or `(\bmod n)`, and how many nodes it takes up."""
+    parts, signs = split(row, (r"\pmod",))
+    if signs:
+        return parts[-1], len(parts[-1]) + 1
+    if row[-1].bracket == ROUND and row[-1].inside and row[-1].inside[0].sign in (r"\bmod", r"\pmod"):
+        return row[-1].inside[1:], 1
+    return None
+
+
+def compared(reader: Reader, op: str, left: Term, right: Term) -> Term:
+    left, right = alike([left, right])
+    if op in ("lt", "le", "gt", "ge") and not is_scalar(left) and not is_infinite(right) and _is_square(left):
+        reader.guess("an order between square matrices holds entry by entry")
+    return apply(op, left, right)
+
+
+def _is_square(term: Term) -> bool:
+    rows, columns = loose_shape(term)
+    return rows == columns
+
+
+def conjunction(reader: Reader, row: Row) -> Term:
+    """Conditions with commas between them, or one on several subjects: `x, y > 0`."""
+    terms: list[Term] = []
+    waiting: list[Row] = []
+    for part in listed(row):
+        members, signs = split(part, RELATIONS)
+        if not signs and not is_logical(part) and has_sign(row, RELATIONS):
+            waiting.append(part)
+            continue
+        terms += [reader.formula(subject + part[len(members[0]) :]) for subject in waiting]
+        terms.append(reader.want(reader.formula(part), Kind.BOOLEAN))
+        waiting = []
+    if waiting:
+        raise stop("{} is not a condition", waiting[0] or row)
+    return joined_by("and", terms)
+
+
+def step(reader: Reader, left: Row, sign: Node, right: Row) -> Term:
+    return _connected(reader, [left, right], [sign]) if sign.sign in ARROWS else link(reader, left, sign, right)

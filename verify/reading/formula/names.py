@@ -1,0 +1,217 @@
+"""A name with its scripts: which of them belong to the name, which index it, and which are left to act on it."""
+
+import re
+from dataclasses import replace
+
+from verify.operators import is_complex, is_scalar, kind_of, loose_shape
+from verify.reading.context import Definition
+from verify.reading.formula import indices, scripts
+from verify.reading.formula.reader import Reader, stop
+from verify.reading.formula.shapes import hole, is_vector
+from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
+from verify.reading.layout.vocabulary import GREEK
+from verify.terms import IMAGINARY, ONE, PI, ZERO, Kind, Role, Symbol, Term, apply, children
+
+IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
+ONES = (r"\mathbf{1}", r"\mathbb{1}")
+_SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "RNZQC")
+_BARRED = re.compile(r"\\bar\{(.*)\}")
+
+
+def name_of(node: Node) -> str:
+    return text_of((node,))
+
+
+def has_label(reader: Reader, node: Node) -> bool:
+    r"""Whether the superscript is part of the name: `x^*`, `x^{(i)}`, `x^\mathrm{new}`."""
+    if len(node.sup) != 1 or node.text == "e":
+        return False
+    mark, inside = node.sup[0], indices.raised(node)
+    if mark.sign in ("*", r"\star") or mark.form is Form.TEXT or len(mark.word) > 1:
+        return not mark.has_scripts and mark.word not in ("log", "ln")
+    if not inside:
+        return False
+    if all(len(part) == 1 and part[0].form in (Form.NAME, Form.NUMBER) for part in listed(inside)):
+        return True
+    is_step = len(inside) == 3 and inside[1].sign in ("+", "-") and inside[2].form is Form.NUMBER
+    is_known = any(pattern.key in reader.context.names for pattern in indices.patterns(reader, node))
+    return is_known or (is_step and inside[0].name in indices.INDEX_LETTERS - {"n", "m"})
+
+
+def variable(reader: Reader, node: Node) -> Term:
+    if node.sup and (whole := _known(reader, node)) is not None:
+        return whole
+    if not node.sup or has_label(reader, node):
+        return _named(reader, node)
+    return scripts.powered(reader, _named(reader, replace(node, sup=())), node.sup)
+
+
+def _known(reader: Reader, node: Node) -> Term | None:
+    """What is bound, declared or defined under exactly this name."""
+    name = name_of(node)
+    if name in reader.locals:
+        return reader.local(name)
+    if any(indices.is_counter(reader, letter) for letter in names_in(node.sub + node.sup) & reader.locals.keys()):
+        return None
+    if name in reader.context.dependences and not reader.context.is_declared((Role.VARIABLE, name)):
+        return _dependent(reader, node)
+    meaning = reader.lookup((Role.VARIABLE, name))
+    if isinstance(meaning, Definition):
+        return IMAGINARY if meaning.is_imaginary else reader.expand(meaning, {}, node)
+    return meaning
+
+
+def _dependent(reader: Reader, node: Node) -> Term:
+    key = (Role.FUNCTION, name_of(node))
+    function = reader.lookup(key)
+    reader.uses.dependences.setdefault(key[1], {}).update(dict.fromkeys(reader.context.dependences[key[1]]))
+    with reader.expanding(key, {}, node):
+        arguments = [reader.formula(row) for row in reader.context.dependences[key[1]]]
+    return apply("call", function if isinstance(function, Symbol) else reader.undeclared(key), *arguments)
+
+
+def _named(reader: Reader, node: Node) -> Term:
+    is_declared = reader.knows(name_of(node)) or not node.has_scripts
+    for way in (_known, _member, _derived) if is_declared else (_member, _derived, _known):
+        if (term := way(reader, node)) is not None:
+            return term
+    if (term := _conventional(reader, node)) is not None:
+        return term
+    if node.text in _SETS:
+        raise stop("the set {} stands where a quantity must", node)
+    if moving := [reader.locals[name] for name in parameters_in(reader, node.sub)]:
+        return apply("call", reader.undeclared((Role.FUNCTION, name_of(node))), *moving)
+    return reader.undeclared((Role.VARIABLE, name_of(node)))
+
+
+def parameters_in(reader: Reader, script: Row) -> list[str]:
+    r"""The bound variables that a script depends on. The `x` of `\mu_x` is only a label."""
+    bound = sorted(names_in(script) & reader.locals.keys())
+    return [name for name in bound if name == "t" or name in GREEK or "bold" in name or indices.is_counter(reader, name)]
+
+
+def _member(reader: Reader, node: Node) -> Term | None:
+    ways = indices.patterns(reader, node) if node.sub or node.sup else []
+    for pattern in sorted(ways, key=lambda way: -len(way.indices)):
+        meaning = reader.context.names.get(pattern.key)
+        is_loose = pattern.key in reader.context.inferred and isinstance(meaning, Symbol) and is_scalar(meaning)
+        if is_loose and _is_component(reader, node):
+            continue
+        meaning = reader.lookup(pattern.key)
+        if isinstance(meaning, Definition):
+            values = [indices.index(reader, row) for row in pattern.indices]
+            return reader.expand(meaning, dict(zip(meaning.parameters, values, strict=True)), node)
+        if meaning is not None:
+            return indices.member(reader, meaning, pattern)
+    return None
+
+
+def _whole(reader: Reader, node: Node) -> Term | None:
+    """The vector or matrix that the node's subscript may pick from."""
+    stem = replace(node, sub=())
+    term = _known(reader, stem) or (_member(reader, stem) if stem.sup else None)
+    return term if term is not None and not is_scalar(term) else None
+
+
+def _is_component(reader: Reader, node: Node) -> bool:
+    if not node.sub or (whole := _whole(reader, node)) is None:
+        return False
+    parts = indices.items(node.sub, 1 if is_vector(whole) else 2)
+    if reader.context.stated:
+        return text_of(node.sub) != "0" and not any(inner.word or inner.form is Form.TEXT for inner in node.sub)
+    # On a page, μ_n or Σ_1 is more often a name than an entry.
+    runs = any(indices.is_running(reader, part) or text_of(part) in tuple("ijkl") for part in parts)
+    return runs and len(parts) == (1 if is_vector(whole) else 2)
+
+
+def _derived(reader: Reader, node: Node) -> Term | None:
+    """A component, a transpose, a conjugate, or a member of a family that is new."""
+    if _is_component(reader, node) and (whole := _whole(reader, node)) is not None:
+        return indices.part_of(reader, whole, node.sub)
+    if node.primes and not node.sup and (term := _primed(reader, node)) is not None:
+        return term
+    if not reader.knows(name_of(node)) and (term := _conjugate(reader, node)) is not None:
+        return term
+    if _is_delta(reader, node):
+        return apply("indicator", apply("eq", *(indices.index(reader, row) for row in indices.items(node.sub, 2))))
+    if (node.sub or node.sup) and not _is_constant_matrix(reader, node):
+        for pattern in indices.patterns(reader, node)[:1]:
+            if any(indices.is_running(reader, row) for row in pattern.indices):
+                return indices.member(reader, reader.undeclared(pattern.key), pattern)
+    return None
+
+
+def _is_delta(reader: Reader, node: Node) -> bool:
+    parts = indices.items(node.sub, 2)
+    if node.text != r"\delta" or len(parts) != 2 or not all(indices.may_index(reader, part) for part in parts):
+        return False
+    options = {"delta": f"`{name_of(node)}` is the Kronecker delta", "name": f"`{name_of(node)}` is a name"}
+    return bool(names_in(node.sub)) and (reader.context.stated or reader.choose(r"\delta", options) == "delta")
+
+
+def _primed(reader: Reader, node: Node) -> Term | None:
+    stem = replace(node, primes=0)
+    if len(reader.context.dependences.get(name_of(stem), ())) == 1:
+        function, argument = children(_dependent(reader, stem))
+        for _ in range(min(node.primes, 20)):
+            function = apply("partial", function, 1)
+        return apply("call", function, argument)
+    base = _known(reader, stem) or _member(reader, stem)
+    if base is None or is_scalar(base):
+        return None
+    options = {"transpose": "a prime on a vector or matrix transposes it", "name": "a prime makes a new name"}
+    if node.primes == 1 and reader.choose("'", options) == "transpose":
+        return apply("transpose", base)
+    return Symbol(name_of(node), loose_shape(base), max(Kind.REAL, kind_of(base)))
+
+
+def _conjugate(reader: Reader, node: Node) -> Term | None:
+    barred = _BARRED.fullmatch(node.text)
+    is_starred = text_of(node.sup) == "*"
+    if not barred and not is_starred:
+        return None
+    base = _known(reader, replace(node, text=barred[1]) if barred else replace(node, sup=()))
+    if base is not None and is_complex(base):
+        return apply("conj", base if barred or is_scalar(base) else apply("transpose", base))
+    if base is not None and barred and kind_of(base) is Kind.BOOLEAN and is_scalar(base) and reader.context.stated:
+        reader.guess(f"`{name_of(node)}` is a negation")
+        return apply("not", base)
+    return None
+
+
+def _is_constant_matrix(reader: Reader, node: Node) -> bool:
+    is_identity = node.text in IDENTITIES and (reader.context.has_matrices or node.text != "I")
+    return (is_identity or node.text in (*ONES, r"\mathbf{0}")) and not node.primes and not node.sup
+
+
+def _conventional(reader: Reader, node: Node) -> Term | None:
+    if _is_constant_matrix(reader, node):
+        if node.text in IDENTITIES:
+            return apply("identity", sizes(reader, node.sub)[0] if node.sub else hole(reader))
+        return filled(reader, node)
+    if node.has_scripts:
+        return None
+    if node.text in ("e", r"\mathrm{e}"):
+        return apply("exp", 1)
+    if node.text == "i" and reader.context.has_complex:
+        reader.guess(r"i := \sqrt{-1}")
+        return IMAGINARY
+    return {r"\pi": PI, r"\mathrm{i}": IMAGINARY}.get(node.text)
+
+
+def filled(reader: Reader, node: Node) -> Term:
+    """A vector or matrix of ones or of zeros."""
+    op = "ones" if "1" in node.text else "zeros"
+    if node.sub:
+        return apply(op, *sizes(reader, node.sub))
+    return apply(op, hole(reader), 1) if op == "ones" else ZERO
+
+
+def sizes(reader: Reader, script: Row) -> tuple[Term, Term]:
+    parts = split(script, (r"\times", ","))[0]
+    if len(parts) == 1 and len(script) == 2 and all(node.name for node in script):
+        parts = [(node,) for node in script]
+    if len(parts) > 2:
+        raise stop("{} has more than two dimensions", script)
+    rows, columns, *_ = *(indices.index(reader, part) for part in parts), ONE
+    return rows, columns

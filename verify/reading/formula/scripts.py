@@ -1,0 +1,99 @@
+"""What a superscript or a subscript does to a value."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.operators import is_complex, is_scalar
+from verify.reading.formula import indices
+from verify.reading.formula.reader import Reader, rational, stop
+from verify.reading.formula.shapes import is_vector
+from verify.reading.layout import Node, Row, text_of
+from verify.terms import PI, Kind, Role, Symbol, Term, apply, as_term, op_of
+
+_E = apply("exp", 1)
+TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}")
+
+
+def scripted(reader: Reader, value: Term, node: Node) -> Term:
+    """The value of a bracket, a call or a fraction, under the node's scripts."""
+    if node.primes:
+        if is_scalar(value) and not any(symbol.name[0].isupper() for symbol in value.free):
+            raise stop(r"the prime on {} names no variable; write `\frac{d}{dx}`", node)
+        for _ in range(node.primes % 2):
+            value = apply("transpose", value)
+    if node.sub:
+        value = _subscripted(reader, value, node)
+    return powered(reader, value, node.sup) if node.sup else value
+
+
+def _subscripted(reader: Reader, value: Term, node: Node) -> Term:
+    if text_of(node.sub) == "+" and is_scalar(value):
+        return apply("max", value, 0)
+    if not is_scalar(value):
+        return indices.part_of(reader, value, node.sub)
+    parts = indices.items(node.sub)
+    if value.free & reader.uses.seen.keys() and len(parts) <= 2 and all(indices.may_index(reader, p) for p in parts):
+        # Its letters are not yet known to be vectors or matrices, and this shows that they are.
+        i, j, *_ = *(indices.index(reader, part) for part in parts), 1
+        reader.guess(f"`{text_of((replace(node, sup=()),))}` is an entry")
+        return apply("entry", value, i, j)
+    raise stop("the subscript of {} has no meaning on a scalar", node)
+
+
+def is_transpose(reader: Reader, base: Term, mark: Row) -> bool:
+    text = text_of(mark)
+    if text != "T":
+        return text in TRANSPOSES
+    is_number = "T" in reader.locals or (Role.VARIABLE, "T") in reader.context.names
+    if not is_scalar(base):
+        return not is_number or is_vector(base) or not reader.context.stated or base.free.isdisjoint(_squares(base))
+    is_open = not base.free.isdisjoint(reader.uses.seen)
+    is_product = op_of(base) == "mul" and any(not is_scalar(symbol) for symbol in base.free)
+    is_latin = isinstance(base, Symbol) and (base.name[0].isalpha() or "\\math" in base.name)
+    return (is_product or is_open) and (not is_number or (is_latin and not reader.context.stated))
+
+
+def _squares(term: Term) -> list[Symbol]:
+    return [symbol for symbol in term.free if symbol.shape[0] == symbol.shape[1] and not is_scalar(symbol)]
+
+
+def powered(reader: Reader, base: Term, mark: Row) -> Term:
+    text = text_of(mark)
+    if is_transpose(reader, base, mark):
+        return apply("transpose", base)
+    if mark[0].sign == "-" and mark[1:] and is_transpose(reader, base, mark[1:]):
+        return apply("transpose", apply("inverse", base))
+    if text == r"\dagger" or (text == "+" and not _is_surely_scalar(reader, base)):
+        if is_complex(base) and text != "+":
+            reader.guess(r"`\dagger` is the pseudo-inverse, not the adjoint")
+        return apply("pinv", base)
+    if text == "+":
+        reader.guess("`^+` on a scalar is its positive part")
+        return apply("max", base, 0)
+    if text in ("*", r"\mathrm{H}") or (text == "H" and is_complex(base) and not reader.knows("H")):
+        if is_scalar(base) and not is_complex(base):
+            raise stop("{} on a real scalar has no known meaning", mark)
+        return apply("conj", base if is_scalar(base) else apply("transpose", base))
+    if text == r"\circ":
+        return base * PI / 180
+    return power(reader, base, reader.formula(mark))
+
+
+def _is_surely_scalar(reader: Reader, base: Term) -> bool:
+    return is_scalar(base) and not any(symbol.name[0].isupper() for symbol in base.free & reader.uses.seen.keys())
+
+
+def power(reader: Reader, base: Term, exponent: Term) -> Term:
+    if base == _E:
+        return apply("exp" if is_scalar(exponent) or is_vector(exponent) else "matrix_exp", exponent)
+    if is_scalar(base):
+        return base**exponent
+    if is_vector(base):
+        reader.guess("a power of a vector is not taken entry by entry")
+    value = rational(exponent)
+    if value is not None and value.denominator == 2:
+        root = apply("matrix_sqrt", base)
+        return root if value == Fraction(1, 2) else power(reader, root, as_term(value.numerator))
+    if value is not None and value.denominator > 2:
+        raise stop("of the roots of a matrix, only the square root is read", ())
+    return apply("inverse", base) if value == -1 else apply("matrix_power", base, reader.want(exponent, Kind.INTEGER))

@@ -1,0 +1,155 @@
+"""Sets: the sort of their elements, and the conditions that the sort leaves unsaid."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from verify.operators import is_infinite, is_scalar, kind_of, loose_shape, same_shape
+from verify.reading.formula.ellipses import Run, listing
+from verify.reading.formula.indices import index
+from verify.reading.formula.reader import Reader, joined_by, rational, stop
+from verify.reading.formula.shapes import alike
+from verify.reading.layout import Node, Row, listed, split, text_of
+from verify.reading.layout.nodes import CURLY, GROUP, ROUND, SQUARE
+from verify.terms import FALSE, INFINITY, ONE, SCALAR, TRUE, ZERO, Kind, Shape, Term, apply
+
+_NUMBERS = {"R": Kind.REAL, "Q": Kind.REAL, "C": Kind.COMPLEX, "Z": Kind.INTEGER, "N": Kind.NATURAL}
+_KINDS = {f"\\math{font}{{{letter}}}": kind for letter, kind in _NUMBERS.items() for font in ("bb", "bf", "rm")}
+_SIGNS = {"+": "ge", "++": "gt", ">0": "gt", r"\ge0": "ge", "0": "ge", "-": "le", "<0": "lt", r"\le0": "le", "*": "ne"}
+
+
+@dataclass(frozen=True)
+class Space:
+    kind: Kind = Kind.REAL
+    conditions: Callable[[Term], list[Term]] = lambda element: []
+    shape: Shape = SCALAR
+    extent: tuple[Term, Term] | None = None  # of a set of consecutive integers
+    elements: tuple[Term, ...] = ()  # of a set that lists them all
+
+
+def membership(reader: Reader, element: Term, row: Row) -> Term:
+    within = space(reader, row)
+    if not same_shape(loose_shape(element), within.shape) or (within.kind < kind_of(element) is Kind.COMPLEX):
+        raise stop("membership in {} is read only as a given", row)
+    parts = within.conditions(element)
+    if kind_of(element) > within.kind and not within.elements:
+        if not is_scalar(element):
+            raise stop("membership in {} is read only as a given", row)
+        parts = [apply("integer", element), *([apply("ge", element, 1)] if within.kind is Kind.NATURAL else []), *parts]
+    elif within.kind is Kind.BOOLEAN and kind_of(element) is not Kind.BOOLEAN:
+        parts = [apply("or", apply("eq", element, 0), apply("eq", element, 1))]
+    return joined_by("and", parts) if parts else TRUE
+
+
+def space(reader: Reader, row: Row) -> Space:
+    parts, signs = split(row, (r"\cup", r"\setminus", r"\cap", "-"))
+    if not all(len(part) == 1 for part in parts) or len(parts) > 20:
+        raise stop("the set {} was not understood", row)
+    result = _simple(reader, parts[0][0])
+    for sign, part in zip(signs, parts[1:], strict=True):
+        result = _combined(reader, sign.sign, result, parts[0] if sign is signs[0] else row[: row.index(sign)], part)
+    return result
+
+
+def _combined(reader: Reader, sign: str, left: Space, first: Row, second: Row) -> Space:
+    if sign == r"\cup":
+        if left.kind is Kind.NATURAL and left.extent == (ONE, INFINITY) and text_of(second) == r"\{0\}":
+            return _integers(ZERO, INFINITY)
+        kind = max(left.kind, space(reader, second).kind, Kind.INTEGER)
+        return Space(kind, lambda x: [apply("or", membership(reader, x, first), membership(reader, x, second))])
+
+    def conditions(x: Term) -> list[Term]:
+        if sign == r"\cap":
+            return [*left.conditions(x), membership(reader, x, second)]
+        if elements := space(reader, second).elements:
+            return [*left.conditions(x), *(apply("ne", *alike([x, element])) for element in elements)]
+        return [*left.conditions(x), apply("not", membership(reader, x, second))]
+
+    return Space(left.kind, conditions, left.shape)
+
+
+def _simple(reader: Reader, node: Node) -> Space:
+    if node.name == r"\mathbb{S}" and node.sup and text_of(node.sub) in ("+", "++"):
+        size, op = index(reader, node.sup), "loewner_ge" if len(node.sub) == 1 else "loewner_gt"
+        return Space(conditions=lambda a: [apply(op, *alike([a, ZERO]))], shape=(size, size))
+    mark = text_of(node.sup).replace(" ", "")
+    entries = _of_scalars(reader, node, mark if mark in _SIGNS and node.name else "")
+    if not node.sup or (mark in _SIGNS and node.name):
+        return entries
+    sizes = [index(reader, part) for part in split(node.sup, (r"\times",))[0]]
+    if len(sizes) > 2:
+        raise stop("{} has more than two dimensions", node)
+    rows, columns, *_ = *sizes, ONE
+
+    def conditions(x: Term) -> list[Term]:
+        i, j = (reader.placeholder(name, kind=Kind.INTEGER) for name in "ij")
+        each = entries.conditions(apply("entry", x, i, ONE if columns == ONE else j))
+        each = each if columns == ONE else [reader.close("forall", j, part, ONE, columns) for part in each]
+        return [reader.close("forall", i, part, ONE, rows) for part in each]
+
+    return Space(entries.kind, conditions, (rows, columns))
+
+
+def _of_scalars(reader: Reader, node: Node, raised: str) -> Space:
+    if node.name in _KINDS:
+        return _numbers(reader, node, raised)
+    if node.bracket == CURLY:
+        return _enumerated(reader, node)
+    ends = listed(node.inside) if node.bracket else []
+    if node.bracket == SQUARE and len(ends) == 1:
+        return _integers(ONE, index(reader, ends[0]))
+    if node.bracket in (ROUND, GROUP) and len(ends) == 1:
+        return space(reader, ends[0])
+    if node.bracket in (ROUND, SQUARE, "( ]", "[ )") and len(ends) == 2:
+        low, high = map(reader.formula, ends)
+        tests = [("gt" if node.text[0] == "(" else "ge", low), ("lt" if node.text[-1] == ")" else "le", high)]
+        return Space(conditions=lambda x: [apply(op, x, end) for op, end in tests if not is_infinite(end)])
+    raise stop("the set {} was not understood", node)
+
+
+def _numbers(reader: Reader, node: Node, raised: str) -> Space:
+    kind, lowered = _KINDS[node.name], text_of(node.sub).replace(" ", "")
+    if "Q" in node.name:
+        reader.guess("a rational number is read as any real one")
+    if lowered and lowered not in _SIGNS:
+        raise stop("the set {} was not understood", node)
+    # ℝ⁺ and ℤ₊ leave out 0, and ℝ₊ has it.
+    op = {"+": "gt", "-": "lt"}.get(raised, _SIGNS.get(lowered or raised, ""))
+    op = "gt" if lowered == "+" and kind is not Kind.REAL else "ge" if lowered == "0" else op
+    if kind is Kind.NATURAL or (kind is Kind.INTEGER and op in ("gt", "ge")):
+        return _integers(ZERO if op == "ge" else ONE, INFINITY)
+    if kind is Kind.INTEGER and not op:
+        return _integers(-INFINITY, INFINITY)
+    return Space(kind, lambda x: [apply(op, x, 0)] if op else [])
+
+
+def _integers(low: Term, high: Term) -> Space:
+    is_natural = (rational(low) or 0) >= 1
+    tests = [*([] if low == ONE else [("ge", low)]), ("le", high)]
+    return Space(
+        Kind.NATURAL if is_natural else Kind.INTEGER,
+        lambda x: [apply(op, x, end) for op, end in tests if not is_infinite(end)],
+        extent=(low, high),
+    )
+
+
+def _enumerated(reader: Reader, node: Node) -> Space:
+    rows = [row for part in listed(node.inside) for row in _both_signs(part)] if node.inside else []
+    elements = listing(reader, rows)
+    if len(elements) == 1 and isinstance(run := elements[0], Run) and run.body == run.variable:
+        return _integers(run.low, run.high)
+    terms = tuple(element for element in elements if isinstance(element, Term))
+    if len(terms) < len(elements):
+        raise stop("the set {} was not understood", node)
+    if set(terms) == {ZERO, ONE}:
+        return Space(Kind.BOOLEAN, elements=terms)
+    kind = max([Kind.INTEGER, *map(kind_of, terms)])
+    return Space(
+        kind,
+        lambda x: [joined_by("or", [apply("eq", *alike([x, term])) for term in terms]) if terms else FALSE],
+        loose_shape(terms[0]) if terms else SCALAR,
+        elements=terms,
+    )
+
+
+def _both_signs(row: Row) -> list[Row]:
+    return [(replace(row[0], text="-"), *row[1:]), row[1:]] if row and row[0].sign == r"\pm" else [row]

@@ -1,0 +1,68 @@
+"""The named distributions, and what each asks of its parameters."""
+
+from verify.operators import is_scalar, loose_shape
+from verify.reading.formula import Reader
+from verify.reading.formula.reader import rational, stop
+from verify.reading.formula.shapes import alike, with_shape
+from verify.reading.layout import Row, listed
+from verify.terms import ONE, ZERO, Apply, Kind, Shape, Symbol, Term, apply
+
+_NAMES = {
+    "normal": "N Normal Norm Gaussian MVN",
+    "exponential": "Exp Exponential Expo",
+    "gamma": "Gamma Gam Ga",
+    "beta": "Beta Bet",
+    "uniform": "U Uniform Unif",
+    "bernoulli": "Bernoulli Bern Ber",
+    "binomial": "Binomial Bin Binom B",
+    "poisson": "Poisson Pois Poiss Poi Po",
+}
+_LAWS = {name.lower(): law for law, names in _NAMES.items() for name in names.split()}
+_COUNTS = {"exponential": 1, "bernoulli": 1, "poisson": 1}
+
+
+def is_named_law(row: Row) -> bool:
+    return len(row) > 1 or (bool(row) and row[0].name == r"\chi")
+
+
+def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, list[Term]]:
+    """The law, and the conditions on its parameters. `shape` is that of the variable, if it is known."""
+    if not is_named_law(row):
+        return apply("law_of", reader.formula(row)), []
+    if row[0].name == r"\chi" and (freedom := row[0].sub or (row[-1].inside if row[-1].bracket else ())):
+        return apply("gamma_law", reader.want(reader.formula(freedom), Kind.NATURAL) / 2, ONE / 2), []
+    title = "".join(node.text.rstrip("}").rpartition("{")[2].lstrip("\\") for node in row[:-1]).lower()
+    if title not in _LAWS or row[-1].bracket not in ("( )", "[ ]") or row[-1].has_scripts:
+        raise stop("the distribution {} is not one that is known", row)
+    inside = row[-1].inside
+    is_interval = len(inside) == 1 and inside[0].bracket and len(listed(inside[0].inside)) == 2 and "{" not in inside[0].text
+    name, values = _LAWS[title], [reader.formula(part) for part in listed(inside[0].inside if is_interval else inside)]
+    if len(values) != _COUNTS.get(name, 2):
+        raise stop(f"{{}} does not take {len(values)} parameters", row)
+    if name == "normal":
+        values = _normal_parameters(reader, *values, shape)
+    if name == "binomial":
+        reader.want(values[0], Kind.NATURAL)
+    conditions = [part for part in _conditions(name, *values) if any(rational(side) is None for side in part.args)]
+    return apply(f"{name}_law", *values), [*conditions]
+
+
+def _normal_parameters(reader: Reader, mean: Term, variance: Term, shape: Shape | None) -> list[Term]:
+    size = shape[0] if shape else loose_shape(variance)[0] if is_scalar(mean) else loose_shape(mean)[0]
+    return [with_shape(mean, (size, ONE)), with_shape(variance, (size, size))]
+
+
+def _conditions(name: str, first: Term, second: Term = ZERO) -> list[Apply]:
+    match name:
+        case "normal" if isinstance(second, Symbol):
+            return [Apply("ge" if is_scalar(second) else "loewner_ge", tuple(alike([second, ZERO])))]
+        case "exponential" | "poisson":
+            return [Apply("gt", (first, ZERO))]
+        case "gamma" | "beta":
+            return [Apply("gt", (first, ZERO)), Apply("gt", (second, ZERO))]
+        case "uniform":
+            return [Apply("lt", (first, second))]
+        case "bernoulli" | "binomial":
+            chance = first if name == "bernoulli" else second
+            return [Apply("ge", (chance, ZERO)), Apply("le", (chance, ONE))]
+    return []

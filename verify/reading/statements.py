@@ -1,0 +1,92 @@
+"""A stated claim with its givens, as problems for the judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from verify.operators import kind_of, latex
+from verify.reading.context import Context
+from verify.reading.formula import Guess, read_with
+from verify.reading.givens import declare, given_term, read_given
+from verify.reading.inference import infer_from
+from verify.reading.layout import Form, Node, Row, lines_of, listed, names_in, parse, split, text_of
+from verify.reading.layout.vocabulary import RELATIONS
+from verify.reading.steps import Step, steps_of
+from verify.reading.tokens import Token, Unreadable
+from verify.terms import Basis, Given, Kind, Problem, Role
+
+
+@dataclass(frozen=True)
+class Unread:
+    reason: str
+    text: str
+    token: Token | None = None
+
+
+@dataclass(frozen=True)
+class Link:
+    outcome: Problem | Unread
+    sign: Token
+    span: tuple[int, int]
+
+
+def read_statement(claim: str, givens: Sequence[str] = ()) -> list[Problem | Unread]:
+    """One outcome for each link of the claim's chain."""
+    return [link.outcome for link in read_stated(parse(claim), [(parse(text), Given(text)) for text in givens])]
+
+
+def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
+    try:
+        steps, conditions = steps_of(row)
+    except Unreadable as error:
+        token = error.token or (row[0].token if row else Token(""))
+        return [Link(Unread(error.reason, text_of(row), token), token, lines_of(row))]
+    givens = [*givens, *((condition, Given(text_of(condition))) for condition in conditions)]
+    rows = [given for given, _ in givens]
+    context = _context(rows, steps)
+    defining = [_as_definition(given, context) for given in rows]
+    doubts = [Guess(f"`{text_of(old)}` is a definition") for old, new in zip(rows, defining, strict=True) if new is not old]
+    if doubts:
+        rows, context = defining, _context(defining, steps)
+    others = [*rows, *(step.mentions for step in steps)]
+    known = []
+    for given, (_, shown) in zip(rows, givens, strict=True):
+        try:
+            reading = read_given(given, context, others)
+        except Unreadable as error:
+            known.append(replace(shown, text=rf"{shown.text} \quad \text{{(not read: {error.reason})}}", basis=Basis.UNREAD))
+            continue
+        is_definition = not reading.facts and any(node.sign in (":=", "=:") for node in given)
+        known.append(replace(shown, facts=reading.facts, basis=Basis.DEFINED if is_definition else shown.basis))
+        doubts += reading.guesses if not is_definition else ()
+    return [Link(_problem(step, context, known, doubts), step.token, lines_of(step.row)) for step in steps]
+
+
+def _context(givens: Sequence[Row], steps: Sequence[Step]) -> Context:
+    formulas = [*(partial(given_term, row=given) for given in givens), *(step.term for step in steps)]
+    return infer_from(formulas, declare(givens, Context(stated=True)))
+
+
+def _as_definition(row: Row, context: Context) -> Row:
+    """`f(x) = x^2` for an undeclared `x` defines, and so does `y = x^2` beside dy/dx."""
+    (left, *rest), signs = split(row, RELATIONS)
+    if [sign.sign for sign in signs] != ["="] or not left or not left[0].name or left[0].name in names_in(rest[0]):
+        return row
+    is_function = len(left) == 2 and (Role.FUNCTION, text_of(left[:1])) in context.names and left[1].bracket == "( )"
+    parameters = [text_of(part) for part in listed(left[1].inside)] if is_function else []
+    is_general = all(name in names_in(rest[0]) and not context.is_declared((Role.VARIABLE, name)) for name in parameters)
+    if (parameters and is_general) or text_of(left) in context.dependences:
+        return (*left, replace(signs[0], text=":="), *rest[0])
+    return row
+
+
+def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequence[Guess]) -> Problem | Unread:
+    try:
+        reading = read_with(step.term, context)
+        if kind_of(reading.term) is not Kind.BOOLEAN:
+            raise Unreadable("the formula states nothing: it has no relation sign", step.token)
+    except Unreadable as error:
+        return Unread(error.reason, text_of(step.row), error.token or step.token)
+    implied = [Given(latex(fact), Basis.DEFINED, (fact,)) for fact in reading.facts]
+    guessed = [Given(text, Basis.GUESSED) for text in dict.fromkeys(guess.text for guess in (*doubts, *reading.guesses))]
+    return Problem(reading.term, (*givens, *implied, *guessed))
