@@ -118,7 +118,7 @@ class Expander(Special):
                 raise Undefined("no case applies")
             case Apply("indicator", (condition,)):
                 return fixed(fmpq(self._holds(condition)))
-            case Apply("call", (function, *args)) if self.scales.start is None and _is_smooth(function):
+            case Apply("call", (function, *args)) if self.scales.start is None and is_smooth_function(function):
                 return self._taylor(function, args)
             case Apply(op, args) if not any(map(is_complex, args)) and (found := self._real_function(op, args)):
                 return found
@@ -257,7 +257,7 @@ class Expander(Special):
         return self.power_series(coefficients, small, arb(1), arb(HALF))
 
 
-def _is_smooth(function: Term) -> bool:
+def is_smooth_function(function: Term) -> bool:
     while isinstance(function, Apply) and function.op == "partial":
         function = function.args[0]
     return isinstance(function, Symbol) and function.role is Role.FUNCTION and not function.opaque

@@ -1,0 +1,106 @@
+"""A change of variable between two integrals, or a shift of index between two series, as they are written.
+
+Those converge wherever the claim is defined, which the pieces that the simplifier makes of them need not.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, islice, permutations
+
+from verify.evidence.proof import Proof
+from verify.numbers import Undefined
+from verify.operators import is_complex, is_infinite, is_scalar, plain
+from verify.provers.calculus.fundamental import interior, is_smooth, rate
+from verify.provers.calculus.limits import signed_limit
+from verify.provers.simplifier import Simplifier
+from verify.provers.sums.alignment import shifted
+from verify.provers.sums.ranges import at, in_order, is_defined, is_finite, needed_parts, of, outer_parts, replaced
+from verify.terms import INFINITY, Apply, Bind, Term, children, substitute
+
+_MAX_BINDERS, _MAX_CANDIDATES = 4, 10
+
+
+def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
+    if not isinstance(claim, Apply) or claim.op != "eq" or not all(map(is_scalar, claim.args)):
+        return None
+    gap = claim.args[0] - claim.args[1]
+    binders = list(dict.fromkeys(part for part in needed_parts(gap) if isinstance(part, Bind) and is_scalar(part)))
+    integrals = [binder for binder in binders if binder.op == "integral" and not is_complex(binder.variable)]
+    series = [binder for binder in binders if binder.op == "sum" and binder.args[1] == INFINITY]
+    if len(integrals) + len(series) > _MAX_BINDERS:
+        return None
+    for values, summary in chain(_shifts(series, simplifier), _changes(integrals, simplifier)):
+        if simplifier.is_zero(replaced(gap, values)):
+            return Proof("", summary)
+    return None
+
+
+def _shifts(series: list[Bind], simplifier: Simplifier) -> Iterator[tuple[dict[Term, Term], str]]:
+    starts = dict.fromkeys(binder.args[0] for binder in series if not is_infinite(binder.args[0]))
+    for binder in series:
+        gaps = [start - binder.args[0] for start in starts if start != binder.args[0] and binder.args[0] in starts]
+        for shift in (*gaps, 1, -1):
+            yield {binder: shifted(binder, shift)}, "The sides agree once the index of a series is shifted."
+
+
+def _changes(integrals: list[Bind], simplifier: Simplifier) -> Iterator[tuple[dict[Term, Term], str]]:
+    for target, source in (*permutations(integrals, 2), *zip(integrals, integrals, strict=True)):
+        x = simplifier.fresh(target.variable, target, source)
+        target = Bind("integral", x, at(target, x), target.args)
+        for change in islice(_candidates(target, source, simplifier), _MAX_CANDIDATES):
+            if moved := _substituted(source, change, target, simplifier):
+                # Against itself, an integral can only gain from a symmetry, which the mean of the two brings out.
+                value = (source + moved) / 2 if at(source, x) == target.body and source.args == target.args else moved
+                yield (
+                    {source: value},
+                    f"The sides agree after the substitution {plain(source.variable)} ↦ {plain(change)}.",
+                )
+
+
+def _candidates(target: Bind, source: Bind, simplifier: Simplifier) -> Iterator[Term]:
+    """Functions of the target's variable that the source's variable may stand for."""
+    x, (a, b), (c, d) = target.variable, target.args, source.args
+    guesses: list[Term] = []
+    if is_finite(target) and is_finite(source):
+        slope = simplifier.simplify((d - c) / (b - a))
+        guesses += [c + slope * (x - a), d - slope * (x - a)]
+    for ours, theirs in ((a, c), (b, d), (a, d), (b, c)):
+        if not is_infinite(ours) and not is_infinite(theirs):
+            guesses += [theirs + x - ours, theirs - x + ours]
+    arguments = (arg for part in outer_parts(target.body) if isinstance(part, Apply) for arg in children(part))
+    inner = [arg for arg in arguments if x in arg.free and is_scalar(arg) and not is_complex(arg)]
+    guesses += [-x, *sorted(inner, key=lambda guess: sum(1 for _ in outer_parts(guess)))]
+    return (guess for guess in dict.fromkeys(map(simplifier.simplify, guesses)) if guess != x and x in guess.free)
+
+
+def _substituted(source: Bind, change: Term, target: Bind, simplifier: Simplifier) -> Term | None:
+    """The source as an integral over the target's range, if the change maps that smoothly onto its own."""
+    x, scope = target.variable, interior(target, simplifier)
+    if not is_smooth(change, x, scope) or not is_defined(change, scope) or (speed := rate(change, x, scope)) is None:
+        return None
+    is_forward = in_order(*target.args, simplifier, "lt")
+    images = [
+        _image(change, target, end, inward * is_forward, simplifier)
+        for end, inward in zip(target.args, (1, -1), strict=True)
+    ]
+    for sign, ends in ((1, source.args), (-1, source.args[::-1])):
+        if all(image and _is_same(image, end, simplifier) for image, end in zip(images, ends, strict=True)):
+            is_monotone = scope.is_nonzero(speed)
+            everywhere = simplifier.inside(Bind("integral", source.variable, source.body, (-INFINITY, INFINITY)))
+            if is_monotone or (is_finite(source) and is_smooth(source.body, source.variable, everywhere)):
+                return sign * of(target, at(source, change) * speed)
+    return None
+
+
+def _image(change: Term, target: Bind, end: Term, inward: int, simplifier: Simplifier) -> Term | None:
+    if not is_infinite(end) and is_smooth(change, target.variable, simplifier, end):
+        return substitute(change, {target.variable: end})
+    try:
+        return signed_limit(change, target.variable, end, inward, simplifier) if inward else None
+    except Undefined:
+        return None
+
+
+def _is_same(first: Term, second: Term, simplifier: Simplifier) -> bool:
+    return first == second if is_infinite(first) or is_infinite(second) else simplifier.is_zero(first - second)

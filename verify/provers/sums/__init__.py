@@ -1,0 +1,1 @@
+"""Sums and products over symbolic ranges, and what integrals share with them."""

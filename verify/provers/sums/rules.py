@@ -1,0 +1,160 @@
+"""What the simplifier knows about sums, products and extremes over an index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.operators import is_complex, is_scalar
+from verify.provers.simplifier import Simplifier
+from verify.provers.sums.alignment import aligned, reindexings
+from verify.provers.sums.closed import closed_form
+from verify.provers.sums.linearity import gathered, split
+from verify.provers.sums.nesting import reindexed, reordered
+from verify.provers.sums.products import exp_of_logs, factored, log_of_product
+from verify.provers.sums.ranges import (
+    at,
+    depends_on,
+    empty,
+    has_terms,
+    in_order,
+    is_finite,
+    joined,
+    of,
+    outer_binders,
+    total,
+)
+from verify.provers.sums.switches import cut_range
+from verify.provers.theory import Theory
+from verify.terms import ONE, ZERO, Bind, Term, apply
+
+_SHORT, _LONG = 12, 200  # a range is written out at once if it is short, and as a last resort if it is not long
+
+
+def _written_out(binder: Bind, most: int, simplifier: Simplifier) -> Term | None:
+    low, high = binder.args
+    if not is_finite(binder):
+        return None
+    if (length := simplifier.number(high - low)) is None or length >= most:
+        return empty(binder) if simplifier.signs(high - low) == {-1} else None
+    return joined(binder.op, (at(binder, low + j) for j in range(int(length) + 1))) if length >= 0 else empty(binder)
+
+
+def _early(term: Term, simplifier: Simplifier) -> Term | None:
+    assert isinstance(term, Bind)
+    return _written_out(term, _SHORT, simplifier)
+
+
+def _sum(term: Term, simplifier: Simplifier) -> Term | None:
+    assert isinstance(term, Bind)
+    if not is_scalar(term):
+        return cut_range(term, simplifier) or (reindexed(term, simplifier) if is_finite(term) else None)
+    return (
+        split(term, simplifier)
+        or cut_range(term, simplifier)
+        or reordered(term, simplifier)
+        or (reindexed(term, simplifier) if is_finite(term) else None)
+        or closed_form(term, simplifier)
+        or _written_out(term, _LONG, simplifier)
+    )
+
+
+def _product(term: Term, simplifier: Simplifier) -> Term | None:
+    assert isinstance(term, Bind)
+    if not is_scalar(term) or not is_finite(term):
+        return None
+    return (
+        factored(term, simplifier)
+        or cut_range(term, simplifier)
+        or reindexed(term, simplifier)
+        or _written_out(term, _LONG, simplifier)
+    )
+
+
+def _maximum(term: Term, simplifier: Simplifier) -> Term | None:
+    """Constants and positive factors come out. Its range is not empty, or it would be undefined."""
+    assert isinstance(term, Bind)
+    if not is_finite(term):
+        return None
+    low, high = term.args
+    if (length := simplifier.number(high - low)) is not None and 0 <= length < _SHORT:
+        return apply("max", *(at(term, low + j) for j in range(int(length) + 1)))
+    pieces = simplifier.inside(term).summands(term.body, depends_on(term.variable))
+    varying = [(coefficient, rest) for coefficient, rest in pieces if rest != ONE]
+    constant = total(coefficient for coefficient, rest in pieces if rest == ONE)
+    if not varying:
+        return constant
+    signs = simplifier.signs(varying[0][0])
+    scale = simplifier.simplify(min(signs) * varying[0][0]) if signs in ({1}, {-1}) else ONE
+    if scale == ONE and constant == ZERO:
+        return None
+    return constant + scale * of(term, total(coefficient * rest for coefficient, rest in varying) / scale)
+
+
+def _minimum(term: Term, simplifier: Simplifier) -> Term:
+    assert isinstance(term, Bind)
+    return -Bind("maximum", term.variable, -term.body, term.args)
+
+
+def sign_bounds(atom: Term, simplifier: Simplifier) -> Iterator[Term]:
+    """A sum, an integral or a maximum has the sign of its body."""
+    assert isinstance(atom, Bind)
+    if is_complex(atom) or (atom.op == "integral" and not in_order(*atom.args, simplifier)):
+        return
+    signs = simplifier.inside(atom).signs(atom.body)
+    is_strict = 0 not in signs and (atom.op == "maximum" or has_terms(atom, simplifier))
+    if -1 not in signs:
+        yield apply("gt" if is_strict else "ge", atom, 0)
+    if 1 not in signs:
+        yield apply("lt" if is_strict else "le", atom, 0)
+
+
+def _product_bounds(atom: Term, simplifier: Simplifier) -> Iterator[Term]:
+    assert isinstance(atom, Bind)
+    if is_complex(atom):
+        return
+    inside = simplifier.inside(atom)
+    signs = inside.signs(atom.body)
+    if -1 not in signs:
+        yield apply("gt" if 0 not in signs and is_finite(atom) else "ge", atom, 0)
+        if 1 not in (excess := inside.signs(atom.body - 1)):
+            yield apply("le", atom, 1)
+        if -1 not in excess:
+            yield apply("ge", atom, 1)
+    elif 0 not in signs and is_finite(atom):
+        yield apply("ne", atom, 0)
+
+
+def _cancels(term: Term, simplifier: Simplifier) -> bool:
+    """Whether the sums over each range add up to 0, or to a closed form that cancels the rest."""
+    if not is_scalar(term):
+        return term != (same := aligned([term], simplifier)[0]) and simplifier.is_zero(same)
+    merged, rest = gathered(term, ("sum",), simplifier)
+    for binder in merged:
+        inside = simplifier.inside(binder)
+        if not inside.is_zero(body := inside.simplify(binder.body)):
+            if (value := closed_form(of(binder, body), simplifier)) is None:
+                return False
+            rest += value
+    return bool(merged) and simplifier.is_zero(rest)
+
+
+def _vanishes(term: Term, simplifier: Simplifier) -> bool:
+    if not outer_binders(term, "sum", "product"):
+        return False
+    if _cancels(term, simplifier):
+        return True
+    for variant in (term, *(() if simplifier.quick and not is_scalar(term) else reindexings(term, simplifier))):
+        (same,) = aligned([simplifier.simplify(variant)], simplifier)
+        if same == ZERO or (same != term and is_scalar(same) and _cancels(same, simplifier)):
+            return True
+        if not outer_binders(same, "sum", "product"):
+            return simplifier.is_zero(same)
+    return False
+
+
+THEORY = Theory(
+    early={"sum": _early, "product": _early, "minimum": _minimum},
+    rules={"sum": _sum, "product": _product, "maximum": _maximum, "log": log_of_product, "exp": exp_of_logs},
+    bounds={"sum": sign_bounds, "maximum": sign_bounds, "product": _product_bounds},
+    zero_tests=[_vanishes],
+)

@@ -1,0 +1,85 @@
+"""Cutting a range where a condition, an absolute value or a maximum in its body switches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verify.evaluate.analysis.asymptotics import RELATION_SIGNS
+from verify.operators import is_complex, is_infinite, is_scalar
+from verify.provers.simplifier import Simplifier
+from verify.provers.sums.ranges import affine, at, in_order, is_defined, joined, of, outer_parts, over, replaced
+from verify.terms import FALSE, TRUE, Apply, Bind, Term, apply, as_term
+
+
+class Switch(NamedTuple):
+    """The binder with its body as it is before the point, at it, and after it."""
+
+    point: Term
+    before: Bind
+    level: Bind
+    after: Bind
+
+
+def switches(binder: Bind, simplifier: Simplifier) -> Iterator[Switch]:
+    for node in outer_parts(binder.body):
+        if not isinstance(node, Apply) or binder.variable not in node.free or (gap := _deciding(node)) is None:
+            continue
+        if not (line := affine(gap, binder.variable, simplifier.inside(binder))):
+            continue
+        slope, offset = line
+        if not (is_defined(slope, simplifier) and is_defined(offset, simplifier)):
+            continue
+        if (signs := simplifier.signs(slope)) in ({1}, {-1}):
+            forms = (of(binder, replaced(binder.body, {node: _decided(node, s * min(signs))})) for s in (-1, 0, 1))
+            yield Switch(simplifier.simplify(-offset / slope), *forms)
+
+
+def _deciding(node: Apply) -> Term | None:
+    """The real scalar whose sign settles the node."""
+    if not all(is_scalar(arg) and not is_complex(arg) for arg in node.args):
+        return None
+    if node.op in ("abs", "sign"):
+        return node.args[0]
+    return node.args[0] - node.args[1] if node.op in ("max", "min", *RELATION_SIGNS) and len(node.args) == 2 else None
+
+
+def _decided(node: Apply, sign: int) -> Term:
+    if node.op in RELATION_SIGNS:
+        return TRUE if sign in RELATION_SIGNS[node.op] else FALSE
+    if node.op in ("abs", "sign"):
+        return as_term(sign) if node.op == "sign" else (sign or 1) * node.args[0]
+    return node.args[(sign < 0) == (node.op == "max")]
+
+
+def cut_range(binder: Bind, simplifier: Simplifier) -> Term | None:
+    """For a sum or a product."""
+    low, high = binder.args
+    for point, before, level, after in switches(binder, simplifier):
+        if not simplifier.is_integer(point):
+            continue
+        if before == after and (result := _one_exception(point, level, after, simplifier)):
+            return result
+        # The point itself goes with the side that it resembles, so that j < i and j ≤ i - 1 give the same sums.
+        last = point - 1 if level == after and before != after else point
+        if before != after and in_order(low, last + 1, simplifier) and in_order(last, high, simplifier):
+            if level in (before, after):
+                return joined(binder.op, [over(before, low, last), over(after, last + 1, high)])
+        if in_order(low, point, simplifier) and in_order(point, high, simplifier):
+            return joined(binder.op, [over(before, low, point - 1), at(level, point), over(after, point + 1, high)])
+    return None
+
+
+def _one_exception(point: Term, level: Bind, usual: Bind, simplifier: Simplifier) -> Term | None:
+    low, high = usual.args
+    within = apply(
+        "and", *(apply("le", a, b) for a, b in ((low, point), (point, high)) if not is_infinite(a) | is_infinite(b))
+    )
+    there = simplifier.in_case(within)
+    if usual.op == "product":
+        is_neutral = is_scalar(usual) and simplifier.inside(usual).number(usual.body) == 1
+        return apply("cases", at(level, point), within, 1, TRUE) if is_neutral else None
+    if not is_defined(there.simplify(at(usual, point)), there):
+        return None
+    excess = at(level, point) - there.simplify(at(usual, point))
+    return usual + (excess if simplifier.holds(within) else apply("cases", excess, within, 0 * usual, TRUE))
