@@ -7,6 +7,7 @@ worker of our own, so the limits and the verdicts are those of a local run.
 import logging
 import os
 import threading
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from verify.running.cache import current_database
@@ -27,6 +28,7 @@ class Cluster:
         self._address = address
         self._options = options
         self._futures: dict[Any, tuple[int, Task]] = {}
+        self._ended: SimpleQueue[Any] = SimpleQueue()
         try:
             self._client = distributed.Client(address, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -40,23 +42,21 @@ class Cluster:
     def submit(self, ticket: int, task: Task) -> None:
         future = self._client.submit(_run_here, task, self._options, os.getcwd(), pure=False)
         self._futures[future] = (ticket, task)
+        future.add_done_callback(self._ended.put)
 
     def wait(self) -> list[tuple[int, Outcome]]:
-        import distributed
-
         if not self._capacity:
             self._survey()
-        while not (ended := [future for future in self._futures if future.done()]):
+        while True:
             try:
-                distributed.wait([*self._futures], timeout=5, return_when="FIRST_COMPLETED")
-            except TimeoutError:
+                if (future := self._ended.get(timeout=5)) in self._futures:
+                    return [self._collect(future)]
+            except Empty:
                 self._survey()
-            except distributed.CancelledError:
-                break
-        return [self._collect(future) for future in ended]
 
     def cancel(self) -> None:
-        self._futures.clear()  # Dask drops a task when its future goes
+        while self._futures:
+            self._futures.popitem()[0].release()
 
     def close(self) -> None:
         self.cancel()
@@ -65,10 +65,12 @@ class Cluster:
     def _survey(self) -> None:
         """Workers come and go. Several tasks for each thread hide the time that messages take."""
         try:
+            if self._client.status != "running":
+                raise OSError("its scheduler was lost")
             self._client.wait_for_workers(1, timeout=60)
             self._capacity = 4 * sum(self._client.nthreads().values())
         except (OSError, RuntimeError) as error:
-            raise Unreachable(f"the Dask cluster at {self._address} has no workers: {error}") from None
+            raise Unreachable(f"the Dask cluster at {self._address} cannot be used: {error}") from None
 
     def _collect(self, future: Any) -> tuple[int, Outcome]:
         ticket, task = self._futures.pop(future)
