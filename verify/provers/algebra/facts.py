@@ -49,7 +49,7 @@ class Knowledge:
         self.integers: dict[Poly, None] = {}
         self.formulas: dict[Term, None] = {}  # disjunctions, and whatever else has no table
         self.universals: list[Bind] = []
-        self.inverted: set[Term] = set()  # equations that have been rearranged once, which is enough
+        self.inverted: set[Term] = set()  # facts that have been rearranged once, which is enough
         self._learned: dict[Term, None] = {}
         self._instances: set[Term] = set()
         self._pending: deque[Term] = deque()
@@ -152,7 +152,11 @@ class Knowledge:
             self._exclude_zero(top)
         else:
             below = self.simplifier.signer.signs(bottom) - {0}
-            self._order(top.scaled(min(below)) if len(below) == 1 else top * bottom, strict=op == "lt")
+            poly = top.scaled(min(below)) if len(below) == 1 else top * bottom
+            if len(poly) > 1 and fact not in self.inverted and (alike := self.simplifier.signer.inverted(poly)):
+                self.inverted.update((fact, inverse := self.simplifier.simplify(apply(op, 0, alike))))
+                self.learn([inverse])
+            self._order(poly, strict=op == "lt")
             self.learn(bound for atom in top.atoms for bound in self.simplifier.signer.bounds(atom))
 
     def _exclude_zero(self, poly: Poly) -> None:
@@ -180,7 +184,7 @@ class Knowledge:
         unknown = []
         for (factor, power), possible in zip(factors, signs, strict=True):
             possible = possible - {0} if strict else possible
-            if len(possible) == 1:
+            if possible in ({1}, {-1}):
                 number *= min(possible) ** (power % 2)
             elif power % 2 or 0 in possible:
                 unknown.append(factor if power % 2 else factor * factor)

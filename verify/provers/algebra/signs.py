@@ -10,6 +10,8 @@ from operator import add, mul
 from typing import TYPE_CHECKING
 
 from verify.numbers import Misfit, Undefined, Unknown
+from verify.numbers.matrices import scalar
+from verify.numbers.scalars import sign
 from verify.operators import is_complex, kind_of
 from verify.provers.algebra.facts import centred, is_scalar_relation
 from verify.provers.algebra.intervals import EVERYTHING, NONNEGATIVE, ORIGIN, POSITIVE, Interval, between
@@ -27,6 +29,8 @@ Signs = frozenset[int]
 ANY: Signs = frozenset({-1, 0, 1})
 MAX_LINEAR_FACTS = 24
 MAX_DEPTH = 4  # of sign questions that lead to sign questions about other polynomials
+_PRECISIONS = (256, 2048)  # none at which the evaluator tries exact algebra, which can be slow
+_MAX_EXPONENT = 12
 _OF_KIND = {Kind.BOOLEAN: between(0, 1), Kind.NATURAL: Interval(Fraction(1))}
 _OF_RELATION = {"lt": -POSITIVE, "le": -NONNEGATIVE, "gt": POSITIVE, "ge": NONNEGATIVE, "eq": ORIGIN}
 
@@ -80,7 +84,7 @@ class Signer:
         if (value := poly.number) is not None:
             return frozenset({(value > 0) - (value < 0)})
         if poly.leading < 0:
-            return frozenset(-sign for sign in self.signs(-poly))
+            return frozenset(-s for s in self.signs(-poly))
         if poly not in self._signs:
             known = self._signs
             known[poly] = ANY
@@ -116,7 +120,7 @@ class Signer:
             if power % 2 and {-1, 1} <= signs:
                 unknown.append((factor, signs))
             else:
-                total = signs_of_product(total, frozenset(sign ** abs(power % 2 or 2) for sign in signs))
+                total = signs_of_product(total, frozenset(s ** (power % 2 or 2) for s in signs))
         if not unknown:
             return total
         together = reduce(signs_of_product, (signs for _, signs in unknown))
@@ -127,28 +131,29 @@ class Signer:
         term = poly_term(poly)
         if term.free or any(isinstance(part, Bind) for part in subterms(term)):
             return ANY
-        from verify.evaluate import holds_at
+        from verify.evaluate import settled, value
 
         self.simplifier.spend(20)
         with suppress(Unknown, Undefined, Misfit):
-            return frozenset(
-                {0 if holds_at(apply("eq", term, 0), {}) else 1 if holds_at(apply("gt", term, 0), {}) else -1}
-            )
+            return frozenset({settled(lambda env: sign(scalar(value(term, env))), {}, _PRECISIONS)})
         return ANY
 
     def _by_inverse(self, poly: Poly) -> Signs:
-        """Compare two products of exponentials by their logarithms, and a sum of logarithms by its exponential."""
+        return self.simplifier.signs(term) if (term := self.inverted(poly)) else ANY
+
+    def inverted(self, poly: Poly) -> Term | None:
+        """A term of the same sign: two exponentials by their logarithms, a sum of logarithms by its exponential."""
         if len(poly) == 2 and any(atom.divisible and not atom.period for atom in poly.atoms):
             first, second = (Poly({monomial: value}) for monomial, value in poly.terms.items())
             for above, below in ((first, -second), (second, -first)):
                 if self.signs(above) == self.signs(below) == {1}:
-                    return self.simplifier.signs(apply("log", poly_term(above)) - apply("log", poly_term(below)))
-        monomials = [monomial for monomial in poly.terms if monomial]
-        if all(len(m) == 1 and m[0][1] == 1 and op_of(m[0][0].term) == "log" for m in monomials):
-            primitive = poly.primitive
-            if max(abs(value) for value in primitive.terms.values()) <= 8:
-                return self.simplifier.signs(apply("exp", poly_term(primitive)) - 1)
-        return ANY
+                    return apply("log", poly_term(above)) - apply("log", poly_term(below))
+        logs = poly - Poly.constant(poly.offset)
+        if logs and all(len(m) == 1 and m[0][1] == 1 and op_of(m[0][0].term) == "log" for m in logs.terms):
+            scaled = poly.scaled(1 / abs(logs.scale))
+            if max(abs(value) for value in scaled.terms.values()) <= _MAX_EXPONENT:
+                return apply("exp", poly_term(scaled)) - 1
+        return None
 
     def _by_squares(self, poly: Poly) -> Signs:
         """a + b·√u by comparing a² with b²u, and a quadratic by its discriminant."""
@@ -159,7 +164,7 @@ class Signer:
                 root = poly - rest
                 excess = self.of_ratio(quotient(root * root - rest * rest))
                 larger = {1: self.signs(root) - {0}, -1: self.signs(rest) - {0}, 0: {0}}
-                found = frozenset().union(*(larger[sign] for sign in excess))
+                found = frozenset().union(*(larger[s] for s in excess))
                 if 0 in excess:  # equal in size: they cancel or they agree
                     found |= self.signs(rest) & self.signs(parts[power] * Poly.of(atom, power))
                 return found

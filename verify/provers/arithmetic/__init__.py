@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from verify.evidence.proof import Proof
 from verify.operators import conditions
 from verify.provers.arithmetic.translation import Translation
+from verify.provers.splitting import by_cases
 from verify.provers.work import Exhausted
-from verify.terms import FALSE, Symbol, Term
+from verify.terms import FALSE, Symbol, Term, mentions
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
@@ -19,9 +20,18 @@ _WORK_OF_A_CALL = 300
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
-    if follows(simplifier.simplify(claim), simplifier):
+    if _follows_in_each_case(claim, simplifier):
         return Proof("arithmetic", "No real numbers meet the facts and break the claim, by polynomial arithmetic.")
     return None
+
+
+def _follows_in_each_case(claim: Term, simplifier: Simplifier) -> bool:
+    """A branch of `cases` may be undefined where it is not selected, so z3 never sees one."""
+    formula = simplifier.simplify(claim)
+    if follows(formula, simplifier):
+        return True
+    needs_cases = mentions(formula, "cases", "binomial")
+    return needs_cases and by_cases(formula, simplifier, lambda case: _follows_in_each_case(formula, case))
 
 
 def follows(formula: Term, simplifier: Simplifier, is_side_condition: bool = False) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from verify.operators import ORDERS, is_infinite
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.polynomials import rank
+from verify.provers.scalars.rounding import fractional_part
 from verify.provers.theory import Theory
 from verify.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Apply, Bind, Term, apply, children, mentions, op_of
 
@@ -54,10 +55,15 @@ def _integer(term: Term, simplifier: Simplifier) -> Term | None:
     (x,) = children(term)
     if simplifier.is_integer(x):
         return TRUE
-    offset = simplifier.ratio(x).offset
-    if simplifier.range(x).integers().is_empty or simplifier.is_integer(x - offset):
-        return FALSE if offset.denominator > 1 or not simplifier.is_integer(x - offset) else TRUE
-    return _known(term, simplifier)
+    ratio = simplifier.ratio(x)
+    if simplifier.range(x).integers().is_empty or simplifier.is_integer(x - ratio.offset):
+        return FALSE
+    rest = fractional_part(ratio, simplifier)
+    if not rest.top:
+        return TRUE
+    if rest.top.leading < 0:
+        rest = fractional_part(-rest, simplifier)
+    return apply("integer", rest.term) if rest != ratio else _known(term, simplifier)
 
 
 def _not(term: Term, simplifier: Simplifier) -> Term | None:

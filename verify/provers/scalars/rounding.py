@@ -31,9 +31,14 @@ def _floor(term: Term, simplifier: Simplifier) -> Term | None:
             if -1 not in simplifier.signs(x - whole) and simplifier.signs(x - whole - 1) == {-1}:
                 return as_term(whole)
     ratio = simplifier.ratio(x)
-    if (whole_part := Ratio.total(_whole_part(piece, simplifier) for piece in ratio.pieces())).top:
-        return whole_part.term + apply("floor", (ratio - whole_part).term)
+    if (rest := fractional_part(ratio, simplifier)) != ratio:
+        return (ratio - rest).term + apply("floor", rest.term)
     return _of_floor(ratio, simplifier)
+
+
+def fractional_part(ratio: Ratio, simplifier: Simplifier) -> Ratio:
+    """What is left when the plain integers among the summands are taken away."""
+    return ratio - Ratio.total(_whole_part(piece, simplifier) for piece in ratio.pieces())
 
 
 def _whole_part(piece: Ratio, simplifier: Simplifier) -> Ratio:
