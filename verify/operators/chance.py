@@ -1,8 +1,10 @@
 """Expectations, the named laws, and the facts that tie random symbols to them."""
 
+from collections.abc import Callable
+
 from verify.operators import sorts
 from verify.operators.binders import body_field, like_body
-from verify.operators.differentials import linear, linear_in_first
+from verify.operators.differentials import linear, linear_in_first, zero_like
 from verify.operators.notation import Level, Printed, Printer, Printing, function, infix, named, template
 from verify.operators.record import Operator, define
 from verify.operators.sorts import always, is_scalar, loose_shape
@@ -38,8 +40,21 @@ def _fact(name: str, printing: Printing) -> Operator:
     return Operator(name, printing, sorts.any_to_scalar, always(Kind.BOOLEAN))
 
 
-def _law(name: str, title: str) -> Operator:
-    return Operator(f"{name}_law", function(rf"\mathrm{{{title}}}", title), sorts.scalars, always(Kind.REAL))
+def _law(name: str, title: str, domain: Callable[..., tuple[Term, ...]]) -> Operator:
+    printing = function(rf"\mathrm{{{title}}}", title)
+    return Operator(f"{name}_law", printing, sorts.scalars, always(Kind.REAL), domain=domain)
+
+
+def _positive(*parameters: Term) -> tuple[Term, ...]:
+    return tuple(apply("gt", parameter, 0) for parameter in parameters)
+
+
+def _is_chance(p: Term) -> tuple[Term, ...]:
+    return apply("ge", p, 0), apply("le", p, 1)
+
+
+def _semidefinite(mean: Term, variance: Term) -> tuple[Term, ...]:
+    return (apply("ge" if is_scalar(variance) else "loewner_ge", variance, zero_like(variance)),)
 
 
 define(
@@ -79,13 +94,13 @@ define(
     _fact("distributed", infix(r"\sim", "~", Level.RELATION)),
     _fact("iid", _print_iid),
     _fact("independent", infix(r"\perp", "⊥", Level.RELATION)),
-    Operator("normal_law", function(r"\mathcal{N}", "N"), sorts.like_first, always(Kind.REAL)),
-    _law("exponential", "Exp"),
-    _law("gamma", "Gamma"),
-    _law("beta", "Beta"),
-    _law("uniform", "Uniform"),
-    _law("bernoulli", "Bernoulli"),
-    _law("binomial", "Binomial"),
-    _law("poisson", "Poisson"),
+    Operator("normal_law", function(r"\mathcal{N}", "N"), sorts.like_first, always(Kind.REAL), domain=_semidefinite),
+    _law("exponential", "Exp", _positive),
+    _law("gamma", "Gamma", _positive),
+    _law("beta", "Beta", _positive),
+    _law("uniform", "Uniform", lambda low, high: (apply("lt", low, high),)),
+    _law("bernoulli", "Bernoulli", _is_chance),
+    _law("binomial", "Binomial", lambda n, p: (apply("integer", n), apply("ge", n, 0), *_is_chance(p))),
+    _law("poisson", "Poisson", lambda mean: (apply("ge", mean, 0),)),
     Operator("law_of", template("#1", "#1"), sorts.like_first, sorts.field),
 )

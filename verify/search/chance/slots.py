@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from verify.evaluate import Point
 from verify.numbers import Unknown
-from verify.operators import beta_reduce, is_infinite, is_random
+from verify.operators import beta_reduce, is_infinite, is_random, is_scalar
 from verify.search.choices import Choices
 from verify.search.ranges import approximately, rough_value
 from verify.terms import (
@@ -49,6 +49,8 @@ class Slots:
         self._length = _length(facts, point)
         self._written: dict[Symbol, Term] = {}
         parts = [part for fact in facts for part in _conjuncts(fact)]
+        if any(_is_degenerate(part, point) for fact in parts for part in subterms(fact)):
+            raise Unknown("a law is degenerate")
         self._samples = [children(fact) for fact in parts if op_of(fact) == "iid"]
         models = [self._model(law, variables) for law, *variables in self._samples]
         for symbol in symbols:
@@ -123,6 +125,12 @@ class Slots:
                 serial += 1
                 found[variable] = _rekeyed(found[variable], serial, self._indices.get(variable, ()))
         return found
+
+
+def _is_degenerate(law: Term, point: Point) -> bool:
+    """Few who write N(μ, σ²) or Poisson(λ) mean a constant, so one makes a poor counterexample."""
+    is_scalar_law = op_of(law) in ("normal_law", "poisson_law") and is_scalar(law)
+    return is_scalar_law and law.free <= point.keys() and rough_value(children(law)[-1], point) == 0
 
 
 def _is_slot(term: Term) -> bool:

@@ -1,0 +1,1 @@
+"""Expectations and probabilities, for all distributions and all numbers of copies."""

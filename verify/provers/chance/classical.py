@@ -1,0 +1,159 @@
+"""The classical inequalities, each as a maker of its instances at the means that a claim mentions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, combinations_with_replacement
+
+from verify.operators import is_complex, is_random, is_scalar, loose_shape, same_shape, zero_like
+from verify.provers.algebra.facts import is_scalar_relation
+from verify.provers.chance import convexity, tails
+from verify.provers.chance.events import indicator
+from verify.provers.chance.means import Mean, expectation, times
+from verify.provers.simplifier import Simplifier
+from verify.terms import ONE, Apply, Bind, Number, Term, apply, children, op_of, subterms
+
+MAX_ROOTS = 7
+
+
+@dataclass
+class Scene:
+    """The means of a claim and its facts, as written and as simplified."""
+
+    terms: list[Term]
+    simplifier: Simplifier
+
+    @cached_property
+    def parts(self) -> list[Term]:
+        """Those under a binder, whose variable they mention, are left out."""
+        free = frozenset().union(*(term.free for term in self.terms))
+        return [
+            *dict.fromkeys(p for term in self.terms for p in subterms(term) if p.free <= free and not is_complex(p))
+        ]
+
+    @cached_property
+    def means(self) -> list[tuple[Mean, Term]]:
+        found: list[tuple[Mean, Term]] = []
+        for part in self.parts:
+            match part:
+                case Apply("expectation" | "conditional", (body, *given)):
+                    found.append((Mean(tuple(given)), body))
+                case Bind("average", _, body):
+                    found.append((Mean(binder=part), body))
+        return found
+
+    @cached_property
+    def roots(self) -> dict[Mean, list[Term]]:
+        """For each mean, the terms whose squares and products it averages."""
+        found: dict[Mean, list[Term]] = {Mean(): []}
+        for part in self.parts:
+            if op_of(part) in ("variance", "covariance"):
+                found[Mean()] += children(part)
+        for mean, body in self.means:
+            found.setdefault(mean, []).extend(root for root in _roots(body) if mean.varies(root))
+        found[Mean()] += [indicator(event) for event in self.events]
+        return {mean: [*dict.fromkeys(roots)][:MAX_ROOTS] for mean, roots in found.items() if not mean.binder}
+
+    @cached_property
+    def events(self) -> list[Term]:
+        return [children(part)[0] for part in self.parts if op_of(part) == "probability"]
+
+
+def _roots(body: Term) -> Iterator[Term]:
+    match body:
+        case Apply("pow", (Apply("norm", (x, Number(2))) as length, Number(2))):
+            yield from (x, length)
+        case Apply("pow", (x, Number(k))) if k > 0 and k % 2 == 0:
+            yield x if k == 2 else x ** (k / 2)
+            yield from [apply("abs", x)] if k == 2 and op_of(x) != "abs" else []
+        case Apply("inner", sides):
+            yield from sides
+        case Apply("mul", factors) if len(factors) == 2:
+            yield from (x if loose_shape(x)[1] == ONE else apply("transpose", x) for x in factors)
+        case _:
+            yield body
+
+
+def _dot(x: Term, y: Term) -> Term:
+    return x * y if is_scalar(x) else apply("inner", x, y)
+
+
+def _centred(x: Term, y: Term, mean: Mean) -> Term:
+    return mean.of(_dot(x, y)) - _dot(mean.of(x), mean.of(y))
+
+
+def _variances(scene: Scene) -> Iterator[Term]:
+    for mean, roots in scene.roots.items():
+        for x in roots:
+            yield apply("ge", _centred(x, x, mean), 0)
+            if not mean.given and not is_scalar(x) and loose_shape(x)[1] == ONE:
+                yield apply("loewner_ge", spread := apply("variance", x), zero_like(spread))
+    for mean, body in scene.means:
+        if mean.given:
+            residual = body - mean.of(body)
+            yield apply("ge", expectation(_dot(residual, residual)), 0)
+            yield apply("ge", _centred(mean.of(body), mean.of(body), Mean()), 0)
+
+
+def _cauchy_schwarz(scene: Scene) -> Iterator[Term]:
+    for mean, roots in scene.roots.items():
+        for x, y in combinations(roots, 2):
+            if same_shape(loose_shape(x), loose_shape(y)):
+                yield apply("le", mean.of(_dot(x, y)) ** 2, mean.of(_dot(x, x)) * mean.of(_dot(y, y)))
+                yield apply("le", _centred(x, y, mean) ** 2, _centred(x, x, mean) * _centred(y, y, mean))
+
+
+def _gram(scene: Scene) -> Iterator[Term]:
+    variables = [x for part in scene.parts if op_of(part) == "covariance" for x in children(part) if is_scalar(x)]
+    for triple in combinations([*dict.fromkeys(variables)][:4], 3):
+        a, d, e, b, f, c = (apply("covariance", x, y) for x, y in combinations_with_replacement(triple, 2))
+        yield apply("ge", a * b * c + 2 * d * e * f, a * f**2 + b * e**2 + c * d**2)
+
+
+def _monotonicity(scene: Scene) -> Iterator[Term]:
+    """The mean of what is surely not negative is not negative."""
+    gaps = []
+    for fact in scene.simplifier.facts:
+        if is_scalar_relation(fact) and is_random(fact) and op_of(fact) in ("lt", "le", "gt", "ge"):
+            low, high = children(fact)[:: 1 if op_of(fact)[0] == "l" else -1]
+            yield apply(op_of(fact).replace("g", "l"), expectation(low), expectation(high))
+            gaps.append(high - low)
+            if op_of(low) in ("abs", "norm"):
+                yield apply("le", expectation(low**2), expectation(high**2))
+            if op_of(low) == "abs":
+                gaps += [high - children(low)[0], high + children(low)[0]]
+    for pair in combinations(gaps[:5], 2):
+        yield apply("ge", expectation(times(pair)), 0)
+    for gap in gaps[:5]:
+        yield apply("ge", expectation(gap), 0)
+    for mean, body in scene.means:
+        if op_of(body) in ("max", "min"):
+            yield from (
+                apply("ge" if op_of(body) == "max" else "le", mean.of(body), mean.of(x)) for x in children(body)
+            )
+
+
+def _each_mean(instances: Callable[[Mean, Term, Simplifier], Iterator[Term]]) -> Callable[[Scene], Iterator[Term]]:
+    return lambda scene: (fact for mean, body in scene.means for fact in instances(mean, body, scene.simplifier))
+
+
+def _each_event(instances: Callable[[Term, Simplifier], Iterator[Term]]) -> Callable[[Scene], Iterator[Term]]:
+    return lambda scene: (fact for event in scene.events for fact in instances(event, scene.simplifier))
+
+
+LEMMAS: Mapping[str, Callable[[Scene], Iterator[Term]]] = {
+    "a variance is not negative": _variances,
+    "the monotonicity of expectation": _monotonicity,
+    "Jensen's inequality": _each_mean(convexity.jensen),
+    "Markov's inequality": _each_event(tails.markov),
+    "Chebyshev's inequality": _each_event(tails.chebyshev),
+    "Cantelli's inequality": _each_event(tails.bounded_by(tails.cantelli)),
+    "the Gaussian tail bound": _each_event(tails.bounded_by(tails.gaussian)),
+    "Hoeffding's inequality": _each_event(tails.bounded_by(tails.hoeffding)),
+    "Hoeffding's lemma": _each_mean(tails.hoeffdings_lemma),
+    "the union bound": _each_event(tails.union),
+    "the Cauchy-Schwarz inequality for expectations": _cauchy_schwarz,
+    "a covariance matrix has no negative minor": _gram,
+}

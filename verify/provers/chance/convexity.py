@@ -1,0 +1,104 @@
+"""Jensen's inequality, for functions that their form or their second derivative shows to be convex."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from verify.operators import NotDifferentiable, conditions, differentiate, is_random, is_scalar
+from verify.provers.algebra.facts import is_scalar_relation
+from verify.provers.algebra.scopes import is_over_outcomes
+from verify.provers.chance.means import Mean, is_finite, is_under_a_mean
+from verify.provers.simplifier import Simplifier
+from verify.terms import (
+    INFINITY,
+    Apply,
+    Bind,
+    Number,
+    Symbol,
+    Term,
+    apply,
+    children,
+    op_of,
+    substitute,
+    subterms,
+    with_children,
+)
+
+MAX_ARGUMENTS = 4
+_SMOOTH = "add neg mul div pow sqrt exp log logb sin cos sinh cosh tanh arctan"
+_CONVEX = ("abs", "max", "spectral", "nuclear", "eig_max")
+_CONCAVE = ("min", "eig_min")
+
+
+def jensen(mean: Mean, body: Term, simplifier: Simplifier) -> Iterator[Term]:
+    inner = simplifier.inside(mean.binder) if mean.binder else simplifier
+    if not is_scalar(body):
+        return
+    if _is_norm(body) or op_of(body) in (*_CONVEX, *_CONCAVE):
+        at_the_mean = with_children(body, (mean.of(x) if mean.varies(x) else x for x in children(body)))
+        yield apply("le" if op_of(body) in _CONCAVE else "ge", mean.of(body), at_the_mean)
+    if isinstance(body, Bind) and body.op in ("maximum", "minimum") and is_finite(body) and not mean.binder:
+        if not any(map(mean.varies, body.args)) and not any(body.variable in y.free for y in mean.given):
+            at_the_mean = Bind(body.op, body.variable, mean.of(body.body), body.args)
+            yield apply("ge" if body.op == "maximum" else "le", mean.of(body), at_the_mean)
+    u = simplifier.fresh(Symbol("u"), body, *mean.given)
+    arguments = [x for x in subterms(body) if x != body and is_scalar(x) and mean.varies(x) and x.free <= body.free]
+    for x in [x for x in arguments if not mean.varies(_put(body, x, u))][:MAX_ARGUMENTS]:
+        g = _put(body, x, u)
+        if not is_under_a_mean(u, g) and (
+            order := _bending(g, u, bounds(x, u, inner.in_case(*conditions(body))), inner)
+        ):
+            yield apply(order, mean.of(body), substitute(g, {u: mean.of(x)}))
+            if op_of(x) == "conditional" and not mean.given and not is_random(g):
+                original = children(x)[0]
+                if _bending(g, u, bounds(original, u, inner), inner) == order:
+                    yield apply(order, mean.of(substitute(g, {u: original})), mean.of(body))
+
+
+def _is_norm(term: Term) -> bool:
+    p = children(term)[1] if op_of(term) == "norm" else None
+    return p == INFINITY or (isinstance(p, Number) and p.value >= 1)
+
+
+def _put(term: Term, old: Term, new: Term) -> Term:
+    if term == old:
+        return new
+    if not isinstance(term, Apply) or is_over_outcomes(term):
+        return term
+    return with_children(term, (_put(part, old, new) for part in term.args))
+
+
+def bounds(x: Term, u: Symbol, simplifier: Simplifier) -> list[tuple[Term, str, Term]]:
+    """Constant bounds that x meets, written as (lesser, order, greater) with u for x."""
+    values, found = simplifier.range(x), list[tuple[Term, str, Term]]()
+    if isinstance(values.low, Fraction):
+        found.append((Number(values.low), "lt" if values.low_open else "le", u))
+    if isinstance(values.high, Fraction):
+        found.append((u, "lt" if values.high_open else "le", Number(values.high)))
+    for fact in simplifier.facts:
+        if is_scalar_relation(fact) and op_of(fact) in ("lt", "le", "gt", "ge"):
+            low, high = children(fact)[:: 1 if op_of(fact)[0] == "l" else -1]
+            order = "l" + op_of(fact)[1]
+            if x in (low, high) and not is_random(other := high if low == x else low) and other.free.isdisjoint(x.free):
+                found.append((u, order, high) if low == x else (low, order, u))
+            elif low == apply("abs", x) and not is_random(high) and high.free.isdisjoint(x.free):
+                found += [(u, order, high), (-high, order, u)]
+    return found
+
+
+def _bending(g: Term, u: Symbol, limits: list[tuple[Term, str, Term]], simplifier: Simplifier) -> str | None:
+    """`ge` if g is convex on the interval, and `le` if it is concave. It must be defined throughout, and smooth inside."""
+    if not all(part == u or op_of(part) in _SMOOTH.split() for part in subterms(g) if u in part.free):
+        return None
+    throughout = simplifier.assuming(*(apply(order, low, high) for low, order, high in limits))
+    inside = simplifier.assuming(*(apply("lt", low, high) for low, _, high in limits))
+    if not all(throughout.holds(need) for need in conditions(g) if u in need.free):
+        return None
+    try:
+        curvature = differentiate(differentiate(g, u), u)
+    except NotDifferentiable:
+        return None
+    if not all(inside.holds(need) for need in conditions(curvature) if u in need.free or need not in conditions(g)):
+        return None
+    if inside.is_zero(curvature):
+        return None
+    return next((order for order in ("ge", "le") if inside.holds(apply(order, curvature, 0))), None)

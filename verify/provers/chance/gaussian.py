@@ -1,0 +1,124 @@
+"""Jointly normal variables. Isserlis' theorem follows from Stein's identity, one factor at a time."""
+
+from verify.operators import NotDifferentiable, differentiate, is_complex, is_random, is_scalar, kind_of
+from verify.provers.chance.leaves import all_leaves, is_family, is_function_of, leaves, replaced
+from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean, loop_of, plus
+from verify.provers.chance.model import Model
+from verify.provers.chance.strands import Diagram, as_column, is_vector, transposed
+from verify.provers.simplifier import Simplifier
+from verify.terms import ONE, Apply, Bind, Kind, Symbol, Term, apply, children, op_of, substitute, subterms
+
+_SMOOTH = ("add", "neg", "mul", "exp", "sin", "cos", "erf", "normal_cdf", "call")
+
+
+def is_linear(term: Term, simplifier: Simplifier) -> bool:
+    """Whether a simplified scalar is a constant plus a linear function of its leaves."""
+    for _, rest in simplifier.summands(term, is_random):
+        if isinstance(rest, Bind) and rest.op == "sum":
+            is_fine = is_finite(rest) and not all_leaves(rest.args) and is_linear(rest.body, simplifier.inside(rest))
+        elif loop := loop_of(rest, simplifier):
+            is_fine = [_is_leaf(as_column(x)) for x in loop if is_random(x)] == [True]
+        else:
+            is_fine = rest == ONE or _is_leaf(rest)
+        if not is_fine:
+            return False
+    return True
+
+
+def _is_leaf(term: Term) -> bool:
+    return leaves(term) == {term}
+
+
+def by_pairings(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """A normal vector among strands stands for its mean, or is joined to another copy of itself by its covariance."""
+    if mean.given or all(map(is_scalar, product.leaves)):
+        return None
+    model, diagram = Model.of(simplifier), Diagram.of(product, simplifier)
+    places = diagram.places(mean)
+    for first in places:
+        x = as_column(diagram[first])
+        if not is_vector(x) or not _is_leaf(x) or op_of(law := model.named(x) or x) != "normal_law":
+            continue
+        same = [place for place in places if as_column(diagram[place]) == x and place != first]
+        others = [diagram[place] for place in places if place not in (first, *same)]
+        if model.are_independent(leaves(x), all_leaves([*others, *(base for base, _ in diagram.scalars)])):
+            centre, covariance = children(law)
+            simplifier.uses("Isserlis' theorem")
+            shifted = diagram.put(first, centre if diagram[first] == x else transposed(centre))
+            return expectation(plus(d.term for d in (shifted, *(diagram.joined(first, p, covariance) for p in same))))
+    return None
+
+
+def tilted(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """An exponential of a linear form gives its generating function, and shifts the mean of all else."""
+    forms = {base: k for base, k in product.powers if op_of(base) == "exp" and is_linear(children(base)[0], simplifier)}
+    if mean.given or not forms or not Model.of(simplifier).are_gaussian(product.leaves):
+        return None
+    form = plus(k * children(base)[0] for base, k in forms.items())
+    rest = Product(tuple(power for power in product.powers if power[0] not in forms), product.word)
+    if is_complex(form) or any(map(is_family, rest.leaves)) or not is_function_of(rest.term, rest.leaves):
+        return None
+    simplifier.uses("the generating function of a normal law")
+    shifts = {x: x + simplifier.simplify(apply("covariance", x, form)) for x in rest.leaves}
+    return apply("exp", expectation(form) + apply("variance", form) / 2) * expectation(replaced(rest.term, shifts))
+
+
+def by_parts(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """Stein's identity for scalars: E[X h] = E[X] E[h] + Σ Cov(X, Y) E[∂h/∂Y]."""
+    model, found = Model.of(simplifier), product.leaves
+    x = next((base for base, k in product.powers if k > 0 and _is_leaf(base)), None)
+    if mean.given or x is None or product.word or product.powers == ((x, 1),):
+        return None
+    if (
+        not all(is_scalar(y) and not is_family(y) for y in found)
+        or not model.are_gaussian(found)
+        or model.may_coincide(found)
+    ):
+        return None
+    rest, holes = product.without(x, 1), dict[Term, Term]()
+    for y in rest.leaves:
+        holes[y] = simplifier.fresh(Symbol("y"), product.term, *holes.values())
+    h = replaced(rest.term, holes)
+    if is_random(h) or any(k < 0 for _, k in rest.powers) or not _is_smooth(h, [*holes.values()]):
+        return None
+    try:
+        rates = {y: differentiate(h, hole) for y, hole in holes.items() if isinstance(hole, Symbol)}
+    except NotDifferentiable:
+        return None
+    simplifier.uses("Stein's identity")
+    back = {hole: y for y, hole in holes.items() if isinstance(hole, Symbol)}
+    parts = (_covariance(x, y, model) * expectation(substitute(rate, back)) for y, rate in rates.items())
+    return plus([expectation(x) * expectation(rest.term), *parts])
+
+
+def _is_smooth(h: Term, variables: list[Term]) -> bool:
+    def is_fine(part: Term) -> bool:
+        if isinstance(part, Apply) and part.op in ("pow", "div"):
+            second = part.args[1]
+            return second.free.isdisjoint(variables) and (part.op == "div" or kind_of(second) is Kind.NATURAL)
+        return part in variables or op_of(part) in _SMOOTH
+
+    return all(is_fine(part) for part in subterms(h) if not part.free.isdisjoint(variables))
+
+
+def _covariance(x: Term, y: Term, model: Model) -> Term:
+    if joint := model.joint_normal(frozenset({x, y})):
+        return apply("entry", joint[1], joint[0].index(x) + 1, joint[0].index(y) + 1)
+    return children(model.named(x) or x)[1] if x == y else apply("covariance", x, y)
+
+
+def regressed(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """Given a linear form, each variable is its regression on the form plus a residual that is independent of it."""
+    if len(mean.given) != 1 or not is_scalar(form := mean.given[0]) or not is_linear(form, simplifier):
+        return None
+    found = product.leaves
+    if any(map(is_family, found)) or not Model.of(simplifier).are_gaussian(found | leaves(form)):
+        return None
+    spread = simplifier.simplify(apply("variance", form))
+    if not simplifier.is_nonzero(spread) or not is_function_of(product.term, found):
+        return None
+    seen = simplifier.fresh(Symbol("y"), product.term, form)
+    values = {x: x + simplifier.simplify(apply("covariance", x, form)) * (seen - form) / spread for x in found}
+    result = simplifier.simplify(expectation(replaced(product.term, values)))
+    simplifier.uses("the conditional law of jointly normal variables")
+    return None if is_under_a_mean(seen, result) else substitute(result, {seen: form})

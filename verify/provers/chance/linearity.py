@@ -1,0 +1,108 @@
+"""Every mean is linear: it passes through sums, and constants leave it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from verify.evaluate.chance.laws import Law
+from verify.operators import is_scalar, loose_shape
+from verify.provers.chance.conditioning import symmetric_range
+from verify.provers.chance.derived import closed_form
+from verify.provers.chance.growth import is_tame
+from verify.provers.chance.leaves import leaves
+from verify.provers.chance.means import Mean, Product, Word, is_finite, plus, times, words
+from verify.provers.chance.model import Model
+from verify.provers.chance.strands import transposed
+from verify.provers.simplifier import Simplifier
+from verify.terms import ONE, Bind, Number, Symbol, Term, apply, bind, children, op_of, substitute
+
+Step = Callable[[Product, Mean, Simplifier], Term | None]
+
+
+def averaged(body: Term, mean: Mean, steps: Sequence[Step], simplifier: Simplifier) -> Term | None:
+    """The mean of a simplified body, if linearity or one of the steps has something to say."""
+    if not mean.varies(body):
+        return body
+    inner = simplifier.inside(mean.binder) if mean.binder else simplifier
+    parts = list(_parts(body, mean, inner))
+    if len(parts) == 1 and parts[0][0] == parts[0][2] == ():
+        return next((found for step in steps if (found := step(parts[0][1], mean, inner)) is not None), None)
+    doubtful = [part for part in parts if not mean.binder and not surely_has_mean(part[1], inner)]
+    if len(doubtful) == 1 and all(is_scalar(x) and inner.is_nonzero(x) for x in (*doubtful[0][0], *doubtful[0][2])):
+        doubtful = []  # it is what the others leave of a mean that exists
+    if len(doubtful) == len(parts):
+        return None
+    found = [
+        times([*before, mean.of(product.term), *after])
+        for before, product, after in parts
+        if (before, product, after) not in doubtful
+    ]
+    together = [times([*before, product.term, *after]) for before, product, after in doubtful]
+    return plus([*found, mean.of(plus(together))] if together else found)
+
+
+def _parts(body: Term, mean: Mean, simplifier: Simplifier) -> Iterator[tuple[Word, Product, Word]]:
+    """Each summand as constants before, the product that varies, and constants after."""
+    for scalar, word in words(body, simplifier):
+        varying = [k for k, letter in enumerate(word) if mean.varies(letter)]
+        start, end = (varying[0], varying[-1] + 1) if varying else (0, 0)
+        after = word[end:] if word or is_scalar(body) else (apply("identity", loose_shape(body)[0]),)
+        for coefficient, rest in simplifier.summands(scalar, mean.varies):
+            powers = [] if rest == ONE else simplifier.factors(rest)
+            constants = [
+                x for x in (coefficient, *(base for base, _ in powers if isinstance(base, Number))) if x != ONE
+            ]
+            product = Product(tuple(power for power in powers if not isinstance(power[0], Number)), word[start:end])
+            yield (*constants, *word[:start]), product, after
+
+
+def surely_has_mean(product: Product, simplifier: Simplifier) -> bool:
+    model = Model.of(simplifier)
+
+    def laws(term: Term) -> list[Law | None]:
+        return [model.law(leaf) for leaf in leaves(term) if model.named(leaf)]
+
+    return is_tame(product.term, laws, simplifier) or closed_form(product, simplifier, is_finite=False) is not None
+
+
+def through_sums(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    def is_pulled(part: Term) -> bool:
+        return isinstance(part, Bind) and part.op == "sum" and is_finite(part) and not any(map(mean.varies, part.args))
+
+    for k, letter in enumerate(product.word):
+        if is_pulled(series := transposed(letter) if op_of(letter) == "transpose" else letter):
+            index, body = _opened(series, product, mean, simplifier)
+            word = (*product.word[:k], body if series == letter else apply("transpose", body), *product.word[k + 1 :])
+            return bind("sum", index, mean.of(replace(product, word=word).term), *children(series)[1:])
+    for series, k in product.powers:
+        if k > 0 and is_pulled(series) and not _is_symmetric_function(product, mean, simplifier):
+            index, body = _opened(series, product, mean, simplifier)
+            return bind("sum", index, mean.of(body * product.without(series, 1).term), *children(series)[1:])
+    return None
+
+
+def _is_symmetric_function(product: Product, mean: Mean, simplifier: Simplifier) -> bool:
+    """If so, symmetry would put the sum back together."""
+    if (
+        mean.binder
+        or len(product.leaves) != 1
+        or (not mean.given and all(op_of(x) == "sum" and k > 0 for x, k in product.powers))
+    ):
+        return False
+    return symmetric_range([*product.parts, *mean.given], *product.leaves, simplifier) is not None
+
+
+def _opened(series: Term, product: Product, mean: Mean, simplifier: Simplifier) -> tuple[Symbol, Term]:
+    """An index that nothing else uses, and the summand at it."""
+    assert isinstance(series, Bind)
+    index = simplifier.fresh(series.variable, product.term, mean.of(ONE), mean.binder.variable if mean.binder else ONE)
+    return index, substitute(series.body, {series.variable: index})
+
+
+def surely_exists(part: Term, simplifier: Simplifier) -> bool:
+    """Whether a mean, a variance or a covariance is defined, if its arguments are."""
+    if op_of(part) not in ("expectation", "conditional", "variance", "covariance"):
+        return True
+    args = children(part)[: 1 if op_of(part) == "conditional" else 2]
+    bodies = args if op_of(part) in ("expectation", "conditional") else [apply("inner", x, x) for x in args]
+    parts = (product for body in bodies for _, product, _ in _parts(simplifier.simplify(body), Mean(), simplifier))
+    return all(surely_has_mean(product, simplifier) for product in parts)

@@ -1,0 +1,118 @@
+"""The three kinds of mean, which share their linearity, and the products that linearity leaves them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from verify.operators import is_infinite, is_random, is_scalar
+from verify.provers.algebra.scopes import is_over_outcomes
+from verify.provers.chance.leaves import Leaves, all_leaves, components, family_of
+from verify.provers.simplifier import Simplifier
+from verify.terms import ONE, Apply, Bind, Symbol, Term, apply, children, op_of, subterms
+
+Word = tuple[Term, ...]
+Power = tuple[Term, int]
+
+
+def expectation(body: Term) -> Term:
+    return apply("expectation", body)
+
+
+def times(factors: Iterable[Term]) -> Term:
+    factors = tuple(factors)
+    return Apply("mul", factors) if len(factors) > 1 else factors[0] if factors else ONE
+
+
+def plus(parts: Iterable[Term]) -> Term:
+    first, *rest = tuple(parts) or (ONE - 1,)
+    return Apply("add", (first, *rest)) if rest else first
+
+
+def is_finite(binder: Bind) -> bool:
+    return not any(map(is_infinite, binder.args))
+
+
+def is_under_a_mean(constant: Symbol, term: Term) -> bool:
+    """If so, no random term may be put for the constant."""
+    return any(is_over_outcomes(part) and constant in part.free for part in subterms(term))
+
+
+@dataclass(frozen=True)
+class Mean:
+    """An expectation, given some terms or none; or, with a `binder`, an average over its variable."""
+
+    given: tuple[Term, ...] = ()
+    binder: Bind | None = None
+
+    def of(self, body: Term) -> Term:
+        if self.binder:
+            return Bind(self.binder.op, self.binder.variable, body, self.binder.args)
+        return apply("conditional", body, *self.given) if self.given else expectation(body)
+
+    def varies(self, term: Term) -> bool:
+        """False only for what the mean treats as a constant."""
+        if self.binder:
+            return self.binder.variable in term.free
+        return not is_measurable(term, self.given)
+
+
+def is_measurable(term: Term, given: tuple[Term, ...]) -> bool:
+    if not is_random(term) or not given:
+        return not is_random(term)
+    known = {part for y in given for part in (y, *components(y))}
+
+    def visit(part: Term) -> bool:
+        if not is_random(part) or part in known:
+            return True
+        if isinstance(part, Bind) and any(part.variable in y.free for y in known):
+            return False
+        if op_of(part) == "member" and family_of(part) not in known:
+            return False
+        inner = children(part)[1:] if op_of(part) == "conditional" else children(part)
+        return bool(inner) and all(map(visit, inner))
+
+    return visit(term)
+
+
+@dataclass(frozen=True)
+class Product:
+    """Powers of scalars that all vary, times a word of matrices whose first and last letters vary."""
+
+    powers: tuple[Power, ...]
+    word: Word = ()
+
+    @property
+    def term(self) -> Term:
+        return times([*(base if k == 1 else base**k for base, k in self.powers), *self.word])
+
+    @property
+    def parts(self) -> tuple[Term, ...]:
+        return (*(base for base, _ in self.powers), *self.word)
+
+    @property
+    def leaves(self) -> Leaves:
+        return all_leaves(self.parts)
+
+    def without(self, base: Term, count: int | None = None) -> Product:
+        """With fewer factors of that base, or none."""
+        powers = ((x, k if x != base else 0 if count is None else k - count) for x, k in self.powers)
+        return Product(tuple((x, k) for x, k in powers if k), self.word)
+
+
+def words(term: Term, simplifier: Simplifier) -> list[tuple[Term, Word]]:
+    """A term of any shape as a sum of scalar × word."""
+    if is_scalar(term):
+        return [(term, ())]
+    from verify.provers.matrices import monomials
+
+    return monomials(term, simplifier)
+
+
+def loop_of(atom: Term, simplifier: Simplifier) -> Word | None:
+    """The word whose trace a scalar atom is."""
+    if op_of(atom) not in ("trace", "inner", "entry"):
+        return None
+    from verify.provers.matrices import closed_word
+
+    return closed_word(atom, simplifier)

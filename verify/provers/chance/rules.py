@@ -1,0 +1,103 @@
+"""What the simplifier knows of chance."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from verify.operators import is_complex, is_random, is_scalar, meaning_of
+from verify.provers.chance import conditioning, derived, events, gaussian, independence, linearity, strands, vanishing
+from verify.provers.chance.leaves import is_family, leaves
+from verify.provers.chance.means import Mean, expectation, loop_of, times
+from verify.provers.chance.model import Model
+from verify.provers.chance.named import support
+from verify.provers.simplifier import Simplifier
+from verify.provers.theory import Theory
+from verify.terms import Bind, Term, apply, children, op_of
+
+# What is tried on a product, in order. The first that applies wins, and what it gives is simplified in turn.
+_STEPS: tuple[linearity.Step, ...] = (
+    events.without_connectives,
+    conditioning.by_tower,
+    derived.by_law,
+    gaussian.tilted,
+    independence.over_copies,
+    conditioning.by_symmetry,
+    linearity.through_sums,
+    independence.factorised,
+    independence.by_patterns,
+    gaussian.by_pairings,
+    gaussian.regressed,
+    independence.relabelled,
+    independence.by_instances,
+    conditioning.by_known_conditions,
+    gaussian.by_parts,
+    derived.by_freezing,
+    events.standardised,
+    strands.tidied,
+)
+
+
+def _expectation(term: Term, simplifier: Simplifier) -> Term | None:
+    return linearity.averaged(children(term)[0], Mean(), _STEPS, simplifier)
+
+
+def _conditional(term: Term, simplifier: Simplifier) -> Term | None:
+    body, *written = children(term)
+    mean = Mean(conditioning.information(tuple(written), simplifier))
+    return (
+        linearity.averaged(body, mean, _STEPS, simplifier)
+        if mean.given == tuple(written) and written
+        else mean.of(body)
+    )
+
+
+def _average(term: Term, simplifier: Simplifier) -> Term | None:
+    assert isinstance(term, Bind)
+    return linearity.averaged(term.body, Mean(binder=term), (linearity.through_sums, strands.tidied), simplifier)
+
+
+def _covariance(term: Term, simplifier: Simplifier) -> Term:
+    """Each of these means exists where the covariance does."""
+    x, y = children(term) * (1 + (op_of(term) == "variance"))
+    y = y if is_scalar(y) else apply("transpose", y)
+    return expectation(x * y) - expectation(x) * expectation(y)
+
+
+def _trace(term: Term, simplifier: Simplifier) -> Term | None:
+    """Of the ways to turn a trace around a mean, the one that the mean itself would choose."""
+    word = loop_of(term, simplifier) or ()
+    means = [x for x in word if op_of(strands.transposed(x) if op_of(x) == "transpose" else x) == "expectation"]
+    if len(means) != 1 or any(map(is_random, word)):
+        return None
+    is_upright = op_of(means[0]) == "expectation"
+    body = children(means[0] if is_upright else strands.transposed(means[0]))[0]
+    if op_of(body) != "mul" or (len(children(body)) == 2 and all(map(strands.is_vector, children(body)))):
+        return None
+    inside = body if is_upright else apply("transpose", body)
+    return expectation(apply("trace", times(inside if x == means[0] else x for x in word)))
+
+
+def _bounds_of_mean(atom: Term, simplifier: Simplifier) -> Iterator[Term]:
+    body = atom.body if isinstance(atom, Bind) else children(atom)[0]
+    if is_complex(body):
+        return
+    inner = simplifier.inside(atom) if isinstance(atom, Bind) else simplifier
+    values = inner.range(body)
+    for end, is_open, order in ((values.low, values.low_open, "g"), (values.high, values.high_open, "l")):
+        if isinstance(end, Fraction):
+            yield apply(order + ("t" if is_open else "e"), atom, end)
+
+
+def _bounds_of_variable(atom: Term, simplifier: Simplifier) -> list[Term]:
+    is_variable = leaves(atom) == {atom} and not is_family(atom)
+    return support(atom, law) if is_variable and (law := Model.of(simplifier).law(atom)) else []
+
+
+THEORY = Theory(
+    early={"variance": _covariance, "covariance": _covariance, "probability": lambda term, _: meaning_of(term)},
+    rules={"expectation": _expectation, "conditional": _conditional, "average": _average, "trace": _trace},
+    bounds={
+        **dict.fromkeys(("expectation", "conditional", "average"), _bounds_of_mean),
+        **dict.fromkeys(("", "member"), _bounds_of_variable),
+    },
+    zero_tests=[vanishing.outcome_by_outcome, vanishing.as_integrals],
+)

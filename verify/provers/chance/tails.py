@@ -1,0 +1,129 @@
+"""Bounds on the probability that a random scalar passes a threshold."""
+
+from collections.abc import Callable, Iterator
+
+from verify.evaluate.chance.laws import Binomial, Normal
+from verify.operators import is_complex, is_random
+from verify.provers.algebra.facts import is_scalar_relation
+from verify.provers.chance.convexity import bounds
+from verify.provers.chance.derived import law_of
+from verify.provers.chance.leaves import all_leaves, indices_of, is_family, leaves
+from verify.provers.chance.linearity import surely_exists
+from verify.provers.chance.means import Mean, expectation, is_finite, plus
+from verify.provers.chance.model import Model
+from verify.provers.simplifier import Simplifier
+from verify.terms import ONE, Apply, Bind, Symbol, Term, apply, bind, children, op_of
+
+Bound = Callable[[Term, Term, Simplifier], Term | None]  # of P(X − E X ≥ d), given X and d ≥ 0
+
+
+def _threshold(event: Term) -> tuple[Term, Term] | None:
+    """(X, t) such that the event implies X ≥ t."""
+    if not is_scalar_relation(event) or op_of(event) in ("eq", "ne") or any(map(is_complex, children(event))):
+        return None
+    low, high = children(event)[:: 1 if op_of(event)[0] == "l" else -1]
+    return (high, low) if not is_random(low) else (-low, -high) if not is_random(high) else (high - low, ONE - 1)
+
+
+def _tails(event: Term) -> Iterator[tuple[Term, tuple[Term, Term]]]:
+    """The probability of the event, and that of its opposite, each with its threshold."""
+    if found := _threshold(event):
+        x, t = found
+        chance = apply("probability", event)
+        yield chance, found
+        yield 1 - chance, (children(x)[0] if op_of(x) == "neg" else -x, -t)
+
+
+def markov(event: Term, simplifier: Simplifier) -> Iterator[Term]:
+    for chance, (x, t) in _tails(event):
+        if simplifier.signs(t) <= {0, 1} and simplifier.holds(apply("ge", x, 0)):
+            yield apply("le", t * chance, expectation(x))
+
+
+def chebyshev(event: Term, simplifier: Simplifier) -> Iterator[Term]:
+    for chance, (x, t) in _tails(event):
+        if op_of(x) in ("abs", "norm") and simplifier.holds(apply("ge", t, 0)):
+            yield apply("le", t**2 * chance, expectation(x**2))
+
+
+def bounded_by(bound: Bound) -> Callable[[Term, Simplifier], Iterator[Term]]:
+    """An absolute value passes a threshold on one side or the other."""
+
+    def instances(event: Term, simplifier: Simplifier) -> Iterator[Term]:
+        for chance, (x, t) in _tails(event):
+            sides = (children(x)[0], -children(x)[0]) if op_of(x) == "abs" else (x,)
+            found = []
+            for side in map(simplifier.simplify, sides):
+                if is_random(side) and surely_exists(expectation(side), simplifier):
+                    excess = simplifier.simplify(t - expectation(side))
+                    found += [bound(side, excess, simplifier)] if simplifier.holds(apply("ge", excess, 0)) else []
+            if len(limits := [limit for limit in found if limit]) == len(sides):
+                yield apply("le", chance, plus(limits))
+
+    return instances
+
+
+def cantelli(x: Term, d: Term, simplifier: Simplifier) -> Term | None:
+    spread = apply("variance", x)
+    return spread / (spread + d**2) if simplifier.is_nonzero(d) else None
+
+
+def gaussian(x: Term, d: Term, simplifier: Simplifier) -> Term | None:
+    if isinstance(law := law_of(x, simplifier), Normal) and simplifier.is_nonzero(law.variance):
+        return apply("exp", -(d**2) / (2 * law.variance)) / 2
+    return None
+
+
+def hoeffding(x: Term, d: Term, simplifier: Simplifier) -> Term | None:
+    spread = _squared_widths(x, simplifier)
+    return apply("exp", -2 * d**2 / spread) if spread and simplifier.is_nonzero(spread) else None
+
+
+def hoeffdings_lemma(mean: Mean, body: Term, simplifier: Simplifier) -> Iterator[Term]:
+    if mean == Mean() and op_of(body) == "exp":
+        x = simplifier.simplify(children(body)[0])
+        if spread := _squared_widths(x, simplifier):
+            yield apply("le", expectation(body), apply("exp", expectation(x) + spread / 8))
+
+
+def _squared_widths(x: Term, simplifier: Simplifier) -> Term | None:
+    """Σ (bᵢ − aᵢ)², if x is a sum of independent terms that lie in intervals [aᵢ, bᵢ]."""
+    parts = [(c, rest) for c, rest in simplifier.summands(x, is_random) if rest != ONE]
+    model, found = Model.of(simplifier), []
+    for k, (c, rest) in enumerate(parts):
+        if not model.are_independent(leaves(rest), all_leaves(other for _, other in parts[:k])):
+            return None
+        if (own := _squared_width(rest, simplifier)) is None:
+            return None
+        found.append(c**2 * own)
+    return plus(found)
+
+
+def _squared_width(x: Term, simplifier: Simplifier) -> Term | None:
+    model = Model.of(simplifier)
+    if isinstance(x, Bind) and x.op == "sum" and is_finite(x) and not all_leaves(x.args):
+        members = leaves(x.body)
+        if all(indices_of(leaf) == (x.variable,) for leaf in members) and model.sample(members):
+            each = _squared_widths(x.body, simplifier.inside(x))
+            return each and bind("sum", x.variable, each, *x.args)
+        return None
+    if leaves(x) == {x} and not is_family(x):
+        if isinstance(law := model.law(x), Binomial):
+            return law.n  # type: ignore[no-any-return]
+        if law and None not in (ends := law.support()):
+            return (ends[1] - ends[0]) ** 2  # type: ignore[no-any-return,operator]
+        if op_of(written := model.written_law(x) or x) == "law_of" and (original := children(written)[0]) != x:
+            if not indices_of(original) and (found := _squared_width(original, simplifier)):
+                return found
+    u = simplifier.fresh(Symbol("u"), x)
+    limits = bounds(x, u, simplifier.assuming(*model.instances(leaves(x))))
+    lows, highs = [low for low, _, high in limits if high == u], [high for low, _, high in limits if low == u]
+    return (highs[-1] - lows[-1]) ** 2 if lows and highs else None
+
+
+def union(event: Term, simplifier: Simplifier) -> Iterator[Term]:
+    match _threshold(event):
+        case (Bind("maximum", index, body, limits) as top, t) if is_finite(top) and not all_leaves(limits):
+            if index not in t.free and top in children(event) and not is_random(t) and t in children(event):
+                each = Apply(op_of(event), tuple(body if side == top else side for side in children(event)))
+                yield apply("le", apply("probability", event), bind("sum", index, apply("probability", each), *limits))
