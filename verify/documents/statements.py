@@ -75,6 +75,13 @@ class Statement:
     def first_link(self) -> Row:
         return Chain(self.chain.members[:2], self.chain.signs[:1]).row
 
+    @property
+    def last_link(self) -> Row:
+        """Its first member beside its last, if they are equal; else the whole chain."""
+        chain = self.chain
+        is_equality = all(sign.text == "=" for sign in chain.signs)
+        return Chain((chain.members[0], chain.members[-1]), chain.signs[-1:]).row if is_equality else chain.row
+
     def holds_at(self, other: "Statement") -> bool:
         if self.goal_of and other.number <= self.goal_of.last:
             return False

@@ -1,0 +1,113 @@
+"""From the trials of a chain's steps to their verdicts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from verify.documents import doubts
+from verify.documents.links import APPROXIMATE, Step
+from verify.documents.rewriting import is_name
+from verify.documents.statements import Use
+from verify.documents.trials import Inquiry, Passage
+from verify.evidence.result import Result, Verdict
+from verify.operators import latex, plain, shape_error
+from verify.reading.tokens import Unreadable
+from verify.running.task import GaveUp
+from verify.terms import children
+
+
+@dataclass(frozen=True)
+class Decision:
+    result: Result
+    role: str = Use.CLAIM
+    is_reported: bool = True  # a relation that is no claim gets no record
+    inquiries: Sequence[Inquiry] = field(default=())
+
+
+def decided(following: Step | None, steps: Sequence[Step], passage: Passage) -> Iterator[tuple[Step, Decision]]:
+    moved = _guarded(following, passage) if following else None
+    if following and moved and moved.is_reported:
+        yield following, moved
+    for step in steps:
+        if step.index == 0 and moved and moved.is_reported:
+            if moved.result.verdict.is_finding:
+                passage.facts.failed.add((step.statement, 0))
+            continue
+        decision = _guarded(step, passage)
+        if decision.result.verdict.is_finding:
+            passage.facts.failed.add((step.statement, step.index))
+        yield step, decision
+
+
+def _guarded(step: Step, passage: Passage) -> Decision:
+    try:
+        return passage.checker.guarded(partial(_decision, step, passage))
+    except GaveUp as failure:
+        return Decision(Result(Verdict.OPEN, failure.reason, step.text, step.text, is_transient=True))
+
+
+def _decision(step: Step, passage: Passage) -> Decision:
+    statement = step.statement
+    is_claim = step.is_continued or statement.use is Use.CLAIM or bool(step.premise)
+    is_owed = step.is_continued or (
+        statement.is_display and is_claim and (not step.premise or bool(statement.chain.lead))
+    )
+    is_opening = (
+        step.index == 0 and statement.chain.signs[0].starts_row and statement.is_display and not statement.is_stated
+    )
+    if not is_claim and not (is_opening and statement.cue not in (":=", "=:")) and (step.names or statement.is_stated):
+        return Decision(Result(Verdict.OPEN, "", step.text, step.text), statement.use, is_reported=False)
+    inquiries: list[Inquiry] = []
+    unread = ""
+    for context in passage.sorts.contexts(statement):
+        try:
+            inquiry = Inquiry(step, context, passage)
+        except Unreadable as error:
+            unread = unread or error.reason
+            continue
+        if inquiries and inquiry.claim == inquiries[0].claim:
+            break
+        inquiries.append(inquiry)
+        if _only_names(inquiry):
+            return Decision(_open(inquiry, "It gives a name to a value."), Use.DEFINITION, False, inquiries)
+        if result := inquiry.confirmation():
+            return Decision(result, inquiries=inquiries)
+        if not shape_error(inquiry.claim):
+            break
+        if isinstance(found := doubts.finding(inquiry), Result) and not list(inquiry.rivals()):
+            return Decision(found, inquiries=inquiries)
+    if not inquiries:
+        return Decision(Result(Verdict.OPEN, f"Not read: {unread}.", step.text, step.text), is_reported=is_owed)
+    main = inquiries[-1]
+    for rival in main.rivals():
+        inquiries.append(rival)
+        if result := rival.confirmation():
+            return Decision(result, inquiries=inquiries)
+    found = doubts.finding(main) if step.sign not in APPROXIMATE else ""
+    if isinstance(found, Result):
+        return Decision(found, inquiries=inquiries)
+    return Decision(_open(main, found or _advice(main)), is_reported=is_owed, inquiries=inquiries)
+
+
+def _only_names(inquiry: Inquiry) -> bool:
+    """Whether the step opens with a name that the page has not yet given a value."""
+    step = inquiry.step
+    if step.index or step.premise or not inquiry.has_sides:
+        return False
+    left, right = children(inquiry.claim)
+    if not step.statement.is_display and min(doubts.size_of(left), doubts.size_of(right)) < 3:
+        return bool(inquiry.claim.free) and len(step.statement.chain.signs) == 1
+    return (
+        is_name(left)
+        and bool(inquiry.start.lonely)
+        and not any(len(form.lonely) < len(inquiry.start.lonely) for form in inquiry.forms)
+    )
+
+
+def _open(inquiry: Inquiry, reason: str) -> Result:
+    givens = inquiry.trials[0].result.givens if inquiry.trials else ()
+    return Result(Verdict.OPEN, reason, latex(inquiry.claim), plain(inquiry.claim), givens)
+
+
+def _advice(inquiry: Inquiry) -> str:
+    return inquiry.trials[0].result.reason if inquiry.trials else "An approximation is not checked."

@@ -1,0 +1,130 @@
+"""What a step may assume. A step that failed is never among it, nor the theorem that is being proved."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+
+from verify.documents.links import Step
+from verify.documents.matching import flattened
+from verify.documents.rewriting import Equation, is_name, letters
+from verify.documents.statements import MEMORY, Statement, Use
+from verify.operators import shape_error
+from verify.reading.context import Context
+from verify.reading.formula import read_link
+from verify.reading.givens import read_given
+from verify.reading.layout import Row, names_in, text_of
+from verify.reading.sources import Line
+from verify.reading.tokens import Unreadable
+from verify.terms import Basis, Given, Number, Symbol, Term, children
+
+_MOST_EQUATIONS = 40
+_EQUAL = ("=", ":=", "=:")
+
+
+class Facts:
+    def __init__(self, statements: Sequence[Statement], lines: Mapping[int, Line]) -> None:
+        self._statements, self._lines = statements, lines
+        self.failed: set[tuple[Statement, int]] = set()  # links, by their chain and their place in it
+        self._equations: dict[tuple[Statement, int, int, Context], Equation | None] = {}
+        self._givens: dict[tuple[Row, Context], tuple[Term, ...] | None] = {}
+
+    def number_of(self, line: int) -> int:
+        return self._lines[line].number
+
+    def stated(self, statement: Statement, context: Context) -> list[Given]:
+        """The `given:` comments in force."""
+        found = []
+        for given in statement.givens:
+            facts = self._read(given.row, context)
+            basis = Basis.UNREAD if facts is None else Basis.STATED
+            found.append(Given(given.text, basis, facts or (), self.number_of(given.line)))
+        return found
+
+    def visible(self, step: Step) -> list[Statement]:
+        """The statements that hold at the step, the latest first, and those that it cites before them all."""
+        here, labels = step.statement, self.cited(step)
+        near = [other for other in reversed(self._statements) if other.holds_at(here) and not other.is_doubted]
+        near = [other for other in near if other.use not in (Use.SKIP, Use.UPDATE) and other is not step.premise]
+        near = [other for other in near if here.number - other.number <= MEMORY or labels.intersection(other.labels)]
+        return sorted(near, key=lambda other: labels.isdisjoint(other.labels))
+
+    def cited(self, step: Step) -> frozenset[str]:
+        marked = re.findall(
+            r"\\(?:eq)?ref\{([^{}]*)\}|\(([\w.*]+)\)", " ".join((step.note, *step.statement.chain.comments))
+        )
+        return frozenset(a or b for a, b in marked).union(step.statement.cites) - {""}
+
+    def equations(self, step: Step, context: Context) -> list[Equation]:
+        """Those that share a name with the step, or with one another, under their latest meanings."""
+        labels, names, found = self.cited(step), set(step.names), []
+        redefined: set[Term] = set()
+        statements = self.visible(step)
+        for _ in range(2):
+            names = names.union(*(other.names for other in statements if names_in(other.chain.members[0]) <= names))
+        for other in (other for other in statements if other.names & names):
+            is_cited = not labels.isdisjoint(other.labels)
+            own = [e for e in self._equations_of(other, context) if is_cited or e.left not in redefined]
+            found += [replace(equation, is_cited=True) if is_cited else equation for equation in own]
+            for equation in own[:1]:
+                if other.use is not Use.CLAIM or isinstance(equation.right, Number):
+                    redefined.update([equation.left] if is_name(equation.left) else [])
+        if step.index > 1:
+            found += self._equations_of(step.statement, context, step.index)
+        unique = {(equation.left, equation.right): equation for equation in reversed(found)}
+        return list(unique.values())[::-1][:_MOST_EQUATIONS]
+
+    def _equations_of(self, statement: Statement, context: Context, before: int | None = None) -> Iterator[Equation]:
+        """Of each run of equal members: the first with the last, and each of the others with the first."""
+        signs = statement.chain.signs[:before]
+        cuts = [k for k, sign in enumerate(signs) if sign.text not in _EQUAL or (statement, k) in self.failed]
+        for start, end in pairwise([-1, *cuts, len(signs)]):
+            first, last = start + 1, end
+            pairs = [(first, last), (first, first + 1), (first, last - 1), (first + 1, last)]
+            for left, right in dict.fromkeys(pair for pair in pairs if first <= pair[0] < pair[1] <= last):
+                key = statement, left, right, context
+                if key not in self._equations:
+                    self._equations[key] = self._equation(statement, left, right, context)
+                if equation := self._equations[key]:
+                    yield equation
+
+    def _equation(self, statement: Statement, first: int, second: int, context: Context) -> Equation | None:
+        left, right = statement.chain.members[first], statement.chain.members[second]
+        with suppress(Unreadable):
+            term = read_link(left, "=", right, context).term if left and right else None
+            if term is not None and len(children(term)) == 2 and not shape_error(term):
+                basis = Basis.DEFINED if statement.use is Use.DEFINITION and second == 1 else Basis.CITED
+                line = self.number_of(statement.chain.signs[second - 1].token.line)
+                given = Given(f"{text_of(left)} = {text_of(right)}", basis, line=line)
+                sides = children(flattened(term))
+                return Equation(sides[0], sides[1], given, is_general=statement.use is not Use.EQUATION)
+        return None
+
+    def conditions(self, step: Step, context: Context, symbols: frozenset[Symbol]) -> list[Given]:
+        """The bounds, ranges and laws that the page puts on those symbols."""
+        found: list[Given] = []
+        names = {symbol.name.partition("_")[0] for symbol in symbols} | step.names
+        for other in self.visible(step):
+            is_equation = any(sign.text in _EQUAL for sign in other.chain.signs) and not other.is_hint
+            is_sound = not any((other, k) in self.failed for k in range(len(other.chain.signs)))
+            is_assumed = other.use is Use.ASSUMPTION or not other.is_display or self.cited(step) & {*other.labels}
+            if is_equation or not is_sound or not is_assumed or not other.names & names:
+                continue
+            facts = tuple(fact for fact in self._read(other.chain.row, context) or () if _is_about(fact, symbols))
+            if facts and all(given.facts != facts for given in found):
+                found.append(Given(other.text, Basis.GUESSED, facts, self.number_of(other.line)))
+        return found[:8]
+
+    def _read(self, row: Row, context: Context) -> tuple[Term, ...] | None:
+        if (row, context) not in self._givens:
+            self._givens[row, context] = None
+            with suppress(Unreadable):
+                self._givens[row, context] = read_given(row, context).facts
+        return self._givens[row, context]
+
+
+def _is_about(fact: Term, symbols: frozenset[Symbol]) -> bool:
+    written = letters(fact)
+    is_law = any(symbol.random for symbol in written & symbols) and all(s in symbols for s in written if s.random)
+    return bool(written) and (written <= symbols or is_law) and not shape_error(fact)

@@ -1,0 +1,86 @@
+"""The steps that a statement makes: the links of its chain, and the move to it from the equation before."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verify.documents.statements import Statement, Use
+from verify.reading.layout import Form, Row, lines_of, names_in, text_of
+from verify.reading.layout.vocabulary import COMPARISONS
+from verify.reading.tokens import Token
+
+APPROXIMATE = (r"\approx",)
+_ARROWS = (r"\implies", r"\iff")
+_DEFINING = (":=", "=:", r"\gets")
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    statement: Statement
+    left: Row
+    sign: str
+    right: Row
+    token: Token
+    index: int = 0  # which link of the chain it is
+    note: str = ""
+    premise: Statement | None = None  # the equation that it follows from
+
+    @property
+    def span(self) -> tuple[int, int]:
+        lines = [line for row in (self.left, self.right) if row for line in lines_of(row)]
+        return min(self.token.line, *lines), max(self.token.line, *lines)
+
+    @property
+    def text(self) -> str:
+        return f"{text_of(self.left)} {self.sign} {text_of(self.right)}"
+
+    @property
+    def names(self) -> frozenset[str]:
+        return names_in(self.left + self.right)
+
+    @property
+    def is_continued(self) -> bool:
+        """Whether it is a later link of a calculation, and so certainly a claim."""
+        signs = [sign.text for sign in self.statement.chain.signs]
+        is_range = "=" not in signs and self.statement.use is not Use.CLAIM
+        return self.index > 0 and not is_range
+
+
+def links_of(statement: Statement) -> Iterator[Step]:
+    """Those with a comparison between two formulas. The definition that opens a chain reads as an equation."""
+    chain = statement.chain
+    for index, (left, sign, right) in enumerate(zip(chain.members, chain.signs, chain.members[1:], strict=False)):
+        text = "=" if sign.text in _DEFINING[:2] else sign.text
+        if (text in COMPARISONS or text in APPROXIMATE) and _is_formula(left) and _is_formula(right):
+            yield Step(statement, left, text, right, sign.token, index, sign.note)
+
+
+def _is_formula(row: Row) -> bool:
+    """Not words, dots or a list."""
+    is_words = all(node.form is Form.TEXT or node.sign == r"\dots" for node in row)
+    return not is_words and not any(node.sign in (",", ":") for node in row)
+
+
+def consequence(earlier: Statement, later: Statement) -> Step | None:
+    r"""The `\implies` step between successive equations of a solution, placed on the later one."""
+    if not all(map(_is_equation, (earlier, later))) or later.is_aside:
+        return None
+    is_arrow = later.chain.lead in _ARROWS
+    is_next_row = later.formula == earlier.formula and later.chain.starts_row and not later.chain.lead
+    is_next_display = later.formula != earlier.formula and earlier.is_display and later.is_display
+    is_drawn = later.use is Use.EQUATION or (later.use is Use.CLAIM and later.cue in _HENCE)
+    if not (is_arrow or is_next_row or (is_next_display and is_drawn)):
+        return None
+    old, new = names_in(earlier.last_link), names_in(later.first_link)
+    if not is_arrow and 3 * len(old & new) < 2 * len(old | new):
+        return None
+    sign = later.chain.lead if is_arrow else r"\implies"
+    return Step(later, earlier.last_link, sign, later.first_link, later.chain.signs[0].token, premise=earlier)
+
+
+_HENCE = ("so", "thus", "hence", "therefore", "gives", "yields", "implies", "get", "obtain", "leads to")
+
+
+def _is_equation(statement: Statement) -> bool:
+    chain = statement.chain
+    has_comparisons = bool(chain.signs) and all(sign.text in COMPARISONS for sign in chain.signs)
+    return has_comparisons and all(map(_is_formula, chain.members)) and not statement.is_hint
