@@ -39,6 +39,7 @@ class Context:
     extents: Mapping[Slot, tuple[Term, Term]] = field(default_factory=dict)  # the first and last index
     loose_extents: frozenset[Slot] = frozenset()  # those of them that only the sums show
     dependences: Mapping[str, tuple[Row, ...]] = field(default_factory=dict)  # `y` varies with `x` in dy/dx
+    densities: frozenset[str] = frozenset()  # the names that stand before a conditioning bar
     integrated: tuple[str, ...] = ()  # the variables of the integrals nearby
     choices: Mapping[str, str] = field(default_factory=dict)
 

@@ -13,7 +13,9 @@ from verify.reading.layout import Form, Node, Row, lines_of, listed, names_in, p
 from verify.reading.layout.vocabulary import RELATIONS
 from verify.reading.steps import Step, steps_of
 from verify.reading.tokens import Token, Unreadable
-from verify.terms import Basis, Given, Kind, Problem, Role
+from verify.terms import Basis, Given, Kind, Problem, Role, apply, children, op_of
+
+_WEAKER = {"gt": "ge", "lt": "le", "loewner_gt": "loewner_ge"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,20 @@ def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
         is_definition = not reading.facts and any(node.sign in (":=", "=:") for node in given)
         known.append(replace(shown, facts=reading.facts, basis=Basis.DEFINED if is_definition else shown.basis))
         doubts += reading.guesses if not is_definition else ()
+    known = _without_repeats(known)
     return [Link(_problem(step, context, known, doubts), step.token, lines_of(step.row)) for step in steps]
+
+
+def _without_repeats(givens: Sequence[Given]) -> list[Given]:
+    """A law asks for a positive rate, say, which another given has usually stated."""
+    facts = {fact for given in givens for fact in given.facts}
+    seen = {apply(_WEAKER[op_of(fact)], *children(fact)) for fact in facts if op_of(fact) in _WEAKER}
+    result = []
+    for given in givens:
+        is_law = any(op_of(fact) in ("distributed", "iid") for fact in given.facts)
+        result.append(replace(given, facts=tuple(fact for fact in given.facts if not is_law or fact not in seen)))
+        seen.update(given.facts)
+    return result
 
 
 def _context(givens: Sequence[Row], steps: Sequence[Step]) -> Context:

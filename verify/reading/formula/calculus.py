@@ -171,12 +171,13 @@ def _by(reader: Reader, row: Row, body: Body, node: Node) -> Term:
 def _note_dependence(reader: Reader, body: Term, variable: Row) -> None:
     """Nobody differentiates a constant: in dy/dx, y varies with x."""
     letters = sorted(body.free & reader.uses.seen.keys(), key=lambda symbol: symbol.name)
-    varying = [one for one in letters if one.role is Role.VARIABLE and one.kind >= Kind.REAL and one.name not in tuple("abckC")]
+    varying = [one for one in letters if one.role is Role.VARIABLE and reader.uses.seen[one] not in reader.uses.kinds and one.name not in tuple("abckC")]
     varying = [one for one in varying if one.name[0] in "fghuvwxyz" or one.name[0].isupper()] or varying
-    if reader.context.stated or len(letters) == 1:
+    is_member = bool(variable[0].sub) and any(one.name == variable[0].name and one.role is Role.FAMILY for one in letters)
+    if not is_member and (reader.context.stated or len(letters) == 1):
         for symbol in varying:
             reader.uses.dependences.setdefault(symbol.name, {})[variable] = None
-    if letters:
+    if letters and not is_member:
         reader.guess(f"what is differentiated does not vary with `{text_of(variable)}`")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import IntEnum
 
 from verify.operators import is_scalar, loose_shape, shape_error
 from verify.reading.context import Definition, Key
@@ -61,38 +62,59 @@ def _function_key(reader: Reader, node: Node) -> tuple[Key, list[Row]]:
     return key, [] if reader.context.is_declared(key) else [(Node(Form.NAME, name, node.token),) for name in bound]
 
 
+class _Look(IntEnum):
+    """How much a name before a bracket looks like a call."""
+
+    PRODUCT = 0  # x^2(x + 1)
+    EITHER = 1  # a(x + 1)
+    PROBABLE = 2  # a(2x), whose bracket a product would not need
+    PLAIN = 3  # a(x), f(x + 1)
+    CERTAIN = 4  # a(x, y), a'(x)
+
+
+def _look(reader: Reader, node: Node, name: str, bracket: Node) -> _Look:
+    inside, stands_alone = bracket.inside, (Role.VARIABLE, name) in reader.context.names
+    is_transposed = text_of(bracket.sup) in ("T", "-1", *scripts.TRANSPOSES)
+    if has_sign(inside, _SEPARATORS) and not (is_transposed and stands_alone):
+        return _Look.CERTAIN
+    if not reader.knows(name) and (len(node.word) > 1 or (has_sign(inside, RELATIONS) and node.text in densities.NAMES)):
+        is_product = stands_alone and has_sign(inside, ADDITIVE) and not has_sign(inside, RELATIONS)
+        return _Look.EITHER if is_product else _Look.CERTAIN
+    is_simple = len(inside) == 1 + (inside[0].sign == "-") and inside[-1].form in (Form.NAME, Form.NUMBER)
+    is_simple = is_simple and text_of(inside[-1].sup) not in ("T", "-1", *scripts.TRANSPOSES)
+    if node.primes and not reader.knows(name) and (is_simple or not stands_alone or node.text in _FUNCTION_LETTERS):
+        return _Look.CERTAIN
+    is_powered = bool(node.sup) and not stem_of(reader, node).sup and not indices.raised(node)
+    if name in (r"\pi", "e") or name in names_in(inside) - _FUNCTION_LETTERS or text_of(node.sup) in ("T", *scripts.TRANSPOSES):
+        return _Look.PRODUCT
+    if bracket.bracket != ROUND:
+        return _Look.PROBABLE if is_simple and not is_powered else _Look.PRODUCT
+    if node.text in _FUNCTION_LETTERS or (is_simple and not is_transposed):
+        return _Look.PLAIN
+    if is_powered or is_transposed:
+        return _Look.PRODUCT
+    return _Look.EITHER if has_sign(inside, (*ADDITIVE, "/")) or inside[0].text == r"\frac" else _Look.PROBABLE
+
+
 def _is_call(reader: Reader, node: Node, key: Key, bracket: Node) -> bool:
-    name, inside = names.name_of(stem_of(reader, node)), bracket.inside
-    is_list = has_sign(inside, _SEPARATORS) and not bracket.sup
-    if reader.context.is_declared(key) and name not in reader.locals:
-        is_both = reader.knows(name) and not reader.context.stated and name in names_in(inside)
-        return not is_both
-    is_certain = is_list or (bool(node.primes) and not reader.knows(name) and (_is_single(inside) or (Role.VARIABLE, name) not in reader.context.names)) or (len(node.word) > 1 and not reader.knows(name))
-    is_certain = is_certain or (has_sign(inside, RELATIONS) and bracket.bracket == ROUND and node.text in densities.NAMES)
-    if not is_certain and (reader.knows(name) and (reader.context.stated or name in reader.locals or not _is_single(inside))):
+    context, name = reader.context, names.name_of(stem_of(reader, node))
+    look = _look(reader, node, name, bracket)
+    if context.is_declared(key) and name not in reader.locals:
+        return context.stated or not reader.knows(name) or look >= _Look.PLAIN
+    if reader.knows(name) and (context.stated or look < _Look.PLAIN):
         return False
-    if is_list and reader.context.stated and reader.knows(name):
+    if look >= _Look.PROBABLE:
+        reader.uses.called[key[1]] = look is _Look.CERTAIN or reader.uses.called.get(key[1], False)
+    if look is _Look.CERTAIN or look is _Look.PRODUCT or name in context.dependences:
+        return look >= _Look.PLAIN
+    if context.stated:
+        return key in context.names
+    if key not in context.names and look is _Look.EITHER:
         return False
-    is_round = bracket.bracket == ROUND and not (node.sup and not indices.raised(node) and text_of(node.sup) != "-1" and not _is_single(inside))
-    is_likely = is_round and name not in names_in(inside) and (_is_single(inside) or node.text in _FUNCTION_LETTERS)
-    if node.sup and scripts.is_transpose(reader, reader.undeclared((Role.VARIABLE, name)), node.sup) and not is_list:
-        is_certain = is_likely = False
-    if is_certain or (is_likely and name not in (r"\pi", "e")):
-        reader.uses.called[key[1]] = is_certain or reader.uses.called.get(key[1], False)
-    if is_certain or name in reader.context.dependences:
-        return is_certain or is_likely
-    if not is_round or name in names_in(inside) or (key not in reader.context.names and not is_likely):
-        return False
-    if reader.context.stated:
-        return key in reader.context.names
-    options = {"product": f"`{name}` before a bracket multiplies", "call": f"`{name}` is a function"}
-    is_function = key in reader.context.names and (_is_single(inside) or (Role.VARIABLE, name) not in reader.context.names)
-    return reader.choose(f"call {name}", dict(reversed(options.items())) if is_function else options) == "call"
-
-
-def _is_single(row: Row) -> bool:
-    """Whether a bracket around it would be needless in a product."""
-    return not has_sign(row, ADDITIVE) and not (len(row) == 1 and row[0].form is Form.COMMAND) and not has_sign(row, ("/",))
+    is_variable = (Role.VARIABLE, name) in context.names or name in reader.locals
+    options = {"call": f"`{name}` is a function", "product": f"`{name}` before a bracket multiplies"}
+    is_function = look is _Look.PLAIN or (key in context.names and not is_variable)
+    return reader.choose(f"call {name}", options if is_function else dict(reversed(options.items()))) == "call"
 
 
 def _arguments(reader: Reader, bracket: Node) -> list[Term]:

@@ -14,8 +14,12 @@ _GIVEN = (r"\mid", ";", r"\|")
 def density(reader: Reader, node: Node, bracket: Node, extra: list[Row]) -> Term | None:
     """None unless the call is plainly one of a density, whose arguments say which."""
     is_conditional = has_sign(bracket.inside, (r"\mid",))
-    is_named = node.text in NAMES and (is_conditional or not reader.context.stated)
-    if node.primes or node.sup or not (is_named or (is_conditional and node.text in ("f", r"\pi") and not node.sub)):
+    if is_conditional and (node.text in NAMES or (node.text in ("f", r"\pi") and not node.sub)):
+        reader.uses.densities.add(node.text)
+    is_named = node.text in reader.context.densities or (node.text in NAMES and not reader.context.stated)
+    if node.primes or node.sup or not (is_named or (is_conditional and node.text in reader.uses.densities)):
+        return None
+    if node.sub and node.text not in NAMES:
         return None
     subject, *conditions = split(bracket.inside, _GIVEN)[0]
     slots, known = _slots(reader, listed(subject)), _slots(reader, [row for part in conditions for row in listed(part)])

@@ -16,6 +16,8 @@ _LINES = {r"\mathbb{R}": (-INFINITY, INFINITY), r"\mathbb{R}_+": (ZERO, INFINITY
 
 def integral(reader: Reader, cursor: Cursor) -> Term:
     node = cursor.take()
+    if not node.has_scripts and (following := cursor.peek()).sign == r"\int" and following.sub and not following.sup:
+        node = _side_of(following, cursor)
     integrand, differential = _parts(cursor, node)
     if differential[0].bracket:
         return _by_substitution(reader, node, integrand, differential[0].inside)
@@ -36,6 +38,15 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
     if not node.sup or limits == (-INFINITY, INFINITY):
         densities.marginals(reader, "integral", variable, variable, body, limits)
     return reader.close("integral", variable, body, *limits)
+
+
+def _side_of(node: Node, cursor: Cursor) -> Node:
+    r"""The range of each variable in `\iint_{[0,1]^2}`. It replaces the square at the cursor too."""
+    if len(node.sub) != 1 or text_of(node.sub[0].sup) != "2":
+        raise stop("the region of {} is not a square", node)
+    side = replace(node, sub=(replace(node.sub[0], sup=()),))
+    cursor.row = (*cursor.row[: cursor.index], side, *cursor.row[cursor.index + 1 :])
+    return side
 
 
 def _differential_at(row: Row, at: int) -> bool:

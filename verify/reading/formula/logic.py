@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from verify.operators import is_infinite, is_scalar, loose_shape
+from verify.reading.formula.ellipses import Run, listing
 from verify.reading.formula.reader import Reader, Refused, joined_by, stop
 from verify.reading.formula.sets import membership, space
 from verify.reading.formula.shapes import alike
@@ -154,8 +155,12 @@ def conjunction(reader: Reader, row: Row) -> Term:
         if not signs and not is_logical(part) and has_sign(row, RELATIONS):
             waiting.append(part)
             continue
-        terms += [reader.formula(subject + part[len(members[0]) :]) for subject in waiting]
-        terms.append(reader.want(reader.formula(part), Kind.BOOLEAN))
+        if not waiting:
+            terms.append(reader.want(reader.formula(part), Kind.BOOLEAN))
+        for item in listing(reader, [*waiting, members[0]]) if waiting else ():
+            with reader.binding({"#": item.body if isinstance(item, Run) else item}):
+                term = reader.formula((Node(Form.NAME, "#", part[0].token), *part[len(members[0]) :]))
+            terms.append(replace(item, body=term).bound(reader, "forall") if isinstance(item, Run) else term)
         waiting = []
     if waiting:
         raise stop("{} is not a condition", waiting[0] or row)

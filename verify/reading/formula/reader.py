@@ -46,10 +46,11 @@ class Uses:
 
     seen: dict[Symbol, Key] = field(default_factory=dict)
     kinds: dict[Key, Kind] = field(default_factory=dict)
-    events: dict[Key, None] = field(default_factory=dict)
+    described: dict[Symbol, set[str]] = field(default_factory=dict)  # "matrix", "constant", …, in the words of a given
     alone: dict[str, None] = field(default_factory=dict)  # stood with no bracket after it
     called: dict[str, bool] = field(default_factory=dict)  # looked like a function; True if it can be nothing else
     dependences: dict[str, dict[Row, None]] = field(default_factory=dict)
+    densities: set[str] = field(default_factory=set)
     integrated: dict[str, None] = field(default_factory=dict)
     ranges: list[tuple[str, list[Slot | tuple[Term, Term]]]] = field(default_factory=list)  # all that an index ran over
 

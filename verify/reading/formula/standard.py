@@ -30,10 +30,10 @@ _LETTERS = {
     r"\psi": ("polygamma", 1, "the digamma function"),
     r"\mathrm{B}": ("beta", 2, ""),
     "B": ("beta", 2, "the Beta function"),
-    r"\lambda_{\mathrm{min}}": ("eig_min", 1, ""),
-    r"\lambda_{\mathrm{max}}": ("eig_max", 1, ""),
-    r"\sigma_{\mathrm{min}}": ("singular_min", 1, ""),
-    r"\sigma_{\mathrm{max}}": ("spectral", 1, ""),
+    r"\lambda_{\min}": ("eig_min", 1, ""),
+    r"\lambda_{\max}": ("eig_max", 1, ""),
+    r"\sigma_{\min}": ("singular_min", 1, ""),
+    r"\sigma_{\max}": ("spectral", 1, ""),
 }
 _INDICATORS = (*ONES, "1", "I", r"\mathbb{I}", r"\mathbf{I}", r"\mathrm{I}", r"\chi", r"\mathrm{Ind}")
 

@@ -18,6 +18,7 @@ from verify.reading.layout import Form, Node, Row, listed, split
 from verify.reading.tokens import Unreadable
 from verify.terms import ONE, SCALAR, TRUE, ZERO, Apply, Kind, Role, Symbol, Term, apply, children, op_of
 
+_SORTS = ("scalar", "vector", "matrix", "square", "constant")
 _ORDERS = ("lt", "le", "gt", "ge")
 
 
@@ -131,7 +132,11 @@ def _perpendicular(reader: Reader, row: Row) -> list[Term]:
 
 
 def _described(reader: Reader, clause: Clause) -> list[Term]:
-    words = clause.words.replace("random", "").strip()
+    sorts = [word for word in clause.words.split() if word in _SORTS]
+    for symbol in (symbol for head in clause.heads for symbol in reader.formula((head,)).free) if sorts else ():
+        if symbol in reader.uses.seen and symbol.kind >= Kind.REAL:
+            reader.uses.described.setdefault(symbol, set()).update(sorts)
+    words = " ".join(word for word in clause.words.split() if word not in (*_SORTS, "random"))
     if words in ("independent", "pairwise independent", "iid"):
         items = listing(reader, listed(clause.subject))
         if words == "iid":
@@ -179,5 +184,4 @@ _PROPERTIES: dict[str, Callable[[Reader, Term], Term]] = {
     "integer": lambda reader, n: apply("integer", reader.want(n, Kind.INTEGER)),
     "even": _parity(0),
     "odd": _parity(1),
-    "constant": lambda reader, x: TRUE,
 }

@@ -11,7 +11,7 @@ from verify.reading.tokens import Unreadable
 
 CONDITIONAL = ("for", "for all", "for each", "for every", "for any", r"\forall", r"for \forall", "if", "when", "whenever")
 _JOINING = ("", ",", "and", "with", "where", "let", "assume", "suppose")
-_FILLERS = frozenset("is are a an and be matrix matrices vector vectors variable variables real mutually".split())
+_FILLERS = frozenset("is are a an and be variable variables real mutually".split())
 
 
 class Is(Enum):
@@ -93,6 +93,6 @@ def _classified(row: Row) -> list[Clause]:
     if not signs and has_sign(row, (r"\perp",)):
         return [Clause(Is.INDEPENDENT, row)]
     if not signs and len(row) > 1 and (row[-1].form is Form.TEXT or len(row[-1].word) > 3):
-        words = (row[-1].word or row[-1].text).lower().replace("-", "").replace(".", "").replace(",", " ").split()
+        words = (row[-1].word or row[-1].text).lower().replace("matrices", "matrix").replace("vectors", "vector").replace("-", "").replace(".", "").replace(",", " ").split()
         return [Clause(Is.DESCRIBED, row[:-1], words=" ".join(word for word in words if word not in _FILLERS))]
     return [Clause(Is.RELATION, row)]

@@ -61,7 +61,7 @@ def _conditions(name: str, first: Term, second: Term = ZERO) -> list[Apply]:
         case "gamma" | "beta":
             return [Apply("gt", (first, ZERO)), Apply("gt", (second, ZERO))]
         case "uniform":
-            return [Apply("lt", (first, second))]
+            return [Apply("gt", (second, ZERO)) if first == ZERO else Apply("lt", (first, second))]
         case "bernoulli" | "binomial":
             chance = first if name == "bernoulli" else second
             return [Apply("ge", (chance, ZERO)), Apply("le", (chance, ONE))]

@@ -14,7 +14,7 @@ from verify.reading.givens import given_term
 from verify.reading.inference.chance import random_symbols
 from verify.reading.inference.letters import lettered
 from verify.reading.inference.shapes import shapes_of
-from verify.reading.layout import Row, has_sign, split
+from verify.reading.layout import Form, Row, has_sign, split
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
 from verify.reading.tokens import Unreadable
 from verify.terms import ONE, SCALAR, Role, Symbol, Term, apply
@@ -27,7 +27,7 @@ _ROUNDS = 3  # a family may show only once its index is known to be whole, and a
 
 def infer(rows: Iterable[Row], context: Context) -> Context:
     """Each row is an expression, a chain or a given."""
-    return infer_from([partial(_surveyed, row=row) for row in rows], context)
+    return infer_from([partial(_surveyed, row=row) for row in rows if row], context)
 
 
 def infer_from(formulas: Sequence[How], context: Context) -> Context:
@@ -38,8 +38,8 @@ def infer_from(formulas: Sequence[How], context: Context) -> Context:
         if _telling(before) == _telling(current):
             break
     open_symbols = {symbol: key for symbol, key in uses.seen.items() if key not in context.names}
-    shapes = shapes_of(terms, [*open_symbols], current)
-    random = random_symbols(terms, [*open_symbols], current)
+    shapes = shapes_of(terms, [*open_symbols], uses.described, current)
+    random = random_symbols(terms, [one for one in open_symbols if "constant" not in uses.described.get(one, ())], current)
     if not shapes and not random:
         return current
     names, guessed = dict(current.names), dict(current.guessed)
@@ -62,7 +62,7 @@ def infer_from(formulas: Sequence[How], context: Context) -> Context:
 def _telling(context: Context) -> tuple[object, ...]:
     """What in a context can change the way that a formula is read."""
     names = {key: meaning for key, meaning in context.names.items() if meaning != symbol_of(key) or key[0] is not Role.VARIABLE or key[1] in "TEPB"}
-    return names, context.dependences
+    return names, context.dependences, context.densities
 
 
 def _survey(formulas: Sequence[How], context: Context) -> tuple[Uses, list[Term]]:
@@ -77,7 +77,7 @@ def _surveyed(reader: Reader, row: Row) -> Term:
     """As much of the row as can be read: its members alone, if its links cannot."""
     members, signs = split(row, RELATIONS)
     texts = {sign.sign for sign in signs}
-    if texts & {r"\in", r"\sim", r"\to"} or has_sign(row, (r"\perp",)) or (texts == {":="} and reader.context.stated):
+    if texts & {r"\in", r"\sim", r"\to"} or has_sign(row, (r"\perp",)) or (not signs and row[-1].form is Form.TEXT) or (not signs and len(row[-1].word) > 3 and len(row) > 1) or (texts == {":="} and reader.context.stated):
         return given_term(reader, row)
     if not signs or has_sign(row, ARROWS | CONNECTIVES):
         return reader.formula(row)

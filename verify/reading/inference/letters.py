@@ -39,6 +39,7 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
         extents={**context.extents, **extents},
         loose_extents=context.loose_extents.union(extents),
         dependences={**dependences, **context.dependences},
+        densities=context.densities | uses.densities,
         integrated=tuple(uses.integrated) or context.integrated,
     )
 

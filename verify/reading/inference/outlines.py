@@ -1,6 +1,6 @@
 """Which undeclared names are vectors or matrices. An outline says whether a term has many rows, and many columns."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from verify.operators import LOEWNER_ORDERS, ORDERS, loose_shape
 from verify.reading.formula.names import IDENTITIES
@@ -40,11 +40,15 @@ def head_of(term: Term) -> Term:
 
 
 class Outlines:
-    def __init__(self, terms: Sequence[Term], undeclared: Collection[Symbol], stated: bool) -> None:
+    def __init__(self, terms: Sequence[Term], undeclared: Collection[Symbol], described: Mapping[Symbol, set[str]], stated: bool) -> None:
         self.parts = list(dict.fromkeys(part for term in terms for part in subterms(term)))
-        self.open = {symbol for symbol in undeclared if symbol.kind >= Kind.REAL}
+        self.open = {symbol for symbol in undeclared if symbol.kind >= Kind.REAL and "scalar" not in described.get(symbol, ())}
         self.stated = stated
-        self.found: dict[Symbol, Outline] = {}
+        self.found = {
+            symbol: COLUMN if "vector" in words else MATRIX
+            for symbol, words in described.items()
+            if symbol in self.open and words & {"vector", "matrix", "square"}
+        }
         self.scalars = {symbol for part in self.parts for symbol in _shown_scalar(part)}
         self._known: dict[Term, Outline] = {}
 

@@ -1,8 +1,8 @@
 """The most general shapes under which the formulas fit together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from verify.operators import LOEWNER_ORDERS, ORDERS, loose_shape
+from verify.operators import LOEWNER_ORDERS, ORDERS, loose_shape, same_size
 from verify.reading.context import Context
 from verify.reading.formula.reader import rational
 from verify.reading.inference.outlines import ALIKE, COLUMN, LIKE_FIRST, OF_SCALARS, Outlines, is_identity, letter_of
@@ -13,16 +13,20 @@ _Shape = tuple[_Size, _Size]
 _SQUARE = ("pow", "inverse", "matrix_power", "sqrt", "trace", "det", "abs", "eig_min", "eig_max", *LOEWNER_ORDERS)
 
 
-def shapes_of(terms: Sequence[Term], undeclared: Sequence[Symbol], context: Context) -> dict[Symbol, Shape]:
+def shapes_of(terms: Sequence[Term], undeclared: Sequence[Symbol], described: Mapping[Symbol, set[str]], context: Context) -> dict[Symbol, Shape]:
     """Those of the undeclared symbols that are not scalars."""
     if not undeclared:
         return {}
-    outlines = Outlines(terms, undeclared, context.stated)
+    outlines = Outlines(terms, undeclared, described, context.stated)
     if not outlines.solve():
         return {}
     sizes = _Sizes(outlines, context)
+    for symbol, shape in sizes.shapes.items():
+        if "square" in described.get(symbol, ()):
+            sizes.join(*shape)
     for term in terms:
-        sizes.of(term)
+        for part in children(term) if op_of(term) == "and" else (term,):
+            sizes.take(part)
     named: dict[int, Term] = {}
     result = {}
     for symbol in (symbol for symbol in undeclared if symbol in sizes.shapes and not is_identity(symbol)):
@@ -43,6 +47,7 @@ class _Sizes:
         self.parents: list[_Size] = []
         self.shapes = {symbol: (self._new(rows), self._new(columns)) for symbol, (rows, columns) in outlines.found.items()}
         self._known: dict[Term, _Shape] = {}
+        self._clashed = False
 
     def _new(self, is_many: bool = True) -> _Size:
         if not is_many:
@@ -55,18 +60,29 @@ class _Sizes:
             size = self.parents[size]
         return size
 
-    def _join(self, first: _Size, second: _Size) -> None:
+    def join(self, first: _Size, second: _Size) -> None:
         first, second = self.find(first), self.find(second)
         if isinstance(first, int):
             self.parents[first] = second
         elif isinstance(second, int):
             self.parents[second] = first
+        else:
+            self._clashed |= not same_size(first, second)
+
+    def take(self, formula: Term) -> None:
+        """Learn from the formula, unless it contradicts the earlier ones. Then the fault shows in it alone."""
+        before, self._clashed, self._known = [*self.parents], False, {}
+        self.of(formula)
+        if self._clashed and not self.context.stated:
+            self.parents = before
 
     def _fit(self, first: _Shape, second: _Shape) -> None:
         # A slip must not shrink a vector to a scalar and so hide itself: only a second dimension may turn out to be 1.
         for one, other in zip(first, second, strict=True):
             if ONE not in (self.find(one), self.find(other)) or not self._is_length(one, other):
-                self._join(one, other)
+                self.join(one, other)
+            else:
+                self._clashed = True
 
     def _is_length(self, *sizes: _Size) -> bool:
         roots = [self.find(size) for size in sizes]
@@ -131,7 +147,7 @@ class _Sizes:
             if result == SCALAR:
                 result = part
             elif result[1] == part[1] == ONE:
-                self._join(result[0], part[0])
+                self.join(result[0], part[0])
                 result = SCALAR
             else:
                 self._fit((result[1], ONE), (part[0], ONE))
@@ -145,4 +161,4 @@ class _Sizes:
                 whole = self.shapes.get(Symbol(family.name.replace("{}", "")))
                 for size, index in zip(whole or (), part.args[1:], strict=False):
                     if index == total.variable and total.variable not in total.args[1].free:
-                        self._join(size, total.args[1])
+                        self.join(size, total.args[1])

@@ -127,6 +127,7 @@ def text_of(row: Row) -> str:
     return joined(map(_text_of_node, row)).strip()
 
 
+_OPERATOR_WORDS = frozenset(("sin", "cos", "tan", "tanh", "exp", "log", "ln", "det", "max", "min", "sup", "inf", "lim"))
 _SPACED = frozenset(("=", "<", ">", ":=", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\mid", r"\succ", r"\succeq"))
 
 
@@ -144,6 +145,8 @@ def _nucleus(node: Node) -> str:
     match node.form:
         case Form.SIGN if node.text in _SPACED:
             return f" {node.text} "
+        case Form.NAME if node.word in _OPERATOR_WORDS:
+            return "\\" + node.word
         case Form.TEXT:
             return rf"\text{{ {node.text} }}"
         case Form.BRACKET:
