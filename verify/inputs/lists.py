@@ -37,6 +37,10 @@ class Settled(Task):
 
 
 def claims_in(path: str, text: str) -> Iterator[Task]:
+    if not text.strip():
+        yield Settled(Notice(f"{path}: the list is empty"))
+    elif re.match(r"\s*[\[{] *\n", text):
+        yield Settled(Notice(f"{path}: this looks like indented JSON; put each claim's object on one line of its own"))
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             yield _task(line.strip().removeprefix("\ufeff"), Place(path, number, (number, number)))
