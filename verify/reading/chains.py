@@ -131,6 +131,7 @@ def _trimmed(row: Row) -> Row:
 def _statements(line: Row) -> list[_Draft]:
     """Split at arrows, words, gaps and commas."""
     drafts = [_Draft()]
+    last_relation = max((index for index, node in enumerate(line) if node.sign in _STATING), default=-1)
     content = [index for index, node in enumerate(line) if node.sign not in MARKS]
     for before, index in zip([-1, *content], content, strict=False):
         node, current = line[index], drafts[-1]
@@ -144,7 +145,7 @@ def _statements(line: Row) -> list[_Draft]:
             drafts[-1].lead_token = node.token
         elif node.sign in _PUNCTUATION and not current.nodes:
             continue
-        elif current.nodes and _is_gap(line[before + 1 : index], current, node):
+        elif current.nodes and _is_gap(line[before + 1 : index], current, node, index <= last_relation):
             drafts.append(_Draft(lead="," if current.nodes[-1].sign in _PUNCTUATION else ""))
             drafts[-1].add([node])
         else:
@@ -163,8 +164,10 @@ def _is_prose(node: Node, current: _Draft, line: Row, index: int) -> bool:
     return not after_sign and following not in RELATIONS and not node.has_scripts
 
 
-def _is_gap(marks: Row, current: _Draft, node: Node) -> bool:
+def _is_gap(marks: Row, current: _Draft, node: Node, states_more: bool) -> bool:
     last = current.nodes[-1].sign
+    if not states_more and not has_sign(marks, (r"\quad",)):
+        return False
     if not marks or not current.states or node.sign in INFIX or node.sign == r"\dots":
         return False
     return last not in INFIX or (last in _PUNCTUATION and not has_sign(tuple(current.nodes[-2:]), (r"\dots",)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -51,6 +52,10 @@ class Context:
         return tuple(meaning for meaning in self.names.values() if isinstance(meaning, Symbol))
 
     @cached_property
+    def function_letters(self) -> frozenset[str]:
+        return frozenset(letter_of(name) for role, name in self.names.keys() - self.inferred if role is Role.FUNCTION)
+
+    @cached_property
     def has_matrices(self) -> bool:
         return any(symbol.shape != SCALAR for symbol in self.symbols)
 
@@ -82,6 +87,11 @@ class Context:
 
     def choosing(self, choices: Mapping[str, str]) -> Context:
         return replace(self, choices={**self.choices, **choices})
+
+
+def letter_of(name: str) -> str:
+    """The name without its scripts."""
+    return re.split(r"[_^']|\{\}", name, maxsplit=1)[0]
 
 
 def key_of(symbol: Symbol) -> Key:

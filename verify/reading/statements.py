@@ -9,7 +9,7 @@ from verify.reading.context import Context
 from verify.reading.formula import Guess, read_with
 from verify.reading.givens import declare, given_term, read_given
 from verify.reading.inference import infer_from
-from verify.reading.layout import Form, Node, Row, lines_of, listed, names_in, parse, split, text_of
+from verify.reading.layout import Row, lines_of, listed, names_in, parse, split, text_of
 from verify.reading.layout.vocabulary import RELATIONS
 from verify.reading.steps import Step, steps_of
 from verify.reading.tokens import Token, Unreadable

@@ -1,12 +1,12 @@
 """The steps that a stated claim makes, and the conditions that it carries."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
-from verify.reading.chains import Chain, chains_of
+from verify.reading.chains import chains_of
 from verify.reading.formula import Reader, logic
 from verify.reading.givens.forms import CONDITIONAL
-from verify.reading.layout import Form, Node, Row, grouped, has_sign, split, text_of, unmarked
+from verify.reading.layout import Form, Node, Row, grouped, has_sign, split
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
 from verify.reading.tokens import Token, Unreadable
 from verify.terms import Term

@@ -54,8 +54,9 @@ def _read_once(how: Callable[[Reader], Term], context: Context, uses: Uses | Non
     term = how(reader)
     level = [term]
     for _ in range(MAX_HEIGHT):
-        level = list({id(child): child for parent in level for child in children(parent)}.values())
-    if level:
+        if not (level := list({id(child): child for parent in level for child in children(parent)}.values())):
+            break
+    else:
         raise Refused(f"with its definitions expanded, the formula is nested more than {MAX_HEIGHT} deep")
     term = settled(reader, term)
     for key in sorted(reader.used & context.guessed.keys()):

@@ -12,7 +12,7 @@ _VAGUE = (r"\dots", r"\vdots", r"\ddots", r"\pm", r"\mp", r"\infty", "?")
 def atom(reader: Reader, cursor: Cursor, error: Unreadable) -> Term:
     """Take the factor at the cursor as an atom. What may be an operator takes the rest of its product along."""
     node, following = cursor.peek(), cursor.peek(1)
-    if node.form in (Form.BRACKET, Form.GRID) or (node.form is Form.COMMAND and "partial" not in text_of((node,))):
+    if node.form in (Form.BRACKET, Form.GRID) or (node.form is Form.COMMAND and "partial" not in node.latex):
         row: Row = (node,)
     elif node.name and following.bracket:
         row = (node, following)

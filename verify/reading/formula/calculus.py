@@ -12,8 +12,8 @@ from verify.reading.formula.reader import Cursor, Reader, Refused, stop
 from verify.reading.formula.shapes import total
 from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import CURLY, EVALUATION, GROUP, ROUND, SQUARE
-from verify.reading.layout.vocabulary import ADDITIVE, RELATIONS
-from verify.terms import ONE, ZERO, Apply, Bind, Kind, Role, Symbol, Term, apply, as_term, rewrite, substitute, subterms
+from verify.reading.layout.vocabulary import ADDITIVE
+from verify.terms import ONE, ZERO, Apply, Kind, Role, Symbol, Term, apply, as_term, rewrite, substitute
 
 Body = Callable[[], Term]
 _MAX_ORDER = 12
@@ -74,11 +74,13 @@ def _quotient(reader: Reader, cursor: Cursor, node: Node) -> Term:
     variables = _variables(reader, node)
     order = _order(top[0])
     if order > len(variables):
-        variables = [(replace(row[0], sup=()),) for row in variables for _ in range(_order(row[0]))]
+        variables = [(row[0].without_sup,) for row in variables for _ in range(_order(row[0]))]
     transposed = [text_of(row[0].sup) in ("T", *scripts.TRANSPOSES) for row in variables]
-    variables = [(replace(row[0], sup=()),) if flag else row for row, flag in zip(variables, transposed, strict=True)]
+    variables = [(row[0].without_sup,) if flag else row for row, flag in zip(variables, transposed, strict=True)]
     if order != len(variables):
         raise stop("the orders above and below the line of {} differ", node)
+    if len(top) == 2 and (value := _at_arguments(reader, cursor, top[1], variables, node)) is not None:
+        return value
     if len(top) == 1:
         value = _successive(reader, variables, lambda: _following(reader, cursor, node), node)
     else:
@@ -86,6 +88,32 @@ def _quotient(reader: Reader, cursor: Cursor, node: Node) -> Term:
     if transposed == [True] and ONE in loose_shape(value):
         value = apply("transpose", value)
     return scripts.scripted(reader, value, node)
+
+
+def _at_arguments(reader: Reader, cursor: Cursor, function: Node, variables: list[Row], node: Node) -> Term | None:
+    r"""`\frac{df}{dx}(a)` is the derivative of the function, taken at `a`."""
+    bracket, name = cursor.peek(), function.latex
+    is_function = (Role.FUNCTION, name) in reader.context.names and name not in reader.context.dependences
+    if bracket.bracket != ROUND or bracket.spaced or node.has_scripts or reader.knows(name) or not (is_function or name in tuple("fgh")):
+        return None
+    arguments = listed(bracket.inside)
+    if len(arguments) > 1 and not all(variable in arguments for variable in variables):
+        raise stop("it is not clear in which argument {} is taken", node)
+    options = {"argument": f"the bracket after `{node.latex}` is its argument", "factor": f"the bracket after `{node.latex}` multiplies"}
+    if len(arguments) == 1 and has_sign(bracket.inside, ADDITIVE) and reader.choose(f"call {node.latex}", options) == "factor":
+        return None
+    cursor.take()
+    reader.uses.called[name] = True
+    if len(arguments) > 1:
+        return scripts.scripted(reader, _successive(reader, variables, lambda: reader.formula((function, bracket.bare)), node), bracket)
+    return _of_function(reader, function, bracket, len(variables), node)
+
+
+def _of_function(reader: Reader, function: Node, bracket: Node, order: int, node: Node) -> Term:
+    slot = (Node(Form.NAME, "#", node.token),)
+    with reader.binding({"#": reader.formula(bracket.inside)}):
+        value = _successive(reader, [slot] * order, lambda: reader.formula((function, replace(bracket.bare, args=(slot,)))), node)
+    return scripts.scripted(reader, value, bracket)
 
 
 def _following(reader: Reader, cursor: Cursor, node: Node) -> Term:
@@ -117,12 +145,8 @@ def _gradient(reader: Reader, cursor: Cursor) -> Term:
     if is_call and (not node.sub or node.sub[0].name not in names_in(bracket.inside) | names_in(name.sub)) and len(listed(bracket.inside)) == 1:
         # The gradient of the function itself, taken at the argument.
         cursor.index += 2
-        at = reader.formula(bracket.inside)
-        slot = (Node(Form.NAME, "#", node.token),)
-        reader.uses.called[text_of((name,))] = True
-        with reader.binding({"#": at}):
-            value = _successive(reader, [slot] * order, lambda: reader.formula((name, replace(bracket.bare, args=(slot,)))), node)
-        return scripts.scripted(reader, value, bracket)
+        reader.uses.called[name.latex] = True
+        return _of_function(reader, name, bracket, order, node)
     if not node.sub:
         meaning = reader.context.names.get((Role.FUNCTION, name.name))
         if not isinstance(meaning, Definition) or len(meaning.parameters) != 1:
@@ -160,7 +184,7 @@ def _by(reader: Reader, row: Row, body: Body, node: Node) -> Term:
         if text_of(row[0].sup) != "2":
             raise stop("the variable of {} was not understood", node)
         variable = reader.placeholder("v")
-        values = {name: variable, text_of((replace(row[0], sup=()),)): apply("sqrt", variable)}
+        values = {name: variable, text_of((row[0].without_sup,)): apply("sqrt", variable)}
     with reader.binding(values, moving=name != "#"):
         inner = body()
     if variable not in inner.free:
@@ -229,7 +253,7 @@ def limit(reader: Reader, cursor: Cursor) -> Term | None:
     with reader.binding({letter: variable}, moving=True):
         terms = [_following(reader, cursor, node)]
         while cursor.peek().sign in ADDITIVE and not reader.context.is_declared((Role.VARIABLE, letter)) and free_in(cursor.term_at(cursor.index + 1), letter):
-            reader.guess(f"`{text_of((node,))}` covers the terms after it that have `{letter}`")
+            reader.guess(f"`{node.latex}` covers the terms after it that have `{letter}`")
             terms.append(reader.addend(cursor))
     return reader.close("limit", variable, total(terms), point, as_term(0 if is_infinite(point) else side))
 
@@ -248,7 +272,7 @@ def _is_index(node: Node) -> bool:
 
 def evaluated_before(reader: Reader, cursor: Cursor, start: int, bar: Node) -> Term:
     if start and cursor.row[start - 1].sign in ADDITIVE and start > 1:
-        reader.guess(f"the bar `{text_of((bar,))}` covers only the term before it")
+        reader.guess(f"the bar `{bar.latex}` covers only the term before it")
     return evaluated(reader, cursor.row[start : cursor.index - 1], bar)
 
 
@@ -291,5 +315,5 @@ def _running(reader: Reader, row: Row, node: Node) -> str:
     candidates = sorted(dict.fromkeys(name for name in order if name in present), key=lambda name: name in in_limits)[:4]
     if not candidates:
         raise stop("{} has no variable", node)
-    text = text_of((node,))
+    text = node.latex
     return reader.choose(f"variable {text}", {name: f"the variable of `{text}` is `{name}`" for name in candidates})

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import IntEnum
 
 from verify.operators import is_scalar, loose_shape, shape_error
-from verify.reading.context import Definition, Key
+from verify.reading.context import Definition, Key, symbol_of
 from verify.reading.formula import densities, indices, names, scripts, standard
 from verify.reading.formula.ellipses import Run, column, listing
 from verify.reading.formula.reader import Cursor, Reader, stop
@@ -13,7 +13,7 @@ from verify.reading.formula.shapes import is_column
 from verify.reading.layout import Form, Node, Row, has_sign, names_in, split, text_of
 from verify.reading.layout.nodes import CURLY, ROUND, SQUARE
 from verify.reading.layout.vocabulary import ADDITIVE, RELATIONS
-from verify.terms import Role, Symbol, Term, apply
+from verify.terms import Role, Symbol, Term, apply, children, op_of
 
 _SEPARATORS = (",", ";", r"\mid", r"\|")
 _FUNCTION_LETTERS = frozenset([*"fgFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell", r"\mathcal{L}"])
@@ -22,37 +22,39 @@ _FUNCTION_LETTERS = frozenset([*"fgFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r
 def stem_of(reader: Reader, node: Node) -> Node:
     """The function's name, without what differentiates it or raises it to a power."""
     is_label = names.has_label(reader, node) and not indices.raised(node)
-    return replace(node, primes=0, sup=node.sup if is_label else ())
+    return node.scripted(node.sub, node.sup if is_label else ())
 
 
 def call(reader: Reader, cursor: Cursor) -> Term | None:
     node, bracket = cursor.peek(), cursor.peek(1)
     if not node.name:
         return None
-    name = names.name_of(stem_of(reader, node))
+    name = stem_of(reader, node).latex
     is_applied = bracket.bracket in (ROUND, SQUARE, CURLY) and bool(bracket.inside)
-    key, extra = _function_key(reader, node)
     if not is_applied:
+        key, extra = _function_key(reader, node) if node.text in reader.context.function_letters else ((Role.FUNCTION, name), [])
         if reader.context.is_declared(key) and not reader.knows(name):
             cursor.take()
             return _applied(reader, node, key, extra, _implied_arguments(reader, node, key))
         if not node.sub or not node.primes:
             reader.uses.alone[name] = None
         return None
+    key, extra = _function_key(reader, node)
     if not _is_call(reader, node, key, bracket):
         return None
     cursor.index += 2
-    value = None if reader.context.is_declared(key) else densities.density(reader, node, bracket, extra)
+    value = None if reader.context.is_declared(key) else densities.density(reader, node, key[1], bracket, extra)
     if value is None:
-        value = _applied(reader, node, key, extra, _arguments(reader, bracket))
+        arguments = _arguments(reader, bracket)
+        value = _applied(reader, node, _variant(reader, key, bracket.inside, len(extra), len(arguments)), extra, arguments)
     return scripts.scripted(reader, value, bracket)
 
 
 def _function_key(reader: Reader, node: Node) -> tuple[Key, list[Row]]:
     r"""The function, and the arguments that its subscript holds: `f_i(x)` and `p_\theta(x)` have two."""
     stem = stem_of(reader, node)
-    key = (Role.FUNCTION, names.name_of(stem))
-    if reader.context.is_declared(primed := (Role.FUNCTION, names.name_of(replace(stem, primes=node.primes)))):
+    key = (Role.FUNCTION, stem.latex)
+    if reader.context.is_declared(primed := (Role.FUNCTION, stem.scripted(stem.sub, stem.sup, node.primes).latex)):
         key = primed
     bound = names.parameters_in(reader, node.sub)
     if node.sub and (bound or not reader.context.is_declared(key)):
@@ -88,7 +90,7 @@ def _look(reader: Reader, node: Node, name: str, bracket: Node) -> _Look:
     if name in (r"\pi", "e") or name in names_in(inside) - _FUNCTION_LETTERS or text_of(node.sup) in ("T", *scripts.TRANSPOSES):
         return _Look.PRODUCT
     if bracket.bracket != ROUND:
-        return _Look.PROBABLE if is_simple and not is_powered else _Look.PRODUCT
+        return _Look.PROBABLE if not has_sign(inside, (*ADDITIVE, *RELATIONS)) and not is_powered and not is_transposed and len(inside) < 3 else _Look.PRODUCT
     if node.text in _FUNCTION_LETTERS or (is_simple and not is_transposed):
         return _Look.PLAIN
     if is_powered or is_transposed:
@@ -97,7 +99,7 @@ def _look(reader: Reader, node: Node, name: str, bracket: Node) -> _Look:
 
 
 def _is_call(reader: Reader, node: Node, key: Key, bracket: Node) -> bool:
-    context, name = reader.context, names.name_of(stem_of(reader, node))
+    context, name = reader.context, stem_of(reader, node).latex
     look = _look(reader, node, name, bracket)
     if context.is_declared(key) and name not in reader.locals:
         return context.stated or not reader.knows(name) or look >= _Look.PLAIN
@@ -115,6 +117,24 @@ def _is_call(reader: Reader, node: Node, key: Key, bracket: Node) -> bool:
     options = {"call": f"`{name}` is a function", "product": f"`{name}` before a bracket multiplies"}
     is_function = look is _Look.PLAIN or (key in context.names and not is_variable)
     return reader.choose(f"call {name}", options if is_function else dict(reversed(options.items()))) == "call"
+
+
+def barred(name: str, arguments: Row) -> str:
+    """The name of the function, which is another in H(X | Y) than in H(X, Y)."""
+    marks = [node.text for node in arguments if node.sign in _SEPARATORS]
+    return f"{name}^{{{' '.join(marks)}}}" if {r"\mid", r"\|"}.intersection(marks) else name
+
+
+def _variant(reader: Reader, key: Key, arguments: Row, indices: int, count: int) -> Key:
+    """Empty braces keep apart the unknown functions of one name that take different numbers of arguments."""
+    name = barred(key[1], arguments)
+    meaning = reader.context.names.get((Role.FUNCTION, name))
+    fits = isinstance(meaning, Definition) and (reader.context.stated or len(meaning.parameters) == indices + count)
+    if fits or (isinstance(meaning, Symbol) and reader.context.is_declared((Role.FUNCTION, name))):
+        return Role.FUNCTION, name
+    if reader.context.stated and reader.context.is_declared(key):
+        return key
+    return Role.FUNCTION, name + "{}" * (count - 1)
 
 
 def _arguments(reader: Reader, bracket: Node) -> list[Term]:
@@ -139,6 +159,8 @@ def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: 
     leading = [indices.index(reader, row) if "#" in key[1] else reader.formula(row) for row in extra]
     node = replace(node, primes=0 if key[1].endswith("'") else node.primes, sup=() if stem_of(reader, node).sup else node.sup)
     if text_of(node.sup) == "-1":
+        if op_of(arguments[0]) == "call" and children(arguments[0])[:-1] == (symbol_of(key),):
+            return children(arguments[0])[-1]
         reader.atoms[f"nothing is known of the inverse function of `{key[1]}`"] = None
         return apply("call", Symbol(f"{key[1]}^{{-1}}", role=Role.FUNCTION, opaque=True), *leading, *arguments)
     meaning = reader.lookup(key) or reader.undeclared(key)
@@ -173,6 +195,9 @@ def _unknown(reader: Reader, node: Node, function: Symbol, leading: list[Term], 
             return standard.entrywise(reader, node, lambda x: _unknown(reader, node, function, leading, [x]), arguments[0])
         if len(reader.signatures[function]) != len(signature):
             raise stop("{} has a different number of arguments elsewhere", node)
+    inverse = Symbol(f"{function.name}^{{-1}}", role=Role.FUNCTION, opaque=True)
+    if not node.primes and not node.sup and op_of(arguments[0]) == "call" and children(arguments[0])[:-1] == (inverse,):
+        return children(arguments[0])[-1]
     derived: Term = function
     for _ in range(order):
         derived = apply("partial", derived, len(leading) + 1)

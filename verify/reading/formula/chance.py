@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from verify.operators import is_random, is_scalar, kind_of, loose_shape
+from verify.operators import is_scalar, kind_of
 from verify.reading.formula import atoms, densities, logic, scripts, standard
 from verify.reading.formula.reader import Cursor, Reader, joined_by, stop
 from verify.reading.formula.standard import ARGUMENTS
 from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of
 from verify.reading.layout.nodes import BARS, CURLY, DOUBLE_BARS, ROUND
 from verify.reading.layout.vocabulary import ADDITIVE, RELATIONS
-from verify.terms import SCALAR, Kind, Role, Symbol, Term, apply, op_of
+from verify.terms import Kind, Role, Symbol, Term, apply, op_of
 
 _MEANS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
 _CHANCES = ("P", r"\mathbb{P}", r"\mathrm{P}", r"\mathbf{P}", r"\mathrm{Pr}")
@@ -26,7 +26,7 @@ def operator(reader: Reader, cursor: Cursor) -> Term | None:
     node = cursor.peek()
     if node.text not in (*_MEANS, *_CHANCES, *_MOMENTS) or node.primes:
         return None
-    if standard.is_taken(reader, text_of((replace(node, sup=()),))) and not _is_plainly_chance(reader, cursor):
+    if standard.is_taken(reader, node.without_sup.latex) and not _is_plainly_chance(reader, cursor):
         return None
     if node.text in _CHANCES:
         return _probability(reader, cursor)
@@ -54,7 +54,7 @@ def _is_plainly_chance(reader: Reader, cursor: Cursor) -> bool:
 def _has_operand(reader: Reader, cursor: Cursor) -> bool:
     """Whether a plain `E` is an expectation, and not a quantity of that name."""
     node, following = cursor.peek(), cursor.peek(1)
-    if following.bracket == ROUND and (Role.VARIABLE, text_of((node,))) in reader.context.names:
+    if following.bracket == ROUND and (Role.VARIABLE, node.latex) in reader.context.names:
         return False
     if following.bracket in ARGUMENTS:
         return text_of(node.sup) in ("", "2") and (not node.sub or node.sub[0].form is not Form.NUMBER)
@@ -79,19 +79,14 @@ def _bound_by(reader: Reader, script: Row) -> tuple[dict[str, Symbol], Row]:
     sides = split(script, (r"\sim",))[0]
     if len(sides) == 2:
         subject = sides[0][0].inside if len(sides[0]) == 1 and sides[0][0].bracket else sides[0]
-    elif len(script) == 2 and script[1].bracket == ROUND:
+    elif len(script) == 2 and script[1].bracket == ROUND and (has_sign(script[1].inside, (";",)) or len(script[0].text.removeprefix("\\mathrm")) < 4):
         subject = split(script[1].inside, (r"\mid", ";"))[0][0]
     else:
         return {}, script
     if not all(len(part) == 1 and part[0].name for part in listed(subject)):
         raise stop("the distribution {} was not understood", script)
-    variables = {}
-    for part in listed(subject):
-        like = reader.context.names.get((Role.VARIABLE, name := text_of(part)))
-        variables[name] = reader.placeholder(name, like.shape if isinstance(like, Symbol) else SCALAR)
-        if like is None:
-            reader.undeclared((Role.VARIABLE, name))
-    return variables, sides[-1]
+    names = map(text_of, listed(subject))
+    return {name: reader.placeholder(name, reader.shape_for(name)) for name in names}, sides[-1]
 
 
 def averaged(reader: Reader, row: Row, script: Row, node: Node) -> Term:
@@ -140,7 +135,7 @@ def _conditioned(reader: Reader, row: Row) -> tuple[Row, Mean]:
 
 def _moment(reader: Reader, node: Node, bracket: Node) -> Term:
     if node.sub:
-        reader.guess(f"`{text_of((node,))}` is over all that is random")
+        reader.guess(f"`{node.latex}` is over all that is random")
     subject, mean = _conditioned(reader, bracket.inside)
     values = [reader.formula(part) for part in listed(subject)]
     word = _MOMENTS[node.text]
@@ -184,11 +179,11 @@ def _probability(reader: Reader, cursor: Cursor) -> Term | None:
         return None
     conditions = [part for row in given for part in listed(row)]
     if not reader.context.stated and not all(_names_event(reader, part) for part in conditions):
-        if (term := densities.density(reader, node, bracket, [])) is not None:
+        if (term := densities.density(reader, node, node.latex, bracket, [])) is not None:
             cursor.index += 2
             return scripts.scripted(reader, term, bracket)
     if node.sub:
-        reader.guess(f"`{text_of((node,))}` is the one probability measure")
+        reader.guess(f"`{node.latex}` is the one probability measure")
         if reader.measures.setdefault("", node.sub) != node.sub:
             raise stop("probabilities under different measures, such as {}, are not read", node)
     cursor.index += 2
@@ -218,7 +213,7 @@ def _event(reader: Reader, row: Row) -> Term:
         return reader.want(reader.formula(row), Kind.BOOLEAN)
     node = row[0]
     if text_of(node.sup) in ("c", "C", r"\mathrm{c}", r"\mathrm{C}"):
-        return apply("not", _event(reader, (replace(node, sup=()),)))
+        return apply("not", _event(reader, (node.without_sup,)))
     if (barred := _BARRED.fullmatch(node.name)) or (node.form is Form.COMMAND and node.text == r"\bar"):
         return apply("not", _event(reader, (replace(node, text=barred[1]),) if barred else node.inside))
     if node.bracket in ARGUMENTS and not node.has_scripts:

@@ -11,7 +11,7 @@ NAMES = ("p", "q", "P", "Q", r"\mathrm{p}", r"\mathrm{P}", r"\mathrm{Pr}", r"\ma
 _GIVEN = (r"\mid", ";", r"\|")
 
 
-def density(reader: Reader, node: Node, bracket: Node, extra: list[Row]) -> Term | None:
+def density(reader: Reader, node: Node, name: str, bracket: Node, extra: list[Row]) -> Term | None:
     """None unless the call is plainly one of a density, whose arguments say which."""
     is_conditional = has_sign(bracket.inside, (r"\mid",))
     if is_conditional and (node.text in NAMES or (node.text in ("f", r"\pi") and not node.sub)):
@@ -25,7 +25,7 @@ def density(reader: Reader, node: Node, bracket: Node, extra: list[Row]) -> Term
     slots, known = _slots(reader, listed(subject)), _slots(reader, [row for part in conditions for row in listed(part)])
     if slots is None or known is None:
         return None
-    name = text_of((node,))
+    name = name.replace("#", r"\cdot")
     parameters = {f"{k}": reader.formula(row) for k, row in enumerate(extra)}
     reader.atoms[f"the density `{name}` is not given"] = None
     joint = _joint(reader, name, slots | known, parameters)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from verify.operators import is_complex, is_scalar, kind_of, loose_shape
 from verify.reading.formula import calculus, chance, logic, names, scripts
 from verify.reading.formula.ellipses import Run, column, is_dots, listing, stacked
-from verify.reading.formula.reader import Reader, Refused, joined_by, shifted, stop
+from verify.reading.formula.reader import Reader, Refused, joined_by, stop
 from verify.reading.formula.shapes import alike, blocks, is_column, is_vector, multiplied
 from verify.reading.layout import Form, Node, Row, has_sign, listed, split, text_of
 from verify.reading.layout import nodes as brackets
@@ -22,7 +22,7 @@ def number(reader: Reader, node: Node) -> Term:
     if len(digits) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
         raise Refused(f"a number has more than {MAX_DIGITS:,} digits", node.token)
     if node.sub and node.text in ("0", "1"):
-        return scripts.scripted(reader, names.filled(reader, node), replace(node, sub=()))
+        return scripts.scripted(reader, names.filled(reader, node), node.without_sub)
     return scripts.scripted(reader, Number(Fraction(node.text)), node)
 
 
@@ -34,9 +34,9 @@ def enclosed(reader: Reader, node: Node) -> Term:
     if calculus.is_evaluation(node):
         return calculus.evaluated(reader, node.inside, node)
     if node.bracket == brackets.DOUBLE_BARS or (node.bracket == brackets.BARS and node.sub):
-        return scripts.scripted(reader, _norm(reader, node), replace(node, sub=()))
+        return scripts.scripted(reader, _norm(reader, node), node.without_sub)
     if node.bracket == brackets.ANGLES:
-        return scripts.scripted(reader, _angled(reader, node), replace(node, sub=()))
+        return scripts.scripted(reader, _angled(reader, node), node.without_sub)
     if node.bracket in _PLAIN and has_sign(node.sub, ("=",)) and node.sup:
         return _tabulated(reader, node)
     return scripts.scripted(reader, _bracketed(reader, node), node)
@@ -80,7 +80,7 @@ def _bracketed(reader: Reader, node: Node) -> Term:
     if node.bracket in (brackets.ROUND, brackets.SQUARE) and len(listed(node.inside)) > 1:
         return _tuple(reader, node)
     if node.bracket == brackets.GROUP and node.has_scripts and len(node.inside) > 1 and not node.inside[-1].bracket:
-        reader.guess(f"the braces of `{text_of((node,))}` group, although they do not show")
+        reader.guess(f"the braces of `{node.latex}` group, although they do not show")
     if node.bracket not in (*_PLAIN, brackets.BARS, brackets.FLOOR, brackets.CEILING):
         raise stop("the brackets of {} do not match", node)
     value = reader.formula(node.inside)
@@ -121,7 +121,7 @@ def _tuple(reader: Reader, node: Node) -> Term:
     row = _side_by_side(reader, items)
     if node.primes or text_of(node.sup) in ("T", *scripts.TRANSPOSES):
         return row
-    text = text_of((node.bare,))
+    text = node.bare.latex
     if loose_shape(row)[0] != ONE:
         reader.guess(f"`{text}` is its blocks side by side")
         return row
@@ -211,7 +211,7 @@ def _norm(reader: Reader, node: Node) -> Term:
     if len(parts) > 1 or (is_matrix and mark not in ("1", r"\infty")) or mark.startswith((r"\math", r"\text", "0", "L")):
         raise stop("the norm {} is not one that is known", node)
     if is_matrix:
-        reader.guess(f"`{text_of((replace(node, sup=()),))}` is the operator norm, not the norm of the entries")
+        reader.guess(f"`{node.without_sup.latex}` is the operator norm, not the norm of the entries")
     elif order.free:
         reader.facts[apply("ge", order, 1)] = None
     return apply("operator_norm" if is_matrix else "norm", value, order)

@@ -4,7 +4,19 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from verify.operators import is_scalar
-from verify.reading.formula import atoms, calculus, calls, chance, enclosed, integrals, logic, names, scripts, standard, sums
+from verify.reading.formula import (
+    atoms,
+    calculus,
+    calls,
+    chance,
+    enclosed,
+    integrals,
+    logic,
+    names,
+    scripts,
+    standard,
+    sums,
+)
 from verify.reading.formula.ellipses import DOTS, Run, listing, with_runs
 from verify.reading.formula.reader import END, Cursor, Reader, Refused, stop
 from verify.reading.formula.shapes import alike, is_column, multiplied, total
@@ -102,6 +114,8 @@ class Grammar(Reader):
             start = cursor.index
             right = [self.addend(cursor)] if cursor.peek().sign in ADDITIVE else self._adjacent(cursor)
             first, second = ([factor for factor in side if factor is not None] for side in (factors, right))
+            if sign.sign == r"\cdot" and first and second:
+                self.uses.dots.append((first[-1], second[-1]))
             if None in right or (sign.sign != "/" and all(map(is_scalar, second))):
                 factors += right
             elif sign.sign == "/":
@@ -227,7 +241,7 @@ def _is_plain_fraction(node: Node) -> bool:
 
 def _unexpected(node: Node, last: Node = END) -> Unreadable:
     if node is END:
-        return Refused(f"the formula ends after `{text_of((last,))}`", last.token)
+        return Refused(f"the formula ends after `{last.latex}`", last.token)
     if node.form is Form.BROKEN:
         return Unreadable(node.text, node.token)
     if node.form is Form.TEXT:

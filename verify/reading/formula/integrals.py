@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from verify.operators import loose_shape
 from verify.reading.formula import atoms, densities
 from verify.reading.formula.reader import Cursor, Reader, stop
 from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
 from verify.reading.layout.nodes import ROUND, SQUARE
-from verify.reading.layout.vocabulary import ADDITIVE, RELATIONS
-from verify.terms import INFINITY, ONE, SCALAR, ZERO, Role, Symbol, Term, bind
+from verify.reading.layout.vocabulary import ADDITIVE
+from verify.terms import INFINITY, SCALAR, ZERO, Symbol, Term
 
 _ONE = (Node(Form.NUMBER, "1"),)
 _LINES = {r"\mathbb{R}": (-INFINITY, INFINITY), r"\mathbb{R}_+": (ZERO, INFINITY), r"\mathbb{R}^+": (ZERO, INFINITY)}
@@ -23,11 +22,7 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
         return _by_substitution(reader, node, integrand, differential[0].inside)
     name = text_of(differential)
     reader.uses.integrated[name] = None
-    is_constant = name in ("e", r"\pi")
-    like = reader.context.names.get((Role.VARIABLE, name))
-    if name not in reader.locals and like is None and not is_constant and not differential[0].has_scripts:
-        reader.undeclared((Role.VARIABLE, name))
-    variable = reader.placeholder(name, like.shape if isinstance(like, Symbol) else SCALAR)
+    variable = reader.placeholder(name, SCALAR if name in ("e", r"\pi") else reader.shape_for(name))
     limits = _limits(reader, node, differential, variable)
     with reader.binding({name: variable}, moving=True):
         body = reader.formula(integrand)

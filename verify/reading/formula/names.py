@@ -18,10 +18,6 @@ _SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "RNZQC")
 _BARRED = re.compile(r"\\bar\{(.*)\}")
 
 
-def name_of(node: Node) -> str:
-    return text_of((node,))
-
-
 def has_label(reader: Reader, node: Node) -> bool:
     r"""Whether the superscript is part of the name: `x^*`, `x^{(i)}`, `x^\mathrm{new}`."""
     if len(node.sup) != 1 or node.text == "e":
@@ -29,6 +25,8 @@ def has_label(reader: Reader, node: Node) -> bool:
     mark, inside = node.sup[0], indices.raised(node)
     if mark.sign in ("*", r"\star") or mark.form is Form.TEXT or len(mark.word) > 1:
         return not mark.has_scripts and mark.word not in ("log", "ln")
+    if mark.sign in ("+", "-") and not reader.context.stated:
+        return mark.sign == "-" or not node.text.rstrip("}").rpartition("{")[2].lstrip("\\")[0].isupper()
     if not inside:
         return False
     if all(len(part) == 1 and part[0].form in (Form.NAME, Form.NUMBER) for part in listed(inside)):
@@ -43,12 +41,12 @@ def variable(reader: Reader, node: Node) -> Term:
         return whole
     if not node.sup or has_label(reader, node):
         return _named(reader, node)
-    return scripts.powered(reader, _named(reader, replace(node, sup=())), node.sup)
+    return scripts.powered(reader, _named(reader, node.without_sup), node.sup)
 
 
 def _known(reader: Reader, node: Node) -> Term | None:
     """What is bound, declared or defined under exactly this name."""
-    name = name_of(node)
+    name = node.latex
     if name in reader.locals:
         return reader.local(name)
     if any(indices.is_counter(reader, letter) for letter in names_in(node.sub + node.sup) & reader.locals.keys()):
@@ -62,7 +60,7 @@ def _known(reader: Reader, node: Node) -> Term | None:
 
 
 def _dependent(reader: Reader, node: Node) -> Term:
-    key = (Role.FUNCTION, name_of(node))
+    key = (Role.FUNCTION, node.latex)
     function = reader.lookup(key)
     reader.uses.dependences.setdefault(key[1], {}).update(dict.fromkeys(reader.context.dependences[key[1]]))
     with reader.expanding(key, {}, node):
@@ -71,7 +69,7 @@ def _dependent(reader: Reader, node: Node) -> Term:
 
 
 def _named(reader: Reader, node: Node) -> Term:
-    is_declared = reader.knows(name_of(node)) or not node.has_scripts
+    is_declared = reader.knows(node.latex) or not node.has_scripts
     for way in (_known, _member, _derived) if is_declared else (_member, _derived, _known):
         if (term := way(reader, node)) is not None:
             return term
@@ -80,8 +78,8 @@ def _named(reader: Reader, node: Node) -> Term:
     if node.text in _SETS:
         raise stop("the set {} stands where a quantity must", node)
     if moving := [reader.locals[name] for name in parameters_in(reader, node.sub)]:
-        return apply("call", reader.undeclared((Role.FUNCTION, name_of(node))), *moving)
-    return reader.undeclared((Role.VARIABLE, name_of(node)))
+        return apply("call", reader.undeclared((Role.FUNCTION, node.latex)), *moving)
+    return reader.undeclared((Role.VARIABLE, node.latex))
 
 
 def parameters_in(reader: Reader, script: Row) -> list[str]:
@@ -108,7 +106,7 @@ def _member(reader: Reader, node: Node) -> Term | None:
 
 def _whole(reader: Reader, node: Node) -> Term | None:
     """The vector or matrix that the node's subscript may pick from."""
-    stem = replace(node, sub=())
+    stem = node.without_sub
     term = _known(reader, stem) or (_member(reader, stem) if stem.sup else None)
     return term if term is not None and not is_scalar(term) else None
 
@@ -130,7 +128,7 @@ def _derived(reader: Reader, node: Node) -> Term | None:
         return indices.part_of(reader, whole, node.sub)
     if node.primes and not node.sup and (term := _primed(reader, node)) is not None:
         return term
-    if not reader.knows(name_of(node)) and (term := _conjugate(reader, node)) is not None:
+    if not reader.knows(node.latex) and (term := _conjugate(reader, node)) is not None:
         return term
     if _is_delta(reader, node):
         return apply("indicator", apply("eq", *(indices.index(reader, row) for row in indices.items(node.sub, 2))))
@@ -145,13 +143,13 @@ def _is_delta(reader: Reader, node: Node) -> bool:
     parts = indices.items(node.sub, 2)
     if node.text != r"\delta" or len(parts) != 2 or not all(indices.may_index(reader, part) for part in parts):
         return False
-    options = {"delta": f"`{name_of(node)}` is the Kronecker delta", "name": f"`{name_of(node)}` is a name"}
+    options = {"delta": f"`{node.latex}` is the Kronecker delta", "name": f"`{node.latex}` is a name"}
     return bool(names_in(node.sub)) and (reader.context.stated or reader.choose(r"\delta", options) == "delta")
 
 
 def _primed(reader: Reader, node: Node) -> Term | None:
     stem = replace(node, primes=0)
-    if len(reader.context.dependences.get(name_of(stem), ())) == 1:
+    if len(reader.context.dependences.get(stem.latex, ())) == 1:
         function, argument = children(_dependent(reader, stem))
         for _ in range(min(node.primes, 20)):
             function = apply("partial", function, 1)
@@ -162,7 +160,7 @@ def _primed(reader: Reader, node: Node) -> Term | None:
     options = {"transpose": "a prime on a vector or matrix transposes it", "name": "a prime makes a new name"}
     if node.primes == 1 and reader.choose("'", options) == "transpose":
         return apply("transpose", base)
-    return Symbol(name_of(node), loose_shape(base), max(Kind.REAL, kind_of(base)))
+    return Symbol(node.latex, loose_shape(base), max(Kind.REAL, kind_of(base)))
 
 
 def _conjugate(reader: Reader, node: Node) -> Term | None:
@@ -170,11 +168,11 @@ def _conjugate(reader: Reader, node: Node) -> Term | None:
     is_starred = text_of(node.sup) == "*"
     if not barred and not is_starred:
         return None
-    base = _known(reader, replace(node, text=barred[1]) if barred else replace(node, sup=()))
+    base = _known(reader, replace(node, text=barred[1]) if barred else node.without_sup)
     if base is not None and is_complex(base):
         return apply("conj", base if barred or is_scalar(base) else apply("transpose", base))
     if base is not None and barred and kind_of(base) is Kind.BOOLEAN and is_scalar(base) and reader.context.stated:
-        reader.guess(f"`{name_of(node)}` is a negation")
+        reader.guess(f"`{node.latex}` is a negation")
         return apply("not", base)
     return None
 

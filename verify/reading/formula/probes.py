@@ -1,6 +1,6 @@
 """Quick comparison of written terms, by their values at a few points. It finds patterns and decides no claim."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import comb, factorial, prod
 from zlib import crc32
@@ -9,12 +9,16 @@ from verify.terms import ONE, Apply, Number, Term, as_term
 
 
 def same(a: Term, b: Term | None) -> bool:
-    return b is not None and constant(a - b) == 0
+    return b is not None and (a == b or not any(_values(a - b)))
 
 
 def constant(term: Term) -> Fraction | None:
-    values = {probe(term, {symbol: 5 + _noise(symbol.name, turn) % 37 for symbol in term.free}) for turn in range(5)}
-    return values.pop() if len(values) == 1 else None
+    first = next(values := _values(term))
+    return first if all(value == first for value in values) else None
+
+
+def _values(term: Term) -> Iterator[Fraction]:
+    return (probe(term, {symbol: 5 + _noise(symbol.name, turn) % 37 for symbol in term.free}) for turn in range(4))
 
 
 def _noise(*parts: object) -> Fraction:

@@ -9,7 +9,24 @@ from fractions import Fraction
 from verify.reading.formula.probes import constant, probe, same, tidy
 from verify.reading.formula.reader import Reader, Refused, joined_by, rational
 from verify.reading.layout import Node
-from verify.terms import INFINITY, ONE, ZERO, Apply, Kind, Number, Symbol, Term, as_term, children, mentions, op_of, rewrite, substitute, subterms
+from verify.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Apply,
+    Kind,
+    Number,
+    Symbol,
+    Term,
+    as_term,
+    children,
+    mentions,
+    op_of,
+    rewrite,
+    substitute,
+)
+
+_ARITHMETIC = ("", "add", "neg", "mul", "div", "pow", "floor")
 
 
 @dataclass(frozen=True)
@@ -89,7 +106,8 @@ def _by_steps(k: Symbol, leading: list[Term], last: Term | None) -> Iterator[Run
     """Where the terms differ, a quantity moves in equal steps."""
     near = leading[-1]
     far = last if last is not None else leading[-2] if len(leading) > 1 else near
-    if not (pairs := _differences(near, far)):
+    pairs = _differences(near, far)
+    if not pairs or not all(_may_count(side) for pair in pairs for side in pair):
         return
     start, end = pairs[0]
     falls = probe(end - start, dict.fromkeys(near.free | far.free, Fraction(1000))) < 0
@@ -106,6 +124,11 @@ def _by_steps(k: Symbol, leading: list[Term], last: Term | None) -> Iterator[Run
         origin = start if step == 1 and (rational(start) is not None or mentions(near, "member", "entry")) else ZERO
         moves = {(a, b): tidy(a + direction * step * (k - origin)) for (a, b), direction in directions.items()}
         yield Run(k, _generalised(near, far, moves), origin, count if last is None else tidy(origin + count))
+
+
+def _may_count(term: Term) -> bool:
+    """A member of a family may be a count, as n_i is, but the terms do not step from one member to another."""
+    return op_of(term) == "member" or (op_of(term) in _ARITHMETIC and all(map(_may_count, children(term))))
 
 
 def _by_last_term(k: Symbol, leading: list[Term], last: Term) -> Iterator[Run]:

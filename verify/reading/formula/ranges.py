@@ -10,7 +10,7 @@ from verify.reading.layout import Form, Node, Row, grouped, has_sign, listed, na
 from verify.reading.layout.nodes import CURLY
 from verify.reading.layout.vocabulary import BIG, RELATIONS
 from verify.reading.tokens import Unreadable
-from verify.terms import INFINITY, ONE, SCALAR, Kind, Role, Symbol, Term, apply
+from verify.terms import INFINITY, ONE, Kind, Role, Symbol, Term, apply
 
 _RISING, _FALLING = ("<", r"\le"), (">", r"\ge")
 
@@ -31,7 +31,7 @@ def free_in(row: Row, name: str) -> bool:
         binds = node.sign in BIG or node.word in ("max", "min", "sup", "inf", "lim")
         if binds and name in _leading_names(node.sub):
             return free_in(node.sup, name)
-        if name in (node.name, text_of((node,)) if node.name and node.sub else "") or any(free_in(inner, name) for inner in node.rows):
+        if name in (node.name, node.latex if node.name and node.sub else "") or any(free_in(inner, name) for inner in node.rows):
             return True
     return False
 
@@ -131,9 +131,12 @@ def _clause(reader: Reader, row: Row, node: Node, body: Row, known: dict[str, Te
         is_pair = other in INDEX_LETTERS and not reader.knows(other) and free_in(body, other)
         fresh = [name for name in subjects if name not in reader.locals] or [other]
         if is_pair and fresh != [other]:
-            options = {"both": f"`{text_of((node,))}` runs over both letters", "first": f"`{other}` is fixed"}
+            options = {"both": f"`{node.latex}` runs over both letters", "first": f"`{other}` is fixed"}
             fresh += [other] if reader.choose(f"range {text_of(row)}", options) == "both" else []
         return [_over_all(reader, name, body) for name in fresh], [row]
+    if len(texts) == 3 and texts[1] == r"\ne" and texts[0] in _RISING and texts[2] in _RISING:
+        pair = (*members[1], Node(Form.SIGN, ","), *members[2])
+        return _ordered(reader, [members[0], pair, members[3]], texts[::2], node, body), [(*members[1], signs[1], *members[2])]
     if texts and all(text in _RISING for text in texts):
         return _ordered(reader, members, texts, node, body), []
     if texts and all(text in _FALLING for text in texts):
@@ -181,7 +184,7 @@ def _ordered(reader: Reader, members: list[Row], signs: list[str], node: Node, b
             indices.append(index)
         low = indices[-1].variable
     if indices[0].low is None and high is not None and not any(text_of(members[places[0]]) in names_in(inner.sub) for inner in walk(body)):
-        reader.guess(f"`{text_of((node,))}` starts at 1")
+        reader.guess(f"`{node.latex}` starts at 1")
         indices[0].low = ONE
     return indices
 
@@ -218,9 +221,8 @@ def _within(reader: Reader, name: str, row: Row, body: Row) -> Index:
 def _over_set(reader: Reader, name: str, title: str, body: Row) -> Index:
     """A set of which nothing is known is a list of unknown elements."""
     index = _new(reader, "k" if "k" not in names_in(body) else name)
-    like = reader.context.names.get((Role.VARIABLE, name))
     kind = Kind.NATURAL if _counts(name, body) else Kind.REAL
-    elements = Symbol(title, like.shape if isinstance(like, Symbol) else SCALAR, kind, Role.FAMILY, opaque=True)
+    elements = Symbol(title, reader.shape_for(name), kind, Role.FAMILY, opaque=True)
     reader.guess(rf"{name} \text{{ runs over a finite set }} {title}")
     size = Symbol(rf"\lvert {title}\rvert", kind=Kind.NATURAL)
     return Index(name, index.variable, apply("member", elements, index.variable), ONE, size)

@@ -50,9 +50,22 @@ class Uses:
     alone: dict[str, None] = field(default_factory=dict)  # stood with no bracket after it
     called: dict[str, bool] = field(default_factory=dict)  # looked like a function; True if it can be nothing else
     dependences: dict[str, dict[Row, None]] = field(default_factory=dict)
+    dots: list[tuple[Term, Term]] = field(default_factory=list)  # the factors on the two sides of each `\cdot`
     densities: set[str] = field(default_factory=set)
     integrated: dict[str, None] = field(default_factory=dict)
     ranges: list[tuple[str, list[Slot | tuple[Term, Term]]]] = field(default_factory=list)  # all that an index ran over
+
+    def absorb(self, other: Uses) -> None:
+        self.seen |= other.seen
+        self.alone |= other.alone
+        self.integrated |= other.integrated
+        self.densities |= other.densities
+        self.ranges += other.ranges
+        self.dots += other.dots
+        self.kinds |= {key: min(kind, self.kinds.get(key, kind)) for key, kind in other.kinds.items()}
+        self.called |= {name: is_certain or self.called.get(name, False) for name, is_certain in other.called.items()}
+        self.described |= {one: words | self.described.get(one, set()) for one, words in other.described.items()}
+        self.dependences |= {name: self.dependences.get(name, {}) | rows for name, rows in other.dependences.items()}
 
 
 class Cursor:
@@ -159,6 +172,11 @@ class Reader(ABC):
         self.uses.seen[symbol := symbol_of(key)] = key
         return symbol
 
+    def shape_for(self, name: str) -> Shape:
+        """That of a bound variable, which is the shape of the letter outside."""
+        like = self.lookup(key := (Role.VARIABLE, name)) or self.undeclared(key)
+        return like.shape if isinstance(like, Symbol) else SCALAR
+
     def want(self, term: Term, kind: Kind) -> Term:
         """Note that the undeclared letters of a limit, an index or a size are whole numbers."""
         pending = [term]
@@ -204,7 +222,7 @@ class Reader(ABC):
     def expanding(self, key: Key, values: Mapping[str, Term], at: Node) -> Iterator[None]:
         """The scope of a definition's body."""
         if key in self._expanding:
-            raise Refused(f"the definition of `{text_of((at,))}` refers to itself", at.token)
+            raise Refused(f"the definition of `{at.latex}` refers to itself", at.token)
         before = self.locals, self.in_ellipsis
         self.locals, self.in_ellipsis = {**self.moving, **values}, False
         self._expanding.append(key)

@@ -1,6 +1,5 @@
 """What a superscript or a subscript does to a value."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from verify.operators import is_complex, is_scalar
@@ -35,7 +34,7 @@ def _subscripted(reader: Reader, value: Term, node: Node) -> Term:
     if value.free & reader.uses.seen.keys() and len(parts) <= 2 and all(indices.may_index(reader, p) for p in parts):
         # Its letters are not yet known to be vectors or matrices, and this shows that they are.
         i, j, *_ = *(indices.index(reader, part) for part in parts), 1
-        reader.guess(f"`{text_of((replace(node, sup=()),))}` is an entry")
+        reader.guess(f"`{node.without_sup.latex}` is an entry")
         return apply("entry", value, i, j)
     raise stop("the subscript of {} has no meaning on a scalar", node)
 
@@ -67,9 +66,9 @@ def powered(reader: Reader, base: Term, mark: Row) -> Term:
         if is_complex(base) and text != "+":
             reader.guess(r"`\dagger` is the pseudo-inverse, not the adjoint")
         return apply("pinv", base)
-    if text == "+":
-        reader.guess("`^+` on a scalar is its positive part")
-        return apply("max", base, 0)
+    if text in ("+", "-") and is_scalar(base):
+        reader.guess(f"`^{text}` on a scalar is its {'positive' if text == '+' else 'negative'} part")
+        return apply("max", base if text == "+" else -base, 0)
     if text in ("*", r"\mathrm{H}") or (text == "H" and is_complex(base) and not reader.knows("H")):
         if is_scalar(base) and not is_complex(base):
             raise stop("{} on a real scalar has no known meaning", mark)

@@ -70,12 +70,13 @@ def alike(terms: Sequence[Term]) -> list[Term]:
 
 
 def total(terms: Sequence[Term]) -> Term:
-    return joined_by("add", alike(terms))
+    return terms[0] if len(terms) == 1 else apply("add", *alike(terms))
 
 
 def multiplied(factors: Sequence[Term]) -> Term:
-    pairs, width = [], ONE
-    rows = ONE
+    if len(factors) == 1:
+        return factors[0]
+    pairs, rows, width = [], ONE, ONE
     for factor in factors:
         if not is_scalar(factor):
             shape = loose_shape(factor)
@@ -84,10 +85,12 @@ def multiplied(factors: Sequence[Term]) -> Term:
             else:
                 pairs.append((width, shape[0]))
             width = shape[1]
+    if not pairs:
+        return apply("mul", *factors)
     values = _solved(pairs)
     factors = [substitute(factor, values) for factor in factors]
     flat = joined_by("mul", factors)
-    if pairs and shape_error(flat) and not shape_error(regrouped := joined_by("mul", _with_scalars_grouped(factors))):
+    if shape_error(flat) and not shape_error(regrouped := joined_by("mul", _with_scalars_grouped(factors))):
         return regrouped
     return flat
 

@@ -1,7 +1,6 @@
 """The standard functions, and how far each reaches when it has no bracket."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from verify.operators import is_scalar, loose_shape
 from verify.reading.formula import indices, logic, scripts
@@ -48,7 +47,7 @@ def is_taken(reader: Reader, name: str) -> bool:
 
 def function(reader: Reader, cursor: Cursor) -> Term | None:
     node, following = cursor.peek(), cursor.peek(1)
-    name = text_of((replace(node, sup=(), primes=0),))
+    name = node.scripted(node.sub).latex
     if is_taken(reader, name):
         return None
     if node.text in _INDICATORS and (term := _indicator(reader, cursor)) is not None:
@@ -92,7 +91,7 @@ def _by_word(reader: Reader, cursor: Cursor) -> Term:
     if text_of(node.sup) == "-1":
         if word not in _INVERSES:
             raise stop("the inverse function {} is not known", node)
-        word, node = _INVERSES[word], replace(node, sup=())
+        word, node = _INVERSES[word], node.without_sup
     if node.sub and word not in ("log", "ln"):
         raise stop("the subscript of {} has no known meaning", node)
     if word == "lg":
@@ -136,7 +135,7 @@ def _of_one(reader: Reader, word: str, node: Node, x: Term) -> Term:
 
 
 def entrywise(reader: Reader, node: Node, rule: Callable[[Term], Term], vector: Term) -> Term:
-    reader.guess(f"`{text_of((node.bare,))}` of a vector is taken entry by entry")
+    reader.guess(f"`{node.bare.latex}` of a vector is taken entry by entry")
     i = reader.placeholder("i", kind=Kind.INTEGER)
     return reader.close("tabulate", i, rule(apply("entry", vector, i, 1)), loose_shape(vector)[0])
 
@@ -209,7 +208,7 @@ def _indicator(reader: Reader, cursor: Cursor) -> Term | None:
     event: Row = node.sub[0].inside if len(node.sub) == 1 and node.sub[0].bracket in ARGUMENTS else node.sub
     if logic.is_logical(event):
         cursor.take()
-        return scripts.scripted(reader, apply("indicator", logic.conjunction(reader, event)), replace(node, sub=()))
+        return scripts.scripted(reader, apply("indicator", logic.conjunction(reader, event)), node.without_sub)
     if following.bracket not in ARGUMENTS or node.sup:
         return None
     if len(node.sub) == 1 and node.sub[0].bracket and has_sign(node.sub[0].inside, (",",)):

@@ -1,6 +1,5 @@
 """Sums, products and extremes over a range, and how far they reach."""
 
-from dataclasses import replace
 
 from verify.operators import is_scalar, loose_shape
 from verify.reading.context import Slot
@@ -9,11 +8,9 @@ from verify.reading.formula.ranges import Index, free_in, ranges_of
 from verify.reading.formula.reader import Cursor, Reader, joined_by, stop
 from verify.reading.formula.sets import space
 from verify.reading.formula.shapes import alike, total, with_shape
-from verify.reading.formula.standard import ARGUMENTS
 from verify.reading.layout import Node, Row, has_sign, listed, names_in, split, text_of
 from verify.reading.layout.vocabulary import ADDITIVE, BIG, ORDERS
-from verify.reading.tokens import Unreadable
-from verify.terms import INFINITY, ONE, TRUE, ZERO, Kind, Role, Symbol, Term, apply, substitute
+from verify.terms import INFINITY, ONE, TRUE, ZERO, Kind, Symbol, Term, apply, substitute
 
 _OPERATORS = {r"\sum": "sum", r"\prod": "product", r"\bigwedge": "forall", r"\bigvee": "maximum", r"\bigoplus": "sum"}
 _OPTIMA = {"max": "supremum", "sup": "supremum", "min": "infimum", "inf": "infimum", "argmax": "argmax", "argmin": "argmin"}
@@ -52,6 +49,8 @@ def _optimum(reader: Reader, cursor: Cursor, node: Node) -> Term:
     subject, limits = members[len(members) // 2 if len(members) == 3 else 0], list[Term]()
     if texts == [r"\le", r"\le"]:
         limits = [reader.formula(members[0]), reader.formula(members[2])]
+    elif texts in ([">"], [r"\ge"]):
+        limits = [reader.formula(members[1]), INFINITY]
     elif texts == [r"\in"] and len(members[1]) == 1 and members[1][0].bracket == "[ ]" and has_sign(members[1][0].inside, (",",)):
         limits = [reader.formula(end) for end in listed(members[1][0].inside)]
     elif texts and (texts != [r"\in"] or space(reader, members[1]).conditions(ZERO) or space(reader, members[1]).kind < Kind.REAL):
@@ -93,7 +92,7 @@ def _early_end(reader: Reader, cursor: Cursor, letters: list[str], node: Node) -
         if is_operator and names_in(head.sub) & set(letters):
             return cursor.index + at
         if is_operator or not reader.context.stated:
-            text, rest = text_of((node,)), text_of(row[at:])
+            text, rest = node.latex, text_of(row[at:])
             options = {"narrow": f"`{text}` ends before `{rest}`", "wide": f"`{text}` takes in `{rest}`"}
             return cursor.index + at if reader.choose(f"reach {text} {rest}", options) == "narrow" else None
     return None

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from verify.operators import is_scalar, loose_shape
 from verify.reading.context import Context, Definition, Key, Slot, key_of, symbol_of
-from verify.reading.formula import indices, names
+from verify.reading.formula import calls, densities, indices, names
 from verify.reading.formula.ellipses import Run, listing
 from verify.reading.formula.grammar import Grammar
 from verify.reading.formula.ranges import free_in
 from verify.reading.formula.reader import Reader, stop
-from verify.reading.formula.sets import Space, space
+from verify.reading.formula.sets import space
 from verify.reading.formula.shapes import holes_in
 from verify.reading.givens.forms import Clause, Is, clauses_of
 from verify.reading.givens.laws import is_named_law, law
@@ -53,13 +53,18 @@ def definitions_of(reader: Reader, left: Row, right: Row) -> list[Definition]:
     """None if the left side is no head, or is better taken as a fact: a recurrence, or an entry of a vector."""
     if not left or not left[0].name or not right or len(left) > 2:
         return []
-    head, name = left[0], names.name_of(left[0])
+    head, name = left[0], left[0].latex
     parameters = [text_of(part) for part in listed(left[1].inside)] if left[1:] and left[1].bracket in (ROUND, SQUARE) else []
     if left[1:]:
         parts = split(left[1].inside, (",", ";", r"\mid"))[0] if parameters and not left[1].has_scripts else [()]
         parameters = [text_of(part) for part in parts]
         if not all(len(part) == 1 and part[0].name for part in parts) or len(set(parameters)) < len(parts):
             return []
+        # A density is another function for each list of variables, and an entropy is no function of a number.
+        is_density = head.text in densities.NAMES and (has_sign(left[1].inside, (r"\mid",)) or not reader.context.stated)
+        if is_density or not (reader.context.stated or any(free_in(right, name) for name in parameters)):
+            return []
+        name = calls.barred(name, left[1].inside)
     role = Role.FUNCTION if parameters else Role.VARIABLE
     pattern = next(iter(indices.patterns(reader, head)), None) if head.sub or indices.raised(head) else None
     if pattern and not parameters and (_is_entry(reader, head) or reader.context.is_declared(pattern.key) and isinstance(reader.context.names[pattern.key], Symbol)):
@@ -73,8 +78,8 @@ def definitions_of(reader: Reader, left: Row, right: Row) -> list[Definition]:
     if pattern and is_general and not kin:
         found = [Definition(Role.FUNCTION if parameters else Role.FAMILY, pattern.key[1], right, (*letters, *parameters))]
     if text_of(head.sup) == "2" and not parameters:
-        root = replace(head, sup=())
-        if reader.knows(names.name_of(root)):
+        root = head.without_sup
+        if reader.knows(root.latex):
             return []
         found += definitions_of(reader, (root,), (Node(Form.COMMAND, r"\sqrt", head.token, (right,)),))
     elif head.sup and not names.has_label(reader, head):
@@ -89,7 +94,7 @@ def _is_index(reader: Reader, letter: str, body: Row) -> bool:
 
 
 def _is_entry(reader: Reader, head: Node) -> bool:
-    whole = reader.context.names.get((Role.VARIABLE, names.name_of(replace(head, sub=()))))
+    whole = reader.context.names.get((Role.VARIABLE, head.without_sub.latex))
     is_indexed = reader.context.stated or names_in(head.sub) <= set("ijkl")
     return bool(head.sub) and isinstance(whole, Symbol) and not is_scalar(whole) and is_indexed and text_of(head.sub) != "0"
 
@@ -153,7 +158,7 @@ class _Declarations:
             if pattern and (is_family or (self.known.is_declared(pattern.key) and isinstance(self.known.names[pattern.key], Symbol))):
                 yield pattern.key
             elif not head.sup or names.has_label(self.reader, head):
-                yield Role.VARIABLE, names.name_of(head)
+                yield Role.VARIABLE, head.latex
         for run in listing(self.reader, listed(clause.subject)) if is_run and heads else ():
             match run:
                 case Run(k, Apply("member", (Symbol() as family, index)), low, high) if index == k:

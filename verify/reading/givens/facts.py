@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verify.operators import is_random, is_scalar, loose_shape, same_shape
 from verify.reading.context import Definition
-from verify.reading.formula import Reader, indices, logic
+from verify.reading.formula import Reader, logic
 from verify.reading.formula.ellipses import Run, listing
 from verify.reading.formula.reader import stop
 from verify.reading.formula.sets import membership, space
@@ -16,7 +16,7 @@ from verify.reading.givens.forms import Clause, Is
 from verify.reading.givens.laws import law
 from verify.reading.layout import Form, Node, Row, listed, split
 from verify.reading.tokens import Unreadable
-from verify.terms import ONE, SCALAR, TRUE, ZERO, Apply, Kind, Role, Symbol, Term, apply, children, op_of
+from verify.terms import SCALAR, ZERO, Kind, Role, Symbol, Term, apply, children, op_of
 
 _SORTS = ("scalar", "vector", "matrix", "square", "constant")
 _ORDERS = ("lt", "le", "gt", "ge")

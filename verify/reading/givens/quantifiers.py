@@ -9,10 +9,10 @@ from verify.reading.formula.reader import joined_by, rational, shifted, stop
 from verify.reading.formula.sets import space
 from verify.reading.givens.facts import facts_of
 from verify.reading.givens.forms import Clause, Is
-from verify.reading.layout import Form, Row, grouped, has_sign, listed, names_in, split, text_of, walk
+from verify.reading.layout import Row, grouped, has_sign, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import CURLY
 from verify.reading.layout.vocabulary import BIG, RELATIONS
-from verify.terms import INFINITY, ONE, ZERO, Apply, Kind, Number, Role, Symbol, Term, apply, as_term, subterms
+from verify.terms import INFINITY, ONE, ZERO, Apply, Kind, Role, Symbol, Term, apply, as_term
 
 
 def quantified(reader: Reader, clause: Clause, others: Sequence[Row]) -> list[Term]:

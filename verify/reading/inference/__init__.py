@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from verify.operators import latex
-from verify.reading.context import Context, Key, symbol_of
-from verify.reading.formula import Reader, Uses, read_with
+from verify.reading.context import Context, Key, letter_of, symbol_of
+from verify.reading.formula import Reader, Reading, Uses, read_with
 from verify.reading.formula.logic import COMPARING
-from verify.reading.formula.names import IDENTITIES
 from verify.reading.givens import given_term
 from verify.reading.inference.chance import random_symbols
 from verify.reading.inference.letters import lettered
+from verify.reading.inference.outlines import is_identity
 from verify.reading.inference.shapes import shapes_of
 from verify.reading.layout import Form, Row, has_sign, split
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
@@ -31,20 +31,20 @@ def infer(rows: Iterable[Row], context: Context) -> Context:
 
 
 def infer_from(formulas: Sequence[How], context: Context) -> Context:
-    current = context
+    current, survey = context, _Survey(formulas)
     for _ in range(_ROUNDS):
-        uses, terms = _survey(formulas, current)
-        before, current = current, lettered(context, uses, terms)
-        if _telling(before) == _telling(current):
+        uses, terms = survey.under(current)
+        current = lettered(context, uses, terms)
+        if not survey.changes(current):
             break
     open_symbols = {symbol: key for symbol, key in uses.seen.items() if key not in context.names}
-    shapes = shapes_of(terms, [*open_symbols], uses.described, current)
+    shapes = shapes_of(terms, [*open_symbols], uses, current)
     random = random_symbols(terms, [one for one in open_symbols if "constant" not in uses.described.get(one, ())], current)
     if not shapes and not random:
         return current
     names, guessed = dict(current.names), dict(current.guessed)
     for symbol, key in open_symbols.items():
-        if shapes and key[1].partition("_")[0] in IDENTITIES:
+        if shapes and is_identity(symbol):
             names.pop(key, None)
         elif symbol in shapes or symbol in random:
             known = names.get(key)
@@ -55,22 +55,44 @@ def infer_from(formulas: Sequence[How], context: Context) -> Context:
     if not shapes:
         return current
     # With vectors known, subscripts become components and the sums over them get their ranges.
-    again = lettered(current, *_survey(formulas, current))
-    return replace(again, extents=lettered(context, *_survey(formulas, again)).extents) if again.extents != context.extents else again
+    return lettered(replace(current, extents=context.extents), *survey.under(current))
 
 
-def _telling(context: Context) -> tuple[object, ...]:
-    """What in a context can change the way that a formula is read."""
-    names = {key: meaning for key, meaning in context.names.items() if meaning != symbol_of(key) or key[0] is not Role.VARIABLE or key[1] in "TEPB"}
-    return names, context.dependences, context.densities
+class _Survey:
+    """The formulas, read under one context after another. Only those with a changed letter are read again."""
+
+    def __init__(self, formulas: Sequence[How]) -> None:
+        self.formulas = formulas
+        self._context: Context | None = None
+        self._readings: list[tuple[Uses, Reading | None]] = [(Uses(), None) for _ in formulas]
+
+    def under(self, context: Context) -> tuple[Uses, list[Term]]:
+        changed = self.changes(context)
+        self._context, total = context, Uses()
+        for place, how in enumerate(self.formulas):
+            uses, reading = self._readings[place]
+            letters = {letter_of(name) for _, name in reading.used} if reading else set()
+            if reading is None or reading.atoms or not changed.isdisjoint({*letters, ""}):
+                uses, reading = Uses(), None
+                with suppress(Unreadable):
+                    reading = read_with(how, context, uses)
+                self._readings[place] = uses, reading
+            total.absorb(uses)
+        return total, [reading.term for _, reading in self._readings if reading]
+
+    def changes(self, context: Context) -> set[str]:
+        """The letters whose reading may differ from the last. The empty one stands for all."""
+        old = self._context
+        if old is None or (old.dependences, old.densities, old.has_matrices) != (context.dependences, context.densities, context.has_matrices):
+            return {""}
+        keys = [key for key in old.names.keys() | context.names.keys() if _telling(old, key) != _telling(context, key)]
+        return {letter_of(name) if name not in "TEP" else "" for _, name in keys}
 
 
-def _survey(formulas: Sequence[How], context: Context) -> tuple[Uses, list[Term]]:
-    uses, terms = Uses(), []
-    for how in formulas:
-        with suppress(Unreadable):
-            terms.append(read_with(how, context, uses).term)
-    return uses, terms
+def _telling(context: Context, key: Key) -> object:
+    """A real scalar reads the same whether it is known or not, unless its letter has another use."""
+    is_plain = key[0] is Role.VARIABLE and key[1] not in "TEPB"
+    return context.names.get(key, symbol_of(key) if is_plain else None)
 
 
 def _surveyed(reader: Reader, row: Row) -> Term:

@@ -21,7 +21,7 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
         is_function = name in functions or name in dependences
         if role is Role.FUNCTION and (is_function or name not in uses.called):
             arguments = ", ".join(map(text_of, dependences.get(name, ())))
-            guessed[key] = f"{name} = {name}({arguments})" if arguments else f"`{symbol_of(key).name}` is a function"
+            guessed[key] = f"{name} = {name}({arguments})" if arguments else f"`{symbol_of(key).name.replace('{}', '')}` is a function"
         elif role is Role.FUNCTION or (role is Role.VARIABLE and is_function and (name not in uses.alone or name in dependences)):
             continue
         names[key] = replace(symbol_of(key), kind=uses.kinds.get(key, Kind.REAL))

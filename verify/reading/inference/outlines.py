@@ -1,11 +1,13 @@
 """Which undeclared names are vectors or matrices. An outline says whether a term has many rows, and many columns."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
 from verify.operators import LOEWNER_ORDERS, ORDERS, loose_shape
+from verify.reading import context
 from verify.reading.formula.names import IDENTITIES
-from verify.reading.formula.reader import rational
-from verify.terms import ONE, Apply, Bind, Kind, Symbol, Term, children, op_of, subterms
+from verify.reading.formula.reader import Uses, rational
+from verify.terms import ONE, Bind, Kind, Role, Symbol, Term, children, op_of, subterms
 
 Outline = tuple[bool, bool]
 SCALAR, COLUMN, MATRIX = (False, False), (True, False), (True, True)
@@ -21,7 +23,7 @@ _RATES = (r"\sigma", r"\tau", r"\eta", r"\lambda")
 
 
 def letter_of(symbol: Symbol) -> str:
-    return symbol.name.partition("_")[0].partition("^")[0].removesuffix("{}").rstrip("}'").rpartition("{")[2].lstrip("\\")
+    return context.letter_of(symbol.name).rstrip("}").rpartition("{")[2].lstrip("\\")
 
 
 def is_capital(symbol: Symbol) -> bool:
@@ -29,7 +31,7 @@ def is_capital(symbol: Symbol) -> bool:
 
 
 def is_identity(symbol: Term) -> bool:
-    return isinstance(symbol, Symbol) and symbol.name.partition("_")[0] in IDENTITIES
+    return isinstance(symbol, Symbol) and not symbol.role and symbol.name.partition("_")[0] in IDENTITIES
 
 
 def head_of(term: Term) -> Term:
@@ -40,7 +42,8 @@ def head_of(term: Term) -> Term:
 
 
 class Outlines:
-    def __init__(self, terms: Sequence[Term], undeclared: Collection[Symbol], described: Mapping[Symbol, set[str]], stated: bool) -> None:
+    def __init__(self, terms: Sequence[Term], undeclared: Collection[Symbol], uses: Uses, stated: bool) -> None:
+        described, self.dots = uses.described, uses.dots
         self.parts = list(dict.fromkeys(part for term in terms for part in subterms(term)))
         self.open = {symbol for symbol in undeclared if symbol.kind >= Kind.REAL and "scalar" not in described.get(symbol, ())}
         self.stated = stated
@@ -51,6 +54,8 @@ class Outlines:
         }
         self.scalars = {symbol for part in self.parts for symbol in _shown_scalar(part)}
         self._known: dict[Term, Outline] = {}
+        self.matrices = {symbol for symbol, outline in self.found.items() if outline == MATRIX}  # beyond doubt
+        self.matrices |= {symbol for part in self.parts for symbol in _shown_matrix(part)}
 
     def solve(self) -> dict[Symbol, Outline]:
         for part in self.parts:
@@ -59,11 +64,32 @@ class Outlines:
             before = dict(self.found)
             if self.found or any(self.of(part) != SCALAR for part in self.parts):
                 self.found |= {symbol: MATRIX for symbol in self.open if is_identity(symbol)}
-            for part in reversed(self.parts):
+            for left, right in self.dots:
+                if COLUMN in (self.of(left), self.of(right)) and self._may_be_dotted(left, right):
+                    self._demand(right if self.of(left) == COLUMN else left, COLUMN)
+            # What a product shows is surer than what a sum does, since a sum goes wrong if a product is not yet known.
+            for part in sorted(reversed(self.parts), key=lambda part: op_of(part) != "mul"):
                 self._spread(part)
             if self.found == before:
                 break
         return self.found
+
+    def _may_be_dotted(self, left: Term, right: Term) -> bool:
+        heads = [head_of(side) for side in (left, right) if self.of(side) == SCALAR]
+        return all(isinstance(head, Symbol) and letter_of(head) in (*"uvwxz", "phi", "varphi") for head in heads) and self.of(left) == COLUMN
+
+    def _narrow(self, term: Term, side: int = 1) -> None:
+        """The term has one column, or one row if `side` is 0. So some capital in it is a vector after all."""
+        op, args = op_of(term), children(term)
+        wide = [arg for arg in args if self.of(arg) != SCALAR]
+        if op == "add" or (op == "mul" and wide):
+            for arg in wide if op == "add" else wide[-1:] if side else wide[:1]:
+                self._narrow(arg, side)
+        elif op == "transpose" or op in LIKE_FIRST:
+            self._narrow(args[0], side ^ (op == "transpose"))
+        elif side and isinstance(term, Symbol) and self.found.get(term) == MATRIX and term not in self.matrices and not is_identity(term):
+            self.found[term] = COLUMN
+            self._known.clear()
 
     def of(self, term: Term) -> Outline:
         if term not in self._known:
@@ -84,6 +110,8 @@ class Outlines:
             return product_outline(parts)
         if op in ("variance", "covariance", "diag"):
             return parts[0][0], parts[-1][0]
+        if op in ("hstack", "vstack"):
+            return op == "vstack" or any(rows for rows, _ in parts), op == "hstack" or any(columns for _, columns in parts)
         if op == "vec":
             return COLUMN
         if isinstance(term, Bind) and op in ("derivative", "argmin", "argmax"):
@@ -112,6 +140,10 @@ class Outlines:
                 self._demand(arg, None if op in ("kron", "trace", "pinv") else MATRIX)
         elif op == "pow" and rational(args[1]) == -1 and self._looks_like_matrices(args[0]):
             self._demand(args[0], MATRIX)
+        elif isinstance(term, Bind) and op in ("integral", "average") and not self.stated:
+            name = term.variable.name.rstrip("'")
+            if Symbol(name, role=Role.FAMILY) in term.body.free:
+                self._mark(Symbol(name), COLUMN)
         elif op == "add" and any(is_identity(_last_factor(arg)) for arg in args) and any(_has_capital(arg) for arg in args):
             self._demand(term, MATRIX)
 
@@ -152,13 +184,19 @@ class Outlines:
         op, args = op_of(term), children(term)
         if op in ALIKE:
             outlines = [self.of(arg) for arg in args]
-            widest = COLUMN if COLUMN in outlines else max(outlines)
+            is_small = any(outline == SCALAR and _is_small_latin(arg) for arg, outline in zip(args, outlines, strict=True))
+            widest = COLUMN if COLUMN in outlines or (is_small and MATRIX in outlines and not self.stated) else max(outlines)
+            if op == "add" and any(rational(arg) for arg in args) and not self.stated:
+                self._narrow(term)
             for arg, outline in zip(args, outlines, strict=True):
                 if outline == SCALAR != widest:
                     self._demand(arg, widest)
-                elif outline == MATRIX and widest == COLUMN and isinstance(head := head_of(arg), Symbol) and head in self.found and not is_identity(head):
-                    self.found[head] = COLUMN
-                    self._known.clear()
+                elif outline == MATRIX and widest == COLUMN:
+                    self._narrow(arg)
+        elif op in OF_SCALARS and self.of(args[0]) == (False, True):
+            self._narrow(args[0])
+        elif op == "member" and len(args) == 2 and isinstance(family := args[0], Symbol) and self.of(term) == SCALAR:
+            self._narrow(Symbol(family.name))
         elif op == "mul" and any(self.of(arg) != SCALAR for arg in args):
             self._spread_in_product(args)
         elif op == "normal_law" and self.of(args[1]) == MATRIX:
@@ -193,6 +231,18 @@ def _has_capital(term: Term) -> bool:
     if op_of(head) in ("add", "mul"):
         return (all if op_of(head) == "add" else any)(map(_has_capital, children(head)))
     return isinstance(head, Symbol) and is_capital(head) and letter_of(head) != "N"
+
+
+def _is_small_latin(term: Term) -> bool:
+    head = head_of(term)
+    return isinstance(head, Symbol) and letter_of(head) in (*"abcdefghmuvwxyz", "mu", "varepsilon", "epsilon")
+
+
+def _shown_matrix(term: Term) -> list[Term]:
+    op, args = op_of(term), children(term)
+    if op == "mul":
+        return [head_of(left) for left, right in pairwise(args) if _has_capital(left) and op_of(right) != "transpose" and op_of(head_of(right)) == ""]
+    return [head_of(args[0])] if op in ("pow", "abs", "det", "trace", "rank", "inverse", "vec", *LOEWNER_ORDERS) else []
 
 
 def _last_factor(term: Term) -> Term:

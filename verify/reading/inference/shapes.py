@@ -1,28 +1,28 @@
 """The most general shapes under which the formulas fit together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from verify.operators import LOEWNER_ORDERS, ORDERS, loose_shape, same_size
 from verify.reading.context import Context
-from verify.reading.formula.reader import rational
-from verify.reading.inference.outlines import ALIKE, COLUMN, LIKE_FIRST, OF_SCALARS, Outlines, is_identity, letter_of
-from verify.terms import ONE, SCALAR, Apply, Bind, Kind, Role, Shape, Symbol, Term, children, op_of, subterms
+from verify.reading.formula.reader import Uses, rational
+from verify.reading.inference.outlines import ALIKE, LIKE_FIRST, MATRIX, OF_SCALARS, Outlines, is_identity
+from verify.terms import ONE, SCALAR, Apply, Bind, Kind, Role, Shape, Symbol, Term, as_term, children, op_of, subterms
 
 _Size = Term | int  # an integer names a size that is not known yet
 _Shape = tuple[_Size, _Size]
 _SQUARE = ("pow", "inverse", "matrix_power", "sqrt", "trace", "det", "abs", "eig_min", "eig_max", *LOEWNER_ORDERS)
 
 
-def shapes_of(terms: Sequence[Term], undeclared: Sequence[Symbol], described: Mapping[Symbol, set[str]], context: Context) -> dict[Symbol, Shape]:
+def shapes_of(terms: Sequence[Term], undeclared: Sequence[Symbol], uses: Uses, context: Context) -> dict[Symbol, Shape]:
     """Those of the undeclared symbols that are not scalars."""
     if not undeclared:
         return {}
-    outlines = Outlines(terms, undeclared, described, context.stated)
+    outlines = Outlines(terms, undeclared, uses, context.stated)
     if not outlines.solve():
         return {}
     sizes = _Sizes(outlines, context)
     for symbol, shape in sizes.shapes.items():
-        if "square" in described.get(symbol, ()):
+        if "square" in uses.described.get(symbol, ()):
             sizes.join(*shape)
     for term in terms:
         for part in children(term) if op_of(term) == "and" else (term,):
@@ -112,7 +112,7 @@ class _Sizes:
             for part in sized[1:]:
                 self._fit(sized[0], part)
             return max(sized, key=lambda part: part != SCALAR) if op in ("add", "hadamard", "cases") else SCALAR
-        if op in OF_SCALARS and op != "exp":
+        if op in OF_SCALARS and (op != "exp" or self.outlines.of(args[0]) != MATRIX):
             self._fit(parts[0], SCALAR)
         if isinstance(term, Bind) and op == "sum" and term.args[0] == ONE:
             self._tie_components(term)
@@ -126,6 +126,14 @@ class _Sizes:
             for rows, columns in parts:
                 self._fit((rows, columns), (rows, ONE))
             return parts[0][0], parts[-1][0]
+        if op in ("hstack", "vstack") and not all(self.outlines.of(arg) == (False, False) for arg in args):
+            side = op == "vstack"
+            for part, arg in zip(parts, args, strict=True):
+                if self.outlines.of(arg)[side]:
+                    self.join(part[side], max(parts, key=lambda other: other[side] != ONE)[side])
+            shared = max(parts, key=lambda other: other[side] != ONE)[side]
+            count = as_term(len(parts)) if all(part[not side] == ONE for part in parts) else self._new()
+            return (count, shared) if side else (shared, count)
         if op == "diag":
             return parts[0][0], parts[0][0]
         if op == "normal_law" and parts[0] != SCALAR:

@@ -12,6 +12,7 @@ from verify.reading.tokens import Token, Unreadable, untokenize
 MAX_NESTING = 50
 _END = Token("")
 _DEFINING = re.compile(r"\bdef|\\Delta|\\triangle")
+_SYMBOLIC = re.compile(r"\s*(\\(bf|it|rm|sf|cal) .*|\(\w([-+]\d)?\)|[\d.]*\d|[-+=])\s*")  # mathematics, set as text
 _EXPONENT = re.compile(r"[eE]([-+]?)\d+")
 
 
@@ -239,10 +240,11 @@ class Builder:
             else:
                 pieces[-1].append(inner)
         for index, piece in enumerate(pieces):
-            if index % 2:
+            text = untokenize(piece).replace(r"\,", " ")
+            if index % 2 or _SYMBOLIC.fullmatch(text):
                 nodes += self._inner(piece, token)
             else:
-                nodes += words(untokenize(piece).replace(r"\,", " "), token)
+                nodes += words(text, token)
         return nodes
 
     def _environment(self, token: Token) -> list[Node]:

@@ -30,6 +30,27 @@ class Node:
     sup: Row = ()
     primes: int = 0
     spaced: bool = field(compare=False, default=False)  # a visible space stands before it
+    _latex: str = field(compare=False, default="", init=False, repr=False)
+
+    @property
+    def latex(self) -> str:
+        if not self._latex:
+            object.__setattr__(self, "_latex", _text_of_node(self))
+        return self._latex
+
+    def scripted(self, sub: Row = (), sup: Row = (), primes: int = 0) -> Node:
+        """The same nucleus, with those scripts and no others."""
+        if sub is self.sub and sup is self.sup and primes == self.primes:
+            return self
+        return Node(self.form, self.text, self.token, self.args, sub, sup, primes, self.spaced)
+
+    @property
+    def without_sup(self) -> Node:
+        return self.scripted(self.sub, (), self.primes)
+
+    @property
+    def without_sub(self) -> Node:
+        return self.scripted((), self.sup, self.primes)
 
     @property
     def sign(self) -> str:
@@ -58,7 +79,7 @@ class Node:
 
     @property
     def bare(self) -> Node:
-        return replace(self, sub=(), sup=(), primes=0) if self.has_scripts else self
+        return self.scripted()
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -124,7 +145,9 @@ def has_sign(row: Row, signs: Container[str]) -> bool:
 
 def text_of(row: Row) -> str:
     """LaTeX for the row, the same for all its spellings."""
-    return joined(map(_text_of_node, row)).strip()
+    if len(row) < 2:
+        return row[0].latex.strip() if row else ""
+    return joined([node.latex for node in row]).strip()
 
 
 _OPERATOR_WORDS = frozenset(("sin", "cos", "tan", "tanh", "exp", "log", "ln", "det", "max", "min", "sup", "inf", "lim"))
@@ -132,6 +155,8 @@ _SPACED = frozenset(("=", "<", ">", ":=", r"\le", r"\ge", r"\ne", r"\in", r"\sim
 
 
 def _text_of_node(node: Node) -> str:
+    if not (node.sub or node.sup or node.primes):
+        return _nucleus(node)
     sub, sup = text_of(node.sub), text_of(node.sup)
     if sub:
         sub = f"_{sub}" if len(sub) == 1 else f"_{{{sub}}}"
