@@ -10,7 +10,7 @@ from verify.evidence.proof import Proof
 from verify.provers.algebra.scopes import definedness
 from verify.provers.methods import METHODS, Method
 from verify.provers.simplifier import Simplifier
-from verify.provers.work import FULL_WORK, QUICK_WORK, Exhausted
+from verify.provers.work import FULL_WORK, METHODS_IN_ALL, QUICK_WORK, Exhausted, Meter
 from verify.terms import Problem, Symbol, Term
 
 __all__ = ["METHODS", "Exhausted", "Simplifier", "prove", "prove_goal", "suggest"]
@@ -25,12 +25,15 @@ def prove(problem: Problem, quick: bool, only: str | None = None) -> Proof | Non
     for fact in problem.facts:
         surely += [condition for found in definedness(fact) for condition in found]
     simplifier = Simplifier([*problem.facts, *surely], quick).in_case(*here)
+    work, share = simplifier.work, QUICK_WORK if quick else FULL_WORK
+    left, Meter.terms = int(METHODS_IN_ALL * share), 0
     for method in _methods(problem.claim, quick):
         if only in (None, method.name):
-            simplifier.work.left = QUICK_WORK if quick else FULL_WORK
+            granted = work.left = max(min(share, left), share // 8)
             with suppress(*_GIVING_UP):
                 if proof := _run(method, problem.claim, simplifier):
                     return proof
+            left -= granted - max(work.left, 0)
     return None
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def holds(formula: Term, simplifier: Simplifier) -> bool:
-    key = ("holds", formula)
+    key = ("holds", formula, simplifier.work.is_shallow)
     if key not in simplifier.memo:
         simplifier.memo[key] = False  # a question that leads back to itself is not thereby settled
         try:

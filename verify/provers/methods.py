@@ -9,6 +9,8 @@ from verify.provers.algebra.normal import CONNECTIVES
 from verify.provers.theory import CHANCE, MATRICES, woken
 from verify.terms import Kind, Term, children, mentions, op_of, subterms
 
+_AGGREGATES = ("sum", "product", "integral", "maximum", "minimum")
+
 
 @dataclass(frozen=True)
 class Method:
@@ -51,8 +53,8 @@ METHODS = (
     Method("signs", lambda claim: op_of(claim) != "eq"),
     Method("matrices.inequalities", lambda claim: _is_order(claim) and MATRICES in woken(claim)),
     Method("chance.inequalities", lambda claim: _is_order(claim) and CHANCE in woken(claim)),
-    Method("sums.termwise", _has("sum", "product", "integral", "maximum", "minimum")),
-    Method("calculus.substitution", _has("integral")),
+    Method("sums.termwise", lambda claim: _is_order(claim) and mentions(claim, *_AGGREGATES)),
+    Method("calculus.substitution", _has("integral", "sum")),
     Method("arithmetic", lambda claim: is_scalar_relation(claim) or op_of(claim) in (*CONNECTIVES, "integer"), False),
     Method("logic", _is_compound),
     Method("inequalities", lambda claim: _is_order(claim) and is_scalar_relation(claim), False),

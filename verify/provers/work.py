@@ -5,11 +5,19 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 Answer = TypeVar("Answer")
-QUICK_WORK, FULL_WORK = 8_000, 60_000
+QUICK_WORK, FULL_WORK = 8_000, 50_000  # for one method
+METHODS_IN_ALL = 2.5  # all methods together get as much as this many
+_TERMS_A_UNIT = 16
 
 
 class Exhausted(Exception):
     """The budget ran out, or a term outgrew what is worth expanding. The method gives up, and the next is tried."""
+
+
+class Meter:
+    """Counts the terms of the polynomials that are built. The next `spend` pays for them."""
+
+    terms = 0
 
 
 @dataclass
@@ -21,10 +29,12 @@ class Work:
     lemmas: dict[str, None] = field(default_factory=dict)
     solvers: dict[str, None] = field(default_factory=dict)
     depth: int = 0  # of zero tests inside zero tests
+    is_shallow: bool = False  # whether zero tests must do without case splits and z3
     splits: int = 0  # case splits that are open
 
     def spend(self, units: int = 1) -> None:
-        self.left -= units
+        owed, Meter.terms = divmod(Meter.terms, _TERMS_A_UNIT)
+        self.left -= units + owed
         if self.left < 0:
             raise Exhausted
 
@@ -39,3 +49,11 @@ class Work:
             return None
         finally:
             self.left = max(self.left, 0) + held
+
+    def shallowly(self, task: Callable[[], Answer]) -> Answer | None:
+        """Attempt a task whose zero tests stay cheap, because the dear ones will be tried on the whole."""
+        was_shallow, self.is_shallow = self.is_shallow, True
+        try:
+            return self.attempt(task)
+        finally:
+            self.is_shallow = was_shallow

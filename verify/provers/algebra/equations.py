@@ -69,7 +69,8 @@ def _solutions(poly: Poly, defined: Term | None, knowledge: Knowledge) -> Iterat
             continue
         if any(other != atom and term in subterms(other.term) for other in poly.atoms):
             continue
-        if not simplifier.signer.is_nonzero(parts[1]):
+        is_entangled = op_of(term) in ("sin", "cos") and sum(op_of(a.term) in ("sin", "cos") for a in poly.atoms) > 1
+        if is_entangled or not simplifier.signer.is_nonzero(parts[1]):
             continue
         value = quotient(-parts.get(0, Poly({})), parts[1]).term
         if (is_random(value) and not is_random(term)) or (is_complex(value) and not is_complex(term)):
@@ -81,13 +82,15 @@ def _solutions(poly: Poly, defined: Term | None, knowledge: Knowledge) -> Iterat
         if is_spoken_for and is_random(term):
             continue
         is_bound = isinstance(term, Symbol) and term.name.startswith(BOUND_PREFIX)
-        preference = (not _is_invertible(atom), parts[1].number is not None, is_bound, not is_spoken_for)
-        yield (*preference, is_symbol, kind_of(term) > Kind.INTEGER, term == defined), atom, value
+        preference = (not _is_invertible(atom), is_bound, not is_spoken_for, is_symbol, parts[1].number is not None)
+        yield (*preference, kind_of(term) > Kind.INTEGER, term == defined), atom, value
 
 
 def _inverted(poly: Poly, knowledge: Knowledge) -> Iterator[Term]:
     """Consequences that undo a root, an absolute value, an exponential or a logarithm."""
     signer = knowledge.simplifier.signer
+    if signer.is_real(poly) and (alike := signer.inverted(poly)):
+        yield apply("eq", alike, 0)
     for atom in reversed(poly.atoms):
         parts = poly.by_power(atom)
         if not atom.term.free or len(parts.keys() - {0}) != 1 or not signer.is_real(poly):

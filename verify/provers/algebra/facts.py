@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
+from math import inf, prod
 from operator import mul, or_
 from typing import TYPE_CHECKING
 
@@ -88,6 +90,7 @@ class Knowledge:
     def substitute(self, atom: Atom, value: Term) -> None:
         """Eliminate an atom, and restate what was known of it."""
         own = [*self.simplifier.signer.own_facts(atom), *self._of_kind(atom.term)]
+        own += [apply("eq", atom.term**atom.period, atom.wrapped.term)] if atom.period else []
         stale = [key for key in self.values if atom.term in subterms(key)]
         restated = [apply("eq", key, self.values.pop(key)) for key in stale]
         self.values[atom.term] = value
@@ -132,7 +135,9 @@ class Knowledge:
                     self._compare(op, right - left, fact, written)
             case Apply("integer", (x,)) if simplifier.ratio(x).bottom == UNIT:
                 self._learned[fact] = None
+                values = simplifier.range(x).integers()
                 self.integers[simplifier.ratio(x).top] = None
+                self.restrict(simplifier.ratio(x).top, values)
             case Apply("not", (bit,)) if op_of(bit) not in FORMULAS:
                 self.learn([apply("eq", bit, 0)])
             case _ if op_of(fact) not in FORMULAS:
@@ -190,6 +195,22 @@ class Knowledge:
                 unknown.append(factor if power % 2 else factor * factor)
         if unknown and (rest := reduce(mul, unknown).scaled(1 if number > 0 else -1)).primitive != poly.primitive:
             self.restrict(rest, values)
+        if len(unknown) > 1:
+            self._between_roots(
+                [factor.scaled(1 if number > 0 or k else -1) for k, factor in enumerate(unknown)], values
+            )
+
+    def _between_roots(self, factors: list[Poly], values: Interval) -> None:
+        """Where a product of factors that are linear in one polynomial can have its sign, as p(1 - p) > 0."""
+        keys, roots = zip(*(centred(factor, ORIGIN) for factor in factors), strict=True)
+        if len(set(keys)) > 1:
+            return
+        ends, known = [-inf, *sorted(root.low for root in roots), inf], self.simplifier.signer.range(keys[0])
+        sign = prod(factor.leading for factor in factors) * (-1) ** len(factors)  # left of all the roots
+        is_open = values.low_open
+        stretches = [Interval(a, b, is_open, is_open) for a, b in pairwise(ends)][int(sign < 0) :: 2]
+        possible = [stretch & known for stretch in stretches if not (stretch & known).is_empty]
+        self.restrict(keys[0], reduce(or_, possible) if possible else stretches[0])
 
     def restrict(self, poly: Poly, values: Interval) -> None:
         if poly.number is not None:

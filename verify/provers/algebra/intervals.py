@@ -12,7 +12,7 @@ from flint import arb, ctx, fmpq
 
 End = Fraction | float  # a float is an infinity
 _PRECISION = 64
-_LARGEST_BITS = 2000
+_SHORT_BITS, _LARGEST_BITS = 24, 2000
 
 
 @dataclass(frozen=True)
@@ -129,6 +129,10 @@ class Interval:
         with ctx.workprec(_PRECISION):
             return Interval.of_ball(function(_ball(self.low).union(_ball(self.high))))
 
+    def shortened(self) -> Interval:
+        """With long ends rounded outward, since a solver's work grows with their length."""
+        return Interval(_short(self.low), -_short(-self.high), self.low_open, self.high_open)
+
     def integers(self) -> Interval:
         """The tightest interval with the same integers in it."""
         low, high = self.low, self.high
@@ -166,6 +170,12 @@ def _power(end: End, power: int, side: int) -> End:
     if end < 0:
         return -_power(-end, power, -side)
     return (inf if side > 0 else end) if end > 1 else (end if side > 0 else Fraction(0))
+
+
+def _short(end: End) -> End:
+    if isinstance(end, float) or end.denominator.bit_length() <= _SHORT_BITS:
+        return end
+    return Fraction(floor(end * 2**_SHORT_BITS), 2**_SHORT_BITS)
 
 
 def _ball(value: Fraction) -> Any:

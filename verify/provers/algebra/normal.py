@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
 from operator import mul
@@ -55,6 +56,7 @@ class Normaliser:
         self.simplifier = simplifier
         self.done: dict[Term, Form] = {}
         self._open: set[Term] = set()
+        self._open_early: set[Term] = set()
 
     def ratio(self, term: Term) -> Ratio:
         form = self.form(term)
@@ -68,14 +70,8 @@ class Normaliser:
         if (form := self.done.get(term)) is None:
             if isinstance(term, Number):
                 return Ratio.constant(term.value)
-            if term in self._open:
-                return self._settled(term)
             self.simplifier.spend()
-            self._open.add(term)
-            try:
-                form = self._arithmetic(term) or self._rewritten(term)
-            finally:
-                self._open.discard(term)
+            form = self._arithmetic(term) or self._rewritten(term)
             self.done[term] = form
         return form
 
@@ -99,19 +95,17 @@ class Normaliser:
 
     def _rewritten(self, term: Term) -> Form:
         simplifier = self.simplifier.surely() if is_over_outcomes(term) else self.simplifier
-        for rule in self._rules(term, early=True):
-            if (result := rule(term, simplifier)) is not None:
-                return self.form(result)
-        node = _with_simple_parts(term, simplifier)
-        if node == term:
-            return self._by_rules(node, simplifier)
-        if node in self.done or node in self._open or (op_of(node) == "mul" and all(map(is_scalar, children(node)))):
-            return self.form(node)
-        self._open.add(node)
-        try:
-            form = self.done[node] = self._arithmetic(node) or self._by_rules(node, simplifier)
-        finally:
-            self._open.discard(node)
+        if term not in self._open_early and term not in self._open:
+            with _marked(self._open_early, term):
+                for rule in self._rules(term, early=True):
+                    if (result := rule(term, simplifier)) is not None:
+                        return self._settled(term) if result == term else self.form(result)
+        if (node := _with_simple_parts(term, simplifier)) in self._open:
+            return self._settled(node)  # the rules have led back to it, so it stays
+        if node != term and (form := self.done.get(node) or self._arithmetic(node)):
+            return form
+        with _marked(self._open, node):
+            form = self.done[node] = self._by_rules(node, simplifier)
         return form
 
     def _by_rules(self, node: Term, simplifier: Simplifier) -> Form:
@@ -191,6 +185,15 @@ class Normaliser:
         atom.divisible = atom.cyclic = True
         atom.period, atom.wrapped = 2, Ratio.constant(1)
         return quotient(Poly.of(atom, multiple))
+
+
+@contextmanager
+def _marked(terms: set[Term], term: Term) -> Iterator[None]:
+    terms.add(term)
+    try:
+        yield
+    finally:
+        terms.discard(term)
 
 
 def _combined(op: str, parts: list[Ratio]) -> Ratio:

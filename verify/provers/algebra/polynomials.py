@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from verify.provers.work import Exhausted
+from verify.provers.work import Exhausted, Meter
 from verify.terms import Apply, Bind, Number, Symbol, Term, children
 
 if TYPE_CHECKING:
     from verify.provers.algebra.ratios import Ratio
 
-MAX_PRODUCT = 400_000  # pairs of terms in one multiplication
-MAX_TERMS = 20_000
+MAX_PRODUCT = 300_000  # pairs of terms in one multiplication
+MAX_TERMS = 10_000
 MAX_GCD_DEGREE = 500
 MAX_FACTOR_DEGREE, MAX_FACTOR_TERMS = 64, 400
 _DIGEST_BITS = 128
@@ -89,6 +89,7 @@ class Poly:
 
     def __init__(self, terms: dict[Monomial, Fraction]) -> None:
         self.terms = terms
+        Meter.terms += 1 + len(terms)
 
     @staticmethod
     def constant(value: Exponent) -> Poly:
@@ -226,6 +227,7 @@ class Ring:
     def back(self, element: Any) -> Poly:
         if len(element) > MAX_TERMS:
             raise Exhausted
+        Meter.terms += len(element) * len(self.steps)
         terms = {}
         for powers, value in element.terms():
             monomial = tuple(

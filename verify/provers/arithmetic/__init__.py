@@ -9,14 +9,13 @@ from verify.evidence.proof import Proof
 from verify.operators import conditions
 from verify.provers.arithmetic.translation import Translation
 from verify.provers.splitting import by_cases
-from verify.provers.work import Exhausted
+from verify.provers.zero.expansion import ANGLES
 from verify.terms import FALSE, Symbol, Term, mentions
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
 
-SIDE_STEPS, GOAL_STEPS = 60_000, 1_500_000  # z3's own count of its work
-_WORK_OF_A_CALL = 300
+SIDE_STEPS, GOAL_STEPS = 100_000, 1_500_000  # z3's own count of its work
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
@@ -29,6 +28,9 @@ def _follows_in_each_case(claim: Term, simplifier: Simplifier) -> bool:
     """A branch of `cases` may be undefined where it is not selected, so z3 never sees one."""
     formula = simplifier.simplify(claim)
     if follows(formula, simplifier):
+        return True
+    expanded = simplifier.knowing(ANGLES).simplify(formula) if mentions(formula, "sin", "cos") else formula
+    if expanded != formula and follows(expanded, simplifier):
         return True
     needs_cases = mentions(formula, "cases", "binomial")
     return needs_cases and by_cases(formula, simplifier, lambda case: _follows_in_each_case(formula, case))
@@ -46,8 +48,8 @@ def follows(formula: Term, simplifier: Simplifier, is_side_condition: bool = Fal
     steps = SIDE_STEPS if is_side_condition else GOAL_STEPS
     # Nonlinear problems are decidable over the reals, so integers are first relaxed.
     for keeps_integers in (True,) if problem.is_linear else (False, True)[: 1 + bool(problem.integers)]:
-        simplifier.spend(_WORK_OF_A_CALL)
-        if solve(problem, keeps_integers, steps // 10 if keeps_integers and not problem.is_linear else steps) is False:
+        is_undecidable = keeps_integers and not problem.is_linear
+        if solve(problem, keeps_integers, steps // 4 if is_undecidable else steps)[0] is False:
             simplifier.trusts("z3")
             return True
     return False
@@ -55,14 +57,10 @@ def follows(formula: Term, simplifier: Simplifier, is_side_condition: bool = Fal
 
 def suggest(facts: Sequence[Term], simplifier: Simplifier) -> dict[Symbol, Term] | None:
     """Values of the scalar symbols that may meet the facts. Nothing is promised: the caller must check them."""
-    from verify.provers.arithmetic.solver import solve
+    from verify.provers.arithmetic.solver import model
 
     problem = Translation(simplifier)
-    try:
-        for fact in facts:
-            problem.assertions += [problem.formula(simplifier.simplify(part)) for part in (*conditions(fact), fact)]
-        problem.add_facts(everything=True)
-    except Exhausted:
-        return None
-    model = solve(problem, bool(problem.integers), GOAL_STEPS // 5, wants_model=True)
-    return model if isinstance(model, dict) else None
+    for fact in facts:
+        problem.assertions += [problem.formula(simplifier.simplify(part)) for part in (*conditions(fact), fact)]
+    problem.add_facts(everything=True)
+    return model(problem, GOAL_STEPS // 5)

@@ -1,5 +1,6 @@
 """The one place that talks to z3."""
 
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -8,31 +9,37 @@ import z3
 from verify.provers.arithmetic.translation import Translation
 from verify.terms import Number, Symbol, Term, apply
 
-_BACKSTOP_MS = 4000  # z3 does not count all its work
+_STEPS_A_UNIT = 50  # z3's count of its work, against ours
+_WORK_OF_A_CALL = 250
+_STEPS_A_MILLISECOND = 400  # z3 does not count all its work, so a generous clock backs the count up
 
 
-def solve(
-    problem: Translation, keeps_integers: bool, steps: int, wants_model: bool = False
-) -> dict[Symbol, Term] | bool | None:
-    """False if the assertions have no model, None if z3 gave up, and otherwise True or the model."""
+def solve(problem: Translation, keeps_integers: bool, steps: int) -> tuple[bool | None, Any]:
+    """Whether the assertions have a model, or None if z3 gave up; and the solver."""
+    problem.simplifier.spend(_WORK_OF_A_CALL)
     context = z3.Context()  # a fresh one, so that no answer depends on earlier questions
     if keeps_integers or problem.is_linear:
         solver = z3.SimpleSolver(context)
     else:
         solver = z3.Then("simplify", "solve-eqs", "qfnra-nlsat", ctx=context).solver()
-    solver.set(rlimit=steps, timeout=_BACKSTOP_MS)
+    solver.set(rlimit=steps, timeout=steps // _STEPS_A_MILLISECOND)
     solver.from_string(problem.script(keeps_integers))
-    try:
+    answer = None
+    with suppress(z3.Z3Exception):
         answer = solver.check()
-    except z3.Z3Exception:
+    if answer == z3.unsat or answer == z3.sat:
+        return answer == z3.sat, solver
+    problem.simplifier.spend(steps // _STEPS_A_UNIT)
+    return None, solver
+
+
+def model(problem: Translation, steps: int) -> dict[Symbol, Term] | None:
+    is_satisfiable, solver = solve(problem, bool(problem.integers), steps)
+    if not is_satisfiable:
         return None
-    if answer != z3.sat:
-        return False if answer == z3.unsat else None
-    if not wants_model:
-        return True
-    model = solver.model()
+    found = solver.model()
     return {
-        symbol: _term(model.eval(z3.Real(name, context), model_completion=True))
+        symbol: _term(found.eval(z3.Real(name, solver.ctx), model_completion=True))
         for symbol, name in problem.symbols().items()
     }
 

@@ -55,7 +55,8 @@ class Translation:
     def script(self, keeps_integers: bool) -> str:
         lines = [f"(declare-const {name} Real)" for name in self._variables.values()]
         lines += [f"(declare-const {name} Bool)" for name in self._truths.values()]
-        lines += [f"(assert (is_int {text}))" for text in self.integers if keeps_integers]
+        for name in self.integers if keeps_integers else ():
+            lines += [f"(declare-const i{name} Int)", f"(assert (= {name} (to_real i{name})))"]
         lines += [f"(assert (= {name} (is_int {text})))" for name, text in self.tests if keeps_integers]
         return "\n".join([*lines, *(f"(assert {text})" for text in self.assertions)])
 
@@ -77,6 +78,8 @@ class Translation:
             case Apply(op, (left, right)) if is_scalar_relation(term) and self._are_real(left, right):
                 top, bottom = self.simplifier.ratio(left - right).cleared()
                 text = self.poly(top)
+                if top.number is None and self.simplifier.is_integer(poly_term(top.primitive)):
+                    self._state_gap(top.primitive)
                 if bottom != UNIT:
                     self.assertions.append(f"(distinct {(below := self.poly(bottom))} 0.0)")
                     if op not in ("eq", "ne"):
@@ -90,6 +93,11 @@ class Translation:
             if isinstance(term, Apply) and term.op == "integer" and self._are_real(*term.args):
                 self._test_integer(self._truths[term], term.args[0])
         return self._truths[term]
+
+    def _state_gap(self, whole: Poly) -> None:
+        """What is left of being an integer when the problem is relaxed to the reals."""
+        text = self.poly(whole)
+        self.assertions.append(f"(or (<= {text} (- 1.0)) (= {text} 0.0) (>= {text} 1.0))")
 
     def _test_integer(self, name: str, term: Term) -> None:
         if (ratio := self.simplifier.ratio(term)).bottom == UNIT:
@@ -168,9 +176,10 @@ class Translation:
 
     def _state(self, atom: Atom) -> None:
         name, simplifier = self._variables[atom, 1], self.simplifier
-        self.assertions.append(_within(simplifier.signer.atom_range(atom)).format(name))
+        self.assertions.append(_within(simplifier.signer.atom_range(atom).shortened()).format(name))
         if not atom.divisible and simplifier.is_integer(atom.term):
             self.integers.append(name)
+            self._state_gap(Poly.of(atom))
         if atom.period and all(map(simplifier.signer.is_real, (atom.wrapped.top, atom.wrapped.bottom))):
             with suppress(Exhausted):
                 self._state_period(atom)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from verify.operators import is_complex
 from verify.provers.algebra.polynomials import UNIT, rank
-from verify.provers.algebra.ratios import Ratio
+from verify.provers.algebra.ratios import Ratio, poly_term
 from verify.provers.scalars.calls import by_meaning
 from verify.provers.theory import Theory
 from verify.terms import ONE, Apply, Number, Term, apply, as_term, children, op_of
@@ -63,12 +63,12 @@ def _of_floor(ratio: Ratio, simplifier: Simplifier) -> Term | None:
 def _bounds_of_floor(atom: Term, simplifier: Simplifier) -> Iterator[Term]:
     (x,) = children(atom)
     yield apply("le", atom, x)
-    ratio = simplifier.ratio(x)
-    steps = ratio.top.scale.denominator
-    if ratio.bottom == UNIT and simplifier.is_integer(steps * x):
-        yield apply("ge", atom, x - Fraction(steps - 1, steps))
-    else:
-        yield apply("gt", atom, x - 1)
+    yield apply("gt", atom, x - 1)
+    top, bottom = simplifier.ratio(x).cleared()
+    steps = top.scale.denominator
+    above, below = poly_term(top.scaled(steps)), poly_term(bottom.scaled(steps))
+    if simplifier.is_integer(above) and simplifier.is_integer(below) and simplifier.signs(below) == {1}:
+        yield apply("le", above - below * atom, below - 1)
 
 
 def _gcd(term: Term, simplifier: Simplifier) -> Term | None:

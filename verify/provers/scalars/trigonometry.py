@@ -36,7 +36,7 @@ def _cosine(twelfths: int) -> Term:
     return as_term(quarters[k]) / 4
 
 
-def _sum_of_turns(first: Turn, second: Turn) -> Turn:
+def sum_of_turns(first: Turn, second: Turn) -> Turn:
     return first[0] * second[0] - first[1] * second[1], first[1] * second[0] + first[0] * second[1]
 
 
@@ -62,7 +62,7 @@ def _known_turn(piece: Ratio, simplifier: Simplifier) -> Turn | None:
         unit = (half, unit[1] / (2 * half))
     turn: Turn = (ONE, ZERO)
     for _ in range(abs(multiple.numerator)):
-        turn = _sum_of_turns(turn, unit)
+        turn = sum_of_turns(turn, unit)
     return turn if multiple > 0 else (turn[0], -turn[1])
 
 
@@ -78,19 +78,19 @@ def _wave(term: Term, simplifier: Simplifier) -> Term | None:
         return (ONE, ZERO)[which]
     for piece in angle.pieces():
         if known := _known_turn(piece, simplifier):
-            return _sum_of_turns(known, _turn((angle - piece).term))[which]
+            return sum_of_turns(known, turn_of((angle - piece).term))[which]
     pi = simplifier.ratio(PI)
     half_turns = angle.top.terms.get(max(pi.top.terms), Fraction(0)) if angle.bottom == UNIT else Fraction(0)
     rest = angle - pi.scaled(half_turns)
     if rest.top and rest.top.leading < 0:
-        return _turn((-angle).term)[which] * (1, -1)[which]
+        return turn_of((-angle).term)[which] * (1, -1)[which]
     if quarters := (4 * half_turns + 1) // 2:
         known = _cosine(6 * quarters), _cosine(6 - 6 * quarters)
-        return _sum_of_turns(known, _turn((angle - pi.scaled(Fraction(quarters, 2))).term))[which]
-    return _turn((-angle).term)[which] * (1, -1)[which] if not rest.top and half_turns < 0 else None
+        return sum_of_turns(known, turn_of((angle - pi.scaled(Fraction(quarters, 2))).term))[which]
+    return turn_of((-angle).term)[which] * (1, -1)[which] if not rest.top and half_turns < 0 else None
 
 
-def _turn(angle: Term) -> Turn:
+def turn_of(angle: Term) -> Turn:
     return apply("cos", angle), apply("sin", angle)
 
 

@@ -11,19 +11,21 @@ from verify.provers.algebra.ratios import poly_term
 from verify.provers.splitting import by_cases
 from verify.provers.theory import CHANCE
 from verify.provers.zero import congruence, constants, exponents, flatness, gammas, ideals, inverses
-from verify.provers.zero.expansion import EXPANDED, is_expandable
+from verify.provers.zero.expansion import EXPANDED, in_parts, is_expandable, written_out
 from verify.terms import Symbol, Term, apply, op_of
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
 
 MAX_DEPTH = 6  # of zero tests that ask for zero tests
+_ROUNDS = 6
 # Each gives a term of the same value with fewer unrelated atoms, or None.
-_REWRITES = (congruence.merged, gammas.aligned, exponents.independent)
+_REWRITES = (in_parts, written_out, congruence.merged, gammas.aligned, exponents.gathered, exponents.independent)
 # Each says whether an irreducible polynomial vanishes.
 _TESTS = (
     exponents.by_exponentials,
     ideals.by_equations,
+    ideals.by_known_angles,
     inverses.by_logarithms,
     inverses.by_angles,
     constants.by_coefficients,
@@ -41,7 +43,7 @@ def is_zero(term: Term, simplifier: Simplifier) -> bool:
         if _is_plainly_not_zero(poly, simplifier):
             return False
         simple = poly_term(poly)
-    if (key := ("is zero", simple)) not in simplifier.memo:
+    if (key := ("is zero", simple, simplifier.work.is_shallow)) not in simplifier.memo:
         if simplifier.work.depth >= MAX_DEPTH:
             return False
         simplifier.memo[key] = False
@@ -82,25 +84,26 @@ def _is_plainly_not_zero(poly: Poly, simplifier: Simplifier) -> bool:
 def _vanishes(term: Term, simplifier: Simplifier) -> bool:
     if _by_theories(term, simplifier):
         return True
+    work, original = simplifier.work, term
     if not is_scalar(term):
-        return by_cases(term, simplifier, lambda case: case.is_zero(term))
-    original = term
+        return not work.is_shallow and by_cases(term, simplifier, lambda case: case.is_zero(term))
     if is_expandable(term):
         simplifier = simplifier.knowing(EXPANDED)
     poly = _essence(term, simplifier)
     for rewrite in _REWRITES:
-        for _ in range(6):
-            if not poly or (rewritten := rewrite(poly, simplifier)) is None:
+        for _ in range(_ROUNDS):
+            if not poly or (rewritten := work.shallowly(partial(rewrite, poly, simplifier))) is None:
                 break
             poly = _essence(rewritten, simplifier)
     if not poly or _has_vanishing_factor(poly, simplifier):
         return True
     term = poly_term(poly)
-    attempt = simplifier.work.attempt
-    return bool(
-        (term != original and attempt(lambda: _by_theories(term, simplifier)))
-        or attempt(lambda: by_cases(term, simplifier, lambda case: case.is_zero(term)), 0.8)
-        or attempt(lambda: flatness.by_derivative(poly, simplifier))
+    if term != original and _by_theories(term, simplifier):
+        return True
+    return not work.is_shallow and bool(
+        work.attempt(lambda: by_cases(term, simplifier, lambda case: case.is_zero(term)), 0.85)
+        or work.attempt(lambda: (merged := congruence.merged(poly, simplifier)) and simplifier.is_zero(merged))
+        or work.attempt(lambda: flatness.by_derivative(poly, simplifier))
         or _by_arithmetic(term, simplifier)
     )
 
@@ -109,11 +112,11 @@ def _has_vanishing_factor(poly: Poly, simplifier: Simplifier) -> bool:
     core = simplifier.ratio(poly_term(poly.without_content)).top
     if not core:
         return True
-    if core != poly and simplifier.is_zero(poly_term(core)):
+    if core != poly and simplifier.work.shallowly(lambda: simplifier.is_zero(poly_term(core))):
         return True
     factors = [factor for factor, _ in simplifier.factorise(poly)[1] if not simplifier.signer.is_nonzero(factor)]
     candidates = factors if len(factors) < 2 else [*factors, poly]
-    return any(simplifier.work.attempt(partial(test, part, simplifier)) for part in candidates for test in _TESTS)
+    return any(simplifier.work.shallowly(partial(test, part, simplifier)) for part in candidates for test in _TESTS)
 
 
 def _by_theories(term: Term, simplifier: Simplifier) -> bool:

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from verify.operators import is_complex
-from verify.provers.algebra.ratios import MINUS_ONE, product
+from verify.provers.algebra.parts import replaced
+from verify.provers.algebra.polynomials import Poly
+from verify.provers.algebra.ratios import MINUS_ONE, poly_term, product
 from verify.provers.scalars.special import gamma
+from verify.provers.scalars.trigonometry import sum_of_turns, turn_of
 from verify.provers.theory import Theory
-from verify.terms import TRUE, Apply, Number, Term, apply, children, op_of, subterms
+from verify.terms import IMAGINARY, TRUE, Apply, Number, Term, apply, children, op_of, subterms
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
+
+MAX_ANGLES, MAX_MULTIPLE = 4, 8
+MAX_POWER = 400
 
 
 def is_expandable(term: Term) -> bool:
@@ -46,4 +53,36 @@ def _binomial(term: Term, simplifier: Simplifier) -> Term | None:
     return MINUS_ONE**k * gamma(k - x) / (gamma(k + 1) * gamma(-x)) if simplifier.signs(x) == {-1} else None
 
 
+def _addition(term: Term, simplifier: Simplifier) -> Term | None:
+    """The addition formulas, for facts and solvers that know only the sine and cosine of the plain angle."""
+    angle = simplifier.ratio(children(term)[0])
+    if not 0 < len(pieces := angle.pieces()) <= MAX_ANGLES:
+        return None
+    first, multiple = pieces[0], pieces[0].top.leading.numerator
+    if len(pieces) == 1:
+        if not 1 < multiple <= MAX_MULTIPLE or not term.free:
+            return None
+        first = first.scaled(Fraction(1, multiple))
+    return sum_of_turns(turn_of(first.term), turn_of((angle - first).term))[op_of(term) == "sin"]
+
+
+def written_out(poly: Poly, simplifier: Simplifier) -> Term | None:
+    """Expand the large powers of sums that are left once their common part is gone."""
+    for atom in poly.atoms:
+        if op_of(atom.term) == "add" and atom not in dict(poly.content) and max(poly.by_power(atom)) <= MAX_POWER:
+            base = simplifier.ratio(atom.term).top
+            return poly_term(Poly.total(part * base ** int(power) for power, part in poly.by_power(atom).items()))
+    return None
+
+
+def in_parts(poly: Poly, simplifier: Simplifier) -> Term | None:
+    """Write z as re z + i im z, if one of these occurs beside it."""
+    equations = simplifier.knowledge.equations.values()
+    atoms = {atom.term for part in (poly, *equations) for atom in part.atoms} | simplifier.knowledge.values.keys()
+    parted = {children(atom)[0] for atom in atoms if op_of(atom) in ("re", "im")}
+    values = {a: apply("re", a.term) + IMAGINARY * apply("im", a.term) for a in poly.atoms if a.term in parted}
+    return replaced(poly, lambda a, k: values[a] ** k if a in values and not a.divisible else None) if values else None
+
+
 EXPANDED = Theory(rules={"pow": _power, "binomial": _binomial})
+ANGLES = Theory(rules={"sin": _addition, "cos": _addition})

@@ -9,12 +9,29 @@ from typing import TYPE_CHECKING
 from verify.operators import is_complex
 from verify.provers.algebra.parts import replaced
 from verify.provers.algebra.polynomials import UNIT, Atom, Exponent, Poly, cancel
-from verify.provers.algebra.ratios import MINUS_ONE, Ratio, power_term, product
+from verify.provers.algebra.ratios import MINUS_ONE, Ratio, power_term, product, total
 from verify.provers.zero.constants import by_coefficients
-from verify.terms import IMAGINARY, ONE, PI, Apply, Term, apply, children, op_of
+from verify.terms import IMAGINARY, ONE, PI, ZERO, Apply, Number, Term, apply, children, op_of
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
+
+
+def gathered(poly: Poly, simplifier: Simplifier) -> Term | None:
+    """xᵃ·xᵇ = xᵃ⁺ᵇ wherever the left is defined, even if the sign of x forbids the way back."""
+    bases = {children(atom.term)[0] for atom in poly.atoms if op_of(atom.term) == "pow" and not atom.divisible}
+    parts = []
+    for monomial, value in poly.terms.items():
+        exponents: dict[Term, Term] = {}
+        others = []
+        for atom, power in monomial:
+            base, exponent = children(atom.term) if op_of(atom.term) == "pow" else (atom.term, ONE)
+            if base in bases and not (atom.divisible and op_of(atom.term) == "exp"):
+                exponents[base] = exponents.get(base, ZERO) + exponent * power
+            else:
+                others.append(power_term(atom, power))
+        parts.append(product([Number(value), *others, *(base**exponent for base, exponent in exponents.items())]))
+    return total(parts) if bases and simplifier.ratio(total(parts)).top != poly else None
 
 
 def independent(poly: Poly, simplifier: Simplifier) -> Term | None:
@@ -60,16 +77,16 @@ def _dependences(exponents: dict[Term, Ratio]) -> Iterator[tuple[Term, dict[Term
 
 
 def by_exponentials(poly: Poly, simplifier: Simplifier) -> bool:
-    parted = {children(atom.term)[0] for atom in poly.atoms if op_of(atom.term) in ("re", "im")}
-
     def replacement(atom: Atom, power: Exponent) -> Term | None:
-        match term := power_term(atom, power) if atom.divisible else atom.term:
+        match power_term(atom, power) if atom.divisible else atom.term:
             case Apply("cos" | "sin" as op, (x,)):
                 ahead, back = apply("exp", IMAGINARY * x), apply("exp", -(IMAGINARY * x))
                 return ((ahead + back) / 2 if op == "cos" else (ahead - back) / (2 * IMAGINARY)) ** power
             case Apply("pow", (base, exponent)) if base == MINUS_ONE and not atom.divisible:
                 return apply("exp", IMAGINARY * PI * exponent * power)
-        return (apply("re", term) + IMAGINARY * apply("im", term)) ** power if term in parted else None
+            case Apply("pow", (base, exponent)) if is_complex(base) and not base.free:
+                return apply("exp", exponent * power * apply("log", base)) if simplifier.is_nonzero(base) else None
+        return None
 
     if not any(is_complex(atom.term) or replacement(atom, 1) for atom in poly.atoms):
         return False

@@ -10,7 +10,7 @@ from verify.provers.algebra.parts import replaced
 from verify.provers.algebra.polynomials import Poly
 from verify.provers.algebra.ratios import product, total
 from verify.provers.scalars.special import MAX_STEPS, gamma, polygamma_steps, rising
-from verify.terms import PI, ZERO, Number, Term, apply, children, op_of
+from verify.terms import FALSE, PI, ZERO, Number, Term, apply, children, op_of
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
@@ -68,7 +68,9 @@ def _multiplied(term: Term, other: Term, simplifier: Simplifier) -> Term | None:
 def _reflected(term: Term, other: Term, simplifier: Simplifier) -> Term | None:
     x, y = children(term)[-1], children(other)[-1]
     whole, sine = simplifier.number(x + y), apply("sin", PI * y)
-    if whole is None or whole not in range(-MAX_STEPS, MAX_STEPS) or not simplifier.is_nonzero(sine):
+    if whole is None or whole not in range(-MAX_STEPS, MAX_STEPS):
+        return None
+    if not simplifier.is_nonzero(sine) and simplifier.simplify(apply("integer", y)) != FALSE:
         return None
     if (order := _order(term)) not in (None, 0, 1):
         return None

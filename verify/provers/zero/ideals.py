@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpz_mpoly_ctx, fmpz_mpoly_vec
 
 from verify.provers.algebra.polynomials import Atom, Poly, Ring
+from verify.provers.algebra.ratios import poly_term
+from verify.provers.zero.expansion import ANGLES
+from verify.terms import mentions
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
@@ -17,6 +20,7 @@ _LIMITS = (40, 300, 400)  # polynomials in the basis, terms in one, bits in a co
 
 def by_equations(poly: Poly, simplifier: Simplifier) -> bool:
     atoms, unused, generators = set(poly.atoms), list(simplifier.knowledge.equations.values()), list[Poly]()
+    atoms.update(inner for atom in poly.atoms if atom.period for inner in atom.wrapped.atoms)
     while linked := [equation for equation in unused if atoms.intersection(equation.atoms)]:
         unused = [equation for equation in unused if equation not in linked]
         generators += linked
@@ -37,6 +41,15 @@ def by_equations(poly: Poly, simplifier: Simplifier) -> bool:
         return True
     basis, _ = fmpz_mpoly_vec(others, context).buchberger_naive(limits=_LIMITS)
     return any(power.reduction_primitive_part(basis) == 0 for power in (target, target * target))
+
+
+def by_known_angles(poly: Poly, simplifier: Simplifier) -> bool:
+    """Equations speak of the sine and cosine of plain angles, so the polynomial must too."""
+    knowledge = simplifier.knowledge
+    if not any(mentions(term, "sin", "cos") for term in (*knowledge.values, *knowledge.equations)):
+        return False
+    expanded = simplifier.ratio(simplifier.knowing(ANGLES).simplify(poly_term(poly))).top
+    return not expanded or (expanded != poly and by_equations(expanded, simplifier))
 
 
 def _relation(atom: Atom) -> Poly:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from verify.provers.algebra.polynomials import Monomial, Poly
 from verify.provers.algebra.ratios import poly_term, quotient
-from verify.terms import PI, apply, op_of
+from verify.terms import PI, apply, children, op_of
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
@@ -53,7 +53,8 @@ def by_logarithms(poly: Poly, simplifier: Simplifier) -> bool:
     scaled = _whole_multiples(poly, simplifier, "log")
     if scaled is None or any(op_of(a.term) == "log" and not _is_one_of(m, "log") for m in poly.terms for a, _ in m):
         return False
-    return simplifier.is_zero(apply("exp", poly_term(scaled)) - 1)
+    power = 2 if any(op_of(a.term) == "log" and op_of(children(a.term)[0]) == "abs" for a in poly.atoms) else 1
+    return simplifier.is_zero(apply("exp", power * poly_term(scaled)) - 1)
 
 
 def by_angles(poly: Poly, simplifier: Simplifier) -> bool:
