@@ -157,7 +157,7 @@ def _candidates(product: Product, simplifier: Simplifier) -> Iterator[Term]:
 def _as_function(product: Product, quantity: Term, x: Term, simplifier: Simplifier) -> Term | None:
     """The product in terms of x, which stands for the quantity, if nothing random is left."""
     coefficient, atom = simplifier.summands(quantity, is_random)[0]
-    found = replaced(product.term, {atom: (x - quantity + coefficient * atom) / coefficient})
+    found = replaced(product.term, {atom: simplifier.simplify((x - quantity) / coefficient + atom)})
     found = found if atom == quantity else simplifier.simplify(found)
     return None if is_random(found) else found
 

@@ -5,17 +5,21 @@ from functools import partial
 
 from verify.evidence.proof import Proof
 from verify.operators import LOEWNER_ORDERS, ORDERS, conditions, is_scalar, loose_shape, meaning_of, zero_like
-from verify.provers import prove_goal
+from verify.provers import arithmetic, prove_goal
+from verify.provers.algebra.facts import is_scalar_relation
+from verify.provers.deciding import holds_plainly
+from verify.provers.theory import CHANCE, woken
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.chance.classical import LEMMAS, Scene
 from verify.provers.chance.linearity import surely_exists
 from verify.provers.chance.means import Mean, is_finite
 from verify.provers.simplifier import Simplifier
-from verify.terms import TRUE, Apply, Bind, Term, apply, children, op_of, subterms, with_children
+from verify.terms import TRUE, Apply, Bind, Term, apply, children, mentions, op_of, subterms, with_children
 
 MAX_EVENTS = 4
 MAX_INSTANCES = 24
 _BUSY = "proving an inequality between means"
+_TRANSCENDENTAL = ("exp", "log", "pow", "sin", "cos", "erf")
 _MEANS = ("expectation", "conditional", "average")
 
 
@@ -38,8 +42,14 @@ def _scopes(simplifier: Simplifier | None) -> Iterator[Simplifier]:
         simplifier = simplifier.parent
 
 
-def _follows(goal: Term, simplifier: Simplifier) -> bool:
-    return simplifier.holds(goal) if simplifier.quick else prove_goal(goal, simplifier) is not None
+def _follows(goal: Term, simplifier: Simplifier, is_thorough: bool = True) -> bool:
+    """The methods for transcendental goals are slow to give up, so they get little."""
+    if simplifier.quick:
+        return simplifier.holds(goal)
+    if holds_plainly(goal, simplifier) or (is_scalar_relation(goal) and arithmetic.prove(goal, simplifier)):
+        return True
+    is_hard = not is_scalar_relation(goal) or woken(simple := simplifier.simplify(goal)) != {CHANCE} or mentions(simple, *_TRANSCENDENTAL)
+    return is_thorough and is_hard and bool(simplifier.work.attempt(lambda: prove_goal(goal, simplifier), 0.1))
 
 
 def _by_outcomes(claim: Term, simplifier: Simplifier) -> Proof | None:
@@ -108,14 +118,15 @@ def instances(claim: Term, simplifier: Simplifier) -> list[tuple[int, str, Term]
 def _by_lemmas(claim: Term, simplifier: Simplifier) -> Proof | None:
     found = instances(claim, simplifier)[:MAX_INSTANCES]
 
-    def suffice(chosen: list[tuple[int, str, Term]]) -> bool:
+    def suffice(chosen: list[tuple[int, str, Term]], is_thorough: bool = False) -> bool:
         knowing = simplifier.assuming(*(fact for _, _, fact in chosen))
-        return bool(simplifier.work.attempt(lambda: _follows(claim, knowing), 0.3))
+        return bool(simplifier.work.attempt(lambda: _follows(claim, knowing, is_thorough), 0.5))
 
     singles = ([one] for one in found if _is_plainly_enough(one[2], claim, simplifier))
     tiers = ([one for one in found if one[0] <= most] for most in sorted({one[0] for one in found if one[0] <= 2}))
     if (chosen := next(singles, None) or next(filter(suffice, tiers), None)) is None:
-        return None
+        if not (chosen := [one for one in found if one[0] == 0]) or not suffice(chosen, is_thorough=True):
+            return None
     for name in dict.fromkeys(name for _, name, _ in chosen):
         if (fewer := [one for one in chosen if one[1] != name]) and suffice(fewer):
             chosen = fewer
