@@ -1,14 +1,14 @@
-"""One problem → one result: a short search, the provers, and then a long search."""
+"""One problem → one result: searches and provers take turns, the cheapest first."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from verify import provers
 from verify.evaluate import Point
 from verify.evidence import verdicts
 from verify.evidence.atoms import with_atoms
 from verify.evidence.examination import Outcome
-from verify.evidence.proof import Proof
 from verify.evidence.restating import hidden_dependence, restated
 from verify.evidence.result import Result
 from verify.operators import conditions, plain, shape_error
@@ -16,22 +16,18 @@ from verify.search import Survey, hunt, shrink
 from verify.terms import FALSE, Apply, Effort, Problem, Term, apply, op_of
 
 
-@dataclass(frozen=True)
-class Budget:
-    """Points that must support a claim, and work in the evaluator's units."""
+class Look(NamedTuple):
+    """How many points must support a claim, and the work allowed for it in the evaluator's units."""
 
-    first_points: int
-    first_work: int
     points: int
     work: int
-    hunting: int
-    shrinking: int
 
 
-BUDGETS = {
-    Effort.QUICK: Budget(4, 8_000, 16, 25_000, 0, 8_000),
-    Effort.FULL: Budget(8, 20_000, 160, 300_000, 120_000, 100_000),
-}
+FIRST_LOOK = {Effort.QUICK: Look(4, 8_000), Effort.FULL: Look(8, 15_000)}
+SECOND_LOOK = {Effort.QUICK: Look(16, 25_000), Effort.FULL: Look(48, 40_000)}
+LAST_LOOK = Look(200, 200_000)
+SWEEPING, HUNTING = 40_000, 100_000
+SHRINKING = {Effort.QUICK: 8_000, Effort.FULL: 60_000}
 _FEWEST_POINTS = 3
 
 
@@ -45,30 +41,49 @@ def judge(problem: Problem) -> Result:
 class _Case:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.goal = problem, restated(problem)
-        self.budget, self.is_quick = BUDGETS[problem.effort], problem.effort is Effort.QUICK
+        self.is_quick = problem.effort is Effort.QUICK
         self.survey = Survey(self.goal)
 
     def result(self) -> Result:
-        survey, budget = self.survey, self.budget
-        survey.extend(budget.first_points, budget.first_work, is_thorough=not self.goal.claim.free)
-        proof = None if survey.failure else self._proof()
-        if proof and (live := self._live_point()) is not None and not survey.failure:
-            if len(survey.doubts) > len(survey.support):
-                return verdicts.undecided(self.problem, "A proof was found, but numerical estimates disagree with it.")
-            return verdicts.proved(self.problem, proof, live)
-        if not survey.failure and self.goal.symbols:
-            survey.extend(budget.points, budget.work, is_thorough=True)
-            hunt(survey, budget.hunting)
-            if not survey.failure and not self.is_quick:
-                self._visit_a_model([*self.goal.facts, *conditions(self.goal.claim), apply("not", self.goal.claim)])
-        if survey.failure:
-            return verdicts.failed(self.problem, shrink(survey, survey.failure, budget.shrinking).point)
+        survey, effort = self.survey, self.problem.effort
+        stages: list[Callable[[], Result | None]] = [
+            lambda: survey.extend(*FIRST_LOOK[effort]),
+            lambda: self._by_proof(quick=True),
+            lambda: survey.extend(*SECOND_LOOK[effort], is_thorough=True),
+            self._by_evaluation,
+        ]
+        if not self.is_quick:
+            stages += [
+                lambda: self._by_proof(quick=False),
+                lambda: survey.sweep(SWEEPING),
+                lambda: survey.extend(*LAST_LOOK, is_thorough=True),
+                lambda: hunt(survey, HUNTING),
+                lambda: self._visit_a_model(apply("not", self.goal.claim)),
+            ]
+        for stage in stages:
+            result = stage()
+            if survey.failure:
+                return verdicts.failed(self.problem, shrink(survey, survey.failure, SHRINKING[effort]).point)
+            if result:
+                return result
         return self._without_a_decision()
 
-    def _proof(self) -> Proof | None:
-        if not self.goal.claim.free and self.survey.outcomes[Outcome.HOLDS]:
-            return verdicts.BY_EVALUATION
-        return None if shape_error(self.goal.claim) else provers.prove(self.goal, self.is_quick)
+    def _by_evaluation(self) -> Result | None:
+        certified = [trial for trial in self.survey.support if trial.found.outcome is Outcome.HOLDS]
+        if certified and not self.goal.claim.free:
+            return verdicts.proved(self.problem, verdicts.BY_EVALUATION, certified[0].point, quick=True)
+        return None
+
+    def _by_proof(self, quick: bool) -> Result | None:
+        if (result := self._by_evaluation()) or shape_error(self.goal.claim):
+            return result
+        if (proof := provers.prove(self.goal, quick)) is None:
+            return None
+        if (live := self._live_point()) is None:
+            return self._without_a_live_point()
+        if len(self.survey.doubts) > len(self.survey.support):
+            return verdicts.undecided(self.problem, "A proof was found, but numerical estimates disagree with it.")
+        return verdicts.proved(self.problem, proof, live, quick)
 
     def _live_point(self) -> Point | None:
         survey = self.survey
@@ -76,17 +91,17 @@ class _Case:
         if not survey.support and is_hard and (relaxed := with_atoms(self.goal)) != self.goal:
             # The claim may be false of free atoms, so only its being defined is asked.
             other = Survey(replace(relaxed, claim=verdicts.being_defined(relaxed.claim)))
-            other.extend(1, self.budget.work)
+            other.extend(1, SECOND_LOOK[self.problem.effort].work)
             if other.support:
                 return other.support[0].point
-        survey.extend(1, self.budget.work)
+        survey.extend(1, SECOND_LOOK[self.problem.effort].work)
         if not survey.support:
-            self._visit_a_model([*self.goal.facts, *conditions(self.goal.claim)])
+            self._visit_a_model()
         return survey.support[0].point if survey.support else None
 
-    def _visit_a_model(self, facts: Sequence[Term]) -> None:
+    def _visit_a_model(self, *wishes: Term) -> None:
         """A solver finds points in regions that are too thin to sample."""
-        if model := provers.suggest(facts):
+        if self.goal.symbols and (model := provers.suggest([*self.goal.facts, *conditions(self.goal.claim), *wishes])):
             self.survey.visit_completed(model)
 
     def _without_a_decision(self) -> Result:
@@ -95,10 +110,8 @@ class _Case:
             return verdicts.failed(problem, survey.doubts[0].point)
         if not survey.support:
             return self._without_a_live_point()
-        is_varied = len(survey.support) >= _FEWEST_POINTS or (
-            survey.run.work > 0 and not survey.outcomes[Outcome.UNKNOWN]
-        )
-        if not is_varied or survey.doubts:
+        is_all_there_is = not self.goal.symbols or (survey.run.work > 0 and not survey.outcomes[Outcome.UNKNOWN])
+        if (len(survey.support) < _FEWEST_POINTS and not is_all_there_is) or survey.doubts:
             return verdicts.undecided(
                 problem, f"No proof was found, and too few points could be checked{self._cause()}."
             )
@@ -116,7 +129,7 @@ class _Case:
         if self.goal.facts and provers.prove(replace(self.goal, claim=FALSE), self.is_quick):
             return verdicts.contradictory(self.problem)
         unguided = Survey(self.goal, is_guided=False)
-        unguided.extend(1, self.budget.work)
+        unguided.extend(1, SECOND_LOOK[self.problem.effort].work)
         # An unknown function may well be one for which the claim is defined.
         is_fair = not any(symbol.role or symbol.opaque or symbol.random for symbol in self.goal.symbols)
         if (

@@ -23,6 +23,7 @@ WRITTEN_OUT = [
     *(apply(op, x / 2) for op in (*COMMON, *RARE)),
     *(apply(op, A * apply("transpose", A)) for op in ("eig_min", "eig_max", "spectral", "nuclear", "singular_min")),
     *(apply(op, x * z) for op in ("re", "im")),
+    apply("polynomial_root", 1, -1, -1, 0, 1),
     apply("gcd", n, 6),
     apply("entry", x * C, 2, 1),
     apply("zeros", n, 2),

@@ -83,8 +83,24 @@ def are_identical(left: Term, right: Term, env: Env) -> bool:
         return True
     if not (left.free or right.free):
         with suppress(Unknown):
-            return not _Exact(env).of(left - right).top
+            return not _reduced(_Exact(env).of(left - right).top)
     return False
+
+
+def _reduced(polynomial: _Polynomial) -> _Polynomial:
+    """With the powers of each `polynomial_root` brought below its degree."""
+    for monomial, coefficient in polynomial.items():
+        for root, power in monomial:
+            if isinstance(root, Apply) and root.op == "polynomial_root" and power >= (degree := len(root.args) - 2):
+                *lower, leading = (_FIELD(rational(c.value)) for c in root.args[1:] if isinstance(c, Number))
+                rest = monomial - {(root, power)}
+                exponents = range(power - degree, power)
+                parts = [
+                    (rest | {(root, k)} if k else rest, -coefficient * c / leading)
+                    for k, c in zip(exponents, lower, strict=True)
+                ]
+                return _reduced(_sum(*polynomial.items(), (monomial, -coefficient), *parts))
+    return polynomial
 
 
 class _Exact:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
 
-from flint import acb, arb, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from verify.evaluate.env import Env
 from verify.numbers import Matrix, Misfit, TooClose, Unknown, Value, matrices
@@ -43,8 +43,8 @@ def value(term: Term, env: Env) -> Value:
         if isinstance(known, Matrix):
             env.spend(len(known.rows) * len(known.rows[0]))
         else:
-            env.spend(1)
             known = tidy(known)
+            env.spend(1 + (known.height_bits() // 512 if isinstance(known, fmpq) else ctx.prec // 256))
             if env.run.is_exact and isinstance(known, arb):
                 known = _snapped(term, known, env)
         env.memo[term] = known

@@ -12,7 +12,7 @@ from verify.evidence.restating import restated
 from verify.evidence.result import Evidence, Result, Verdict
 from verify.evidence.showing import error_bar, shown_witness
 from verify.operators import RELATIONS, is_infinite, latex, plain, shape_error, zero_like
-from verify.terms import TRUE, Basis, Effort, Problem, Term, apply, children, op_of
+from verify.terms import TRUE, Basis, Problem, Term, apply, children, op_of
 from verify.terms.storage import point_to_json, problem_to_json
 
 BY_EVALUATION = Proof("evaluation", "Both sides were computed exactly, or to enclosures that settle it.")
@@ -50,12 +50,12 @@ def is_live(problem: Problem, point: Point) -> bool:
     return examine(goal, point, is_thorough=False).outcome.is_support
 
 
-def proved(problem: Problem, proof: Proof, live: Point) -> Result:
+def proved(problem: Problem, proof: Proof, live: Point, quick: bool) -> Result:
     """`live` is a point where the search found the claim to hold, so that the proof is not vacuous."""
     lemmas = (("lemmas", ", ".join(proof.lemmas)),) if proof.lemmas else ()
     trusts = (("trusts", ", ".join(proof.trusts)),) if proof.trusts else ()
     data = {"method": proof.method, "trusts": list(proof.trusts), "lemmas": list(proof.lemmas)}
-    more = {"certificate": proof.certificate, "point": point_to_json(live), "quick": problem.effort is Effort.QUICK}
+    more = {"certificate": proof.certificate, "point": point_to_json(live), "quick": quick}
     return _result(problem, Verdict.PROVED, proof.summary, _evidence(problem, "proof", lemmas + trusts, data | more))
 
 

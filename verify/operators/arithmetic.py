@@ -3,16 +3,31 @@
 import re
 from functools import reduce
 
-from flint import acb, arb, fmpq
+from flint import acb, arb, fmpq, fmpq_poly
 
-from verify.numbers import Undefined, Value, matrices, scalars
+from verify.numbers import Undefined, Unknown, Value, matrices, scalars
 from verify.numbers.matrices import scalar
 from verify.operators import sorts
 from verify.operators.differentials import chain, linear, times, total
-from verify.operators.notation import Level, Printed, Printer, template
+from verify.operators.notation import Level, Printed, Printer, pick, template
 from verify.operators.record import Changes, Operator, define
 from verify.operators.sorts import ShapeError, always, field, is_complex, kind_of, loose_shape, same_shape, same_size
-from verify.terms import ONE, SCALAR, ZERO, Apply, Bind, Kind, Number, Shape, Term, apply, children, op_of
+from verify.terms import (
+    ONE,
+    SCALAR,
+    ZERO,
+    Apply,
+    Bind,
+    Kind,
+    Number,
+    Shape,
+    Symbol,
+    Term,
+    apply,
+    as_term,
+    children,
+    op_of,
+)
 
 
 def _infinity() -> Value:
@@ -131,7 +146,26 @@ def _root_domain(x: Term, n: Term) -> tuple[Term, ...]:
     return (*natural, sign if isinstance(n, Number) else apply("or", sign, apply("integer", (n + 1) / 2)))
 
 
+def _polynomial_root(k: Value, *coefficients: Value) -> Value:
+    if not all(isinstance(c, fmpq) for c in coefficients):
+        raise Unknown("the coefficients of a polynomial are not rational")
+    roots = [z.real for z, _ in fmpq_poly(list(coefficients)).complex_roots() if z.imag == 0]  # in rising order
+    if not 1 <= (place := scalars.integer(scalar(k))) <= len(roots):
+        raise Undefined("the polynomial has fewer real roots")
+    return roots[place - 1]
+
+
+def _print_polynomial_root(show: Printer, term: Apply | Bind) -> Printed:
+    k, *coefficients = term.args
+    t = Symbol("t")
+    powers = [(c, t**n if n > 1 else t if n else ONE) for n, c in enumerate(coefficients) if c != ZERO]
+    polynomial = total(-power if c == as_term(-1) else times(c, power) for c, power in reversed(powers))
+    name = pick(show, r"\operatorname{realroot}", "real root")
+    return f"{name}_{show(k)}({show(polynomial)})", Level.POWER
+
+
 define(
+    Operator("polynomial_root", _print_polynomial_root, sorts.scalars, always(Kind.REAL), _polynomial_root),
     Operator("pi", template(r"\pi", "π"), sorts.scalars, always(Kind.REAL), arb.pi),
     Operator("euler_gamma", template(r"\gamma", "γ"), sorts.scalars, always(Kind.REAL), arb.const_euler),
     Operator("imaginary", template("i", "i"), sorts.scalars, always(Kind.COMPLEX), lambda: acb(0, 1)),

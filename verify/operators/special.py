@@ -50,7 +50,7 @@ def _binomial(x: Scalar, k: int) -> Scalar:
 
 
 def _falling(x: Scalar, k: int) -> Scalar:
-    if k > 1000:
+    if k > 200 or (isinstance(x, fmpq) and x.height_bits() > 200):
         return ball(x - k + 1).rising(k) / _factorial(k)
     return prod(((x - j) / (j + 1) for j in range(k)), start=fmpq(1))
 

@@ -185,6 +185,8 @@ class _Writer:
             case "cases", _:
                 pairs = (f"({self.code(v)}, {self.test(c)})" for v, c in zip(args[::2], args[1::2], strict=True))
                 return f"Piecewise({', '.join(pairs)})"
+            case "polynomial_root", (k, *coefficients):
+                return f"Poly([{self._list(tuple(coefficients[::-1]))}], Dummy()).real_roots()[{self.code(k)} - 1]"
             case "integer", (x,):
                 return self.code(Apply("eq", (x, Apply("floor", (x,)))))
             case "pick", (index, *values):

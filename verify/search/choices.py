@@ -46,6 +46,7 @@ class Mood(Enum):
 
     GENERIC = auto()
     SMALL = auto()  # small integers, with many zeros and ties
+    SPARSE = auto()  # half of them 0
     POSITIVE = auto()
     EDGE = auto()  # at or near the ends of their ranges, or near numbers that the claim mentions
     TINY = auto()
@@ -113,6 +114,8 @@ class Choices:
                     draw.choice((2 ** draw.randint(2, 16), draw.randint(2, 40) ** 2)) + draw.choice((0, 0, 1, -1))
                 )
             return Fraction(draw.randint(5, 99) * 10 ** draw.choice((0, 0, 0, 0, 1, 1, 2, 4, 8)), 1 if whole else 3)
+        if mood is Mood.SPARSE:
+            return Fraction(draw.randint(0, 1))
         if mood is Mood.SMALL:
             return Fraction(draw.choice((0, 1, 1, 1, 2, 2, 3)))
         if whole:

@@ -112,7 +112,8 @@ class Drawing:
         if self._bounds or any(op_of(fact).startswith("loewner") for fact in self.facts):
             prior = 10.0 if structure in structures.DEFINITE else 0.5
         else:
-            prior = 60.0 if structure is structures.generic else 6.0 if structure is structures.low_rank else 2.0
+            usual = 8.0 if self.choices.mood is Mood.MIXED else 60.0
+            prior = usual if structure is structures.generic else 6.0 if structure is structures.low_rank else 2.0
         met, missed = self.record[structure, True], self.record[structure, False]
         return prior * ((met + 1) / (met + missed + 1)) ** 3
 

@@ -6,7 +6,21 @@ from random import Random
 
 from verify.operators import RELATIONS, conditions, is_random, is_scalar, shape_error
 from verify.search.solving import isolate
-from verify.terms import Apply, Bind, Kind, Number, Role, Symbol, Term, apply, op_of, substitute, subterms
+from verify.terms import (
+    ZERO,
+    Apply,
+    Bind,
+    Kind,
+    Number,
+    Role,
+    Symbol,
+    Term,
+    apply,
+    children,
+    op_of,
+    substitute,
+    subterms,
+)
 
 
 @dataclass(frozen=True)
@@ -100,7 +114,10 @@ def aims(claim: Term) -> list[Term]:
             case Apply("implies" | "iff", sides):
                 found += sides
             case Apply(op, (a, b)) if op in (*RELATIONS, "max", "min") and (part != claim or op != "eq"):
-                found.append(apply("eq", a, b))
+                found += [
+                    apply("eq", a, b),
+                    *(apply("eq", x, 0) for x in children(a) if op_of(a) == "mul" and b == ZERO),
+                ]
             case Apply("abs" | "sign" | "sqrt", (x,)):
                 found.append(apply("eq", x, 0))
             case Apply("floor" | "ceil", (x,)):

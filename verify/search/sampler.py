@@ -142,7 +142,7 @@ class Sampler:
         start = dict(choices.numbers)
         is_linear = drawing.structure is None or drawing.structure in LINEAR
         for unknowns in (scales, entries if is_linear else [], entries[-1:]):
-            if unknowns and self._solved(drawing, equations, unknowns):
+            if unknowns and self._solved(drawing, equations, unknowns) and all(choices.numbers[k] for k in scales):
                 yield drawing.term()
             choices.numbers |= start
 
@@ -151,7 +151,7 @@ class Sampler:
 
         def gaps(values: Sequence[Fraction]) -> list[fmpq] | None:
             numbers.update(zip(keys, values, strict=True))
-            self.run.work -= 40
+            self.run.work -= 40 + 4 * len(numbers)
             return _gaps(equations, {**drawing.point, drawing.symbol: drawing.term()})
 
         if (solution := solve_linear(gaps, [numbers[key] for key in keys])) is None:

@@ -11,7 +11,9 @@ from verify.operators import plain
 from verify.search.choices import Choices, Key, Mood
 from verify.search.plan import dimensions
 from verify.search.ranges import approximately, rough_value
+from verify.search.structures import ANY_SHAPE, constant
 from verify.search.survey import Survey, Trial
+from verify.terms import children
 
 _SIMPLEST = tuple(map(Fraction, ["0", "1", "-1", "2", "1/2", "-2", "3", "-1/2"]))
 
@@ -33,6 +35,7 @@ class _Shrinker:
         if self._best.choices is None or not self._survey.problem.facts:
             self._as_plain_numbers()
         self._lower_dimensions()
+        self._level_long_vectors()
         for _ in range(3):
             before = self._best
             self._simplify_choices()
@@ -90,6 +93,14 @@ class _Shrinker:
                     fresh.picks["aim"] = choices.picks["aim"]
                     if self._attempt(fresh, tries=6):
                         break
+
+    def _level_long_vectors(self) -> None:
+        """Too many entries to shrink one by one."""
+        for symbol, term in self._best.point.items():
+            if self._best.choices and len(children(term)) > 8:
+                key = symbol.name, symbol.role
+                level = {(key, "structure"): ANY_SHAPE.index(constant)}
+                self._attempt(self._best.choices.edited({(key, 0, 0): Fraction(1)}, level))
 
     def _simplify_choices(self) -> None:
         for key in list(self._best.choices.used) if self._best.choices else ():

@@ -79,7 +79,7 @@ def solve_linear(gaps: Gaps, start: Sequence[Fraction]) -> list[Fraction] | None
 
 
 def polynomial_roots(gap: Callable[[Fraction], fmpq | None], most_degree: int = 6) -> list[Term]:
-    """The real roots of a function that turns out to be a polynomial: exact up to quadratic factors, else close."""
+    """The real roots of a function that turns out to be a polynomial."""
     polynomial, basis = fmpq_poly([0]), fmpq_poly([1])
     for node in (Fraction(k, 7) for k in (8, 17, 3, 23, 12, 30, 5, 19)[: most_degree + 2]):
         if (height := gap(node)) is None:
@@ -101,4 +101,5 @@ def _roots(factor: fmpq_poly) -> list[Term]:
         spread = centre**2 - c / higher[0]
         radical = apply("sqrt", spread)
         return [] if spread < 0 else [centre + radical, centre - radical] if centre else [radical, -radical]
-    return [Number(fraction(z.real.mid().fmpq())) for z, _ in factor.complex_roots() if z.imag == 0]
+    count = sum(z.imag == 0 for z, _ in factor.complex_roots())
+    return [apply("polynomial_root", k + 1, c, b, *higher) for k in range(count)]

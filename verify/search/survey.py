@@ -3,14 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count
+from functools import cache
+from itertools import count, product
 
 from verify.evaluate import Point, Run
 from verify.evidence.examination import Examination, Outcome, examine
+from verify.operators import is_scalar
 from verify.search.choices import Choices, Mood
 from verify.search.ranges import approximately, rough_value
 from verify.search.sampler import Sampler
-from verify.terms import Kind, Number, Problem, Role, apply
+from verify.terms import Kind, Number, Problem, Role, Term, apply, as_term
 
 _FIRST_MOODS = (Mood.SMALL, Mood.GENERIC, Mood.POSITIVE, Mood.GENERIC, Mood.MIXED, Mood.EDGE)
 _LATER_MOODS = (
@@ -23,8 +25,11 @@ _LATER_MOODS = (
     Mood.TINY,
     Mood.POSITIVE,
     Mood.EDGE,
+    Mood.SPARSE,
+    Mood.SPARSE,
 )
 _TRIES = 12
+_SWEPT = (0, 300, 24, 9, 5)  # values for each symbol, by the number of symbols
 WORK_AT_A_POINT = 60_000
 
 
@@ -53,6 +58,7 @@ class Survey:
     def extend(self, points: int, work: int, is_thorough: bool = False) -> None:
         """Go on until that many points support the claim, or one refutes it, or the work is spent."""
         self.run.work = work
+        points = points if self.problem.symbols else 2  # the one point may be looked at again, more closely
         for _ in range(4 * points + 20 if self.problem.symbols else 1):
             if self.failure or len(self.support) >= points or self.run.work < 0:
                 return
@@ -66,6 +72,21 @@ class Survey:
                 self.visit(point, choices, is_thorough and (len(self.support) < 16 or seed % 8 == 0))
                 if aim:
                     self._visit_beside(point, choices)
+
+    def sweep(self, work: int) -> None:
+        """Every combination of simple values, for a few numbers: a failure may need each to be just so."""
+        symbols = sorted(self.problem.symbols, key=lambda symbol: symbol.name)
+        if not 0 < len(symbols) < len(_SWEPT) or not all(is_scalar(s) and not (s.role or s.random) for s in symbols):
+            return
+        self.run.work = work
+        columns = [_simple_values(symbol.kind)[: _SWEPT[len(symbols)]] for symbol in symbols]
+        for places in sorted(product(*(range(len(column)) for column in columns)), key=sum):
+            point = {symbol: column[k] for symbol, column, k in zip(symbols, columns, places, strict=True)}
+            if self.run.work < 0:
+                return
+            if (found := self.examine(point)).outcome.is_counterexample:
+                self.failure = Trial(point, found)
+                return
 
     def visit(self, point: Point, choices: Choices | None = None, is_thorough: bool = False) -> None:
         identity = frozenset({*point.items(), is_thorough})
@@ -81,7 +102,7 @@ class Survey:
             self.failure = trial
         elif outcome is Outcome.SEEMS_TO_FAIL:
             self.doubts.append(trial)
-        elif outcome.is_support and (is_new or not self.support):
+        elif outcome.is_support and (is_new or (outcome is Outcome.HOLDS and not self.problem.symbols)):
             self.support.append(trial)
 
     def visit_completed(self, partial: Point) -> None:
@@ -112,3 +133,14 @@ class Survey:
             step = Fraction(1, choices.random.choice((1, 10, 1000, 10**6)) if symbol.kind > Kind.INTEGER else 1)
             for beside in (x + step, x - step):
                 self.visit({**point, symbol: Number(beside)})
+
+
+@cache
+def _simple_values(kind: Kind) -> list[Term]:
+    if kind is Kind.BOOLEAN:
+        return [as_term(0), as_term(1)]
+    if kind is Kind.NATURAL:
+        return [as_term(n) for n in range(1, 301)]
+    denominators = (1,) if kind is Kind.INTEGER else (1, 2, 3, 4, 5)
+    numbers = {Fraction(p, q) for p in range(-150, 151) for q in denominators}
+    return [as_term(x) for x in sorted(numbers, key=lambda x: (abs(x.numerator) + x.denominator, x.denominator, -x))]
