@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from verify.reading.layout import Row, text_of
-from verify.terms import SCALAR, Kind, Role, Symbol, Term
+from verify.terms import SCALAR, Kind, Role, Shape, Symbol, Term
 
 # A name in one role. That of a family has `#` for each index: `x_{#}`, `\bar{y}_{#,\bullet}`, `w^{(#)}`.
 Key = tuple[Role, str]
@@ -39,7 +39,9 @@ class Context:
     guessed: Mapping[Key, str] = field(default_factory=dict)  # those of them that are in doubt, with the guess
     extents: Mapping[Slot, tuple[Term, Term]] = field(default_factory=dict)  # the first and last index
     loose_extents: frozenset[Slot] = frozenset()  # those of them that only the sums show
+    domains: Mapping[str, Shape] = field(default_factory=dict)  # the shape that a declared function takes
     dependences: Mapping[str, tuple[Row, ...]] = field(default_factory=dict)  # `y` varies with `x` in dy/dx
+    has_identity: bool = False  # `I` is the identity, even if no symbol is a matrix
     densities: frozenset[str] = frozenset()  # the names that stand before a conditioning bar
     integrated: tuple[str, ...] = ()  # the variables of the integrals nearby
     choices: Mapping[str, str] = field(default_factory=dict)
@@ -57,7 +59,7 @@ class Context:
 
     @cached_property
     def has_matrices(self) -> bool:
-        return any(symbol.shape != SCALAR for symbol in self.symbols)
+        return self.has_identity or any(symbol.shape != SCALAR for symbol in self.symbols)
 
     @cached_property
     def has_complex(self) -> bool:

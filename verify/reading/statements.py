@@ -34,7 +34,10 @@ class Link:
 
 def read_statement(claim: str, givens: Sequence[str] = ()) -> list[Problem | Unread]:
     """One outcome for each link of the claim's chain."""
-    return [link.outcome for link in read_stated(parse(claim), [(parse(text), Given(text)) for text in givens])]
+    outcomes = [link.outcome for link in read_stated(parse(claim), [(parse(text), Given(text)) for text in givens])]
+    if len(outcomes) == 1 and isinstance(outcomes[0], Unread):
+        return [replace(outcomes[0], text=claim if len(claim) < 500 else claim[:500] + " …")]
+    return outcomes
 
 
 def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
@@ -103,5 +106,5 @@ def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequ
     except Unreadable as error:
         return Unread(error.reason, text_of(step.row), error.token or step.token)
     implied = [Given(latex(fact), Basis.DEFINED, (fact,)) for fact in reading.facts]
-    guessed = [Given(text, Basis.GUESSED) for text in dict.fromkeys(guess.text for guess in (*doubts, *reading.guesses))]
+    guessed = [Given(guess.text, Basis.DEFINED if guess.is_instance else Basis.GUESSED) for guess in dict.fromkeys((*doubts, *reading.guesses))]
     return Problem(reading.term, (*givens, *implied, *guessed))

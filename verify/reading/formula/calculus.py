@@ -13,7 +13,7 @@ from verify.reading.formula.shapes import total
 from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import CURLY, EVALUATION, GROUP, ROUND, SQUARE
 from verify.reading.layout.vocabulary import ADDITIVE
-from verify.terms import ONE, ZERO, Apply, Kind, Role, Symbol, Term, apply, as_term, rewrite, substitute
+from verify.terms import ONE, ZERO, Apply, Kind, Role, Symbol, Term, apply, as_term, op_of, rewrite, substitute
 
 Body = Callable[[], Term]
 _MAX_ORDER = 12
@@ -188,17 +188,17 @@ def _by(reader: Reader, row: Row, body: Body, node: Node) -> Term:
     with reader.binding(values, moving=name != "#"):
         inner = body()
     if variable not in inner.free:
-        _note_dependence(reader, inner, row)
+        _note_dependence(reader, inner, row, r"\partial" in node.latex)
     return reader.close("derivative", variable, inner, at)
 
 
-def _note_dependence(reader: Reader, body: Term, variable: Row) -> None:
+def _note_dependence(reader: Reader, body: Term, variable: Row, is_partial: bool) -> None:
     """Nobody differentiates a constant: in dy/dx, y varies with x."""
     letters = sorted(body.free & reader.uses.seen.keys(), key=lambda symbol: symbol.name)
     varying = [one for one in letters if one.role is Role.VARIABLE and reader.uses.seen[one] not in reader.uses.kinds and one.name not in tuple("abckC")]
     varying = [one for one in varying if one.name[0] in "fghuvwxyz" or one.name[0].isupper()] or varying
     is_member = bool(variable[0].sub) and any(one.name == variable[0].name and one.role is Role.FAMILY for one in letters)
-    if not is_member and (reader.context.stated or len(letters) == 1):
+    if not is_member and ((reader.context.stated and not is_partial) or len(letters) == 1 and (not is_partial or op_of(body) in ("", "call"))):
         for symbol in varying:
             reader.uses.dependences.setdefault(symbol.name, {})[variable] = None
     if letters and not is_member:

@@ -4,19 +4,28 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
 
-from verify.operators import is_scalar, loose_shape, shape_error
+from verify.operators import is_scalar, shape_error
 from verify.reading.context import Definition, Key, symbol_of
 from verify.reading.formula import densities, indices, names, scripts, standard
 from verify.reading.formula.ellipses import Run, column, listing
 from verify.reading.formula.reader import Cursor, Reader, stop
-from verify.reading.formula.shapes import is_column
-from verify.reading.layout import Form, Node, Row, has_sign, names_in, split, text_of
+from verify.reading.formula.shapes import entrywise, is_column
+from verify.reading.layout import Form, Node, Row, has_sign, names_in, parse, split, text_of
 from verify.reading.layout.nodes import CURLY, ROUND, SQUARE
 from verify.reading.layout.vocabulary import ADDITIVE, RELATIONS
-from verify.terms import Role, Symbol, Term, apply, children, op_of
+from verify.terms import SCALAR, Role, Symbol, Term, apply, children, op_of
 
 _SEPARATORS = (",", ";", r"\mid", r"\|")
 _FUNCTION_LETTERS = frozenset([*"fgFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell", r"\mathcal{L}"])
+_USUAL = {
+    name: Definition(Role.FUNCTION, name, parse(body), ("x",))
+    for name, body in {
+        "relu": r"\max(0, x)",
+        "sigmoid": r"\frac{1}{1 + \exp(-x)}",
+        "softplus": r"\log(1 + \exp(x))",
+        "logit": r"\log\frac{x}{1 - x}",
+    }.items()
+}
 
 
 def stem_of(reader: Reader, node: Node) -> Node:
@@ -163,7 +172,10 @@ def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: 
             return children(arguments[0])[-1]
         reader.atoms[f"nothing is known of the inverse function of `{key[1]}`"] = None
         return apply("call", Symbol(f"{key[1]}^{{-1}}", role=Role.FUNCTION, opaque=True), *leading, *arguments)
-    meaning = reader.lookup(key) or reader.undeclared(key)
+    meaning = reader.lookup(key) if reader.context.is_declared(key) else _USUAL.get(node.word.lower())
+    if meaning is None and reader.context.stated and len(node.word) > 1:
+        raise stop("the function {} is not known; define it with `:=`, or give its type", node.bare)
+    meaning = meaning or reader.lookup(key) or reader.undeclared(key)
     if isinstance(meaning, Symbol):
         return _unknown(reader, node, meaning, leading, arguments)
     if len(meaning.parameters) != len(leading) + len(arguments):
@@ -174,7 +186,7 @@ def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: 
 
     value = standard.differentiated(reader, node, rule, arguments[0])
     if len(arguments) == 1 and is_column(arguments[0]) and shape_error(value) and not shape_error(arguments[0]):
-        each = standard.entrywise(reader, node, lambda x: standard.differentiated(reader, node, rule, x), arguments[0])
+        each = entrywise(reader, node.bare.latex, lambda x: standard.differentiated(reader, node, rule, x), arguments[0])
         if not shape_error(each):
             return each
         reader.guesses.popitem()
@@ -189,12 +201,12 @@ def _unknown(reader: Reader, node: Node, function: Symbol, leading: list[Term], 
         raise stop("the order of the derivative {} is not a number", node)
     if order > 20 or (order and len(arguments) > 1):
         raise stop("it is not clear which derivative {} is", node)
-    signature = (len(leading), *map(loose_shape, arguments))
-    if reader.signatures.setdefault(function, signature) != signature:
-        if len(reader.signatures[function]) == len(signature) == 2 and is_column(arguments[0]):
-            return standard.entrywise(reader, node, lambda x: _unknown(reader, node, function, leading, [x]), arguments[0])
-        if len(reader.signatures[function]) != len(signature):
-            raise stop("{} has a different number of arguments elsewhere", node)
+    if reader.context.domains.get(function.name) == SCALAR and not all(map(is_scalar, arguments)):
+        if len(arguments) > 1 or not is_column(arguments[0]):
+            raise stop("{} is a function of one scalar", node)
+        return entrywise(reader, node.bare.latex, lambda x: _unknown(reader, node, function, leading, [x]), arguments[0])
+    if reader.arities.setdefault(function, len(arguments)) != len(arguments):
+        raise stop("{} has a different number of arguments elsewhere", node)
     inverse = Symbol(f"{function.name}^{{-1}}", role=Role.FUNCTION, opaque=True)
     if not node.primes and not node.sup and op_of(arguments[0]) == "call" and children(arguments[0])[:-1] == (inverse,):
         return children(arguments[0])[-1]

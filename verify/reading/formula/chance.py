@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from verify.operators import is_scalar, kind_of
-from verify.reading.formula import atoms, densities, logic, scripts, standard
-from verify.reading.formula.reader import Cursor, Reader, joined_by, stop
+from verify.operators import is_random, is_scalar, kind_of, loose_shape
+from verify.reading.formula import atoms, densities, laws, logic, scripts, standard
+from verify.reading.formula.reader import Cursor, Reader, is_placeholder, joined_by, stop
 from verify.reading.formula.standard import ARGUMENTS
 from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of
 from verify.reading.layout.nodes import BARS, CURLY, DOUBLE_BARS, ROUND
 from verify.reading.layout.vocabulary import ADDITIVE, RELATIONS
-from verify.terms import Kind, Role, Symbol, Term, apply, op_of
+from verify.reading.tokens import Unreadable
+from verify.terms import Kind, Role, Symbol, Term, apply, op_of, substitute
 
 _MEANS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
 _CHANCES = ("P", r"\mathbb{P}", r"\mathrm{P}", r"\mathbf{P}", r"\mathrm{Pr}")
@@ -101,6 +103,9 @@ def averaged(reader: Reader, row: Row, script: Row, node: Node) -> Term:
         return mean(reader.formula(subject))
     with reader.binding(variables, moving=True):
         body = reader.formula(row)
+    if len(variables) == 1 and has_sign(script, (r"\sim",)) and laws.is_named_law(law) and not is_random(body):
+        with suppress(Unreadable):
+            return _under_law(reader, *variables.values(), body, law)
     for place, (name, variable) in reversed(list(enumerate(variables.items()))):
         outer = dict(list(variables.items())[:place])
         hidden = {key: value for key, value in reader.locals.items() if key not in variables} | outer
@@ -110,6 +115,16 @@ def averaged(reader: Reader, row: Row, script: Row, node: Node) -> Term:
         body = reader.close("average", variable, body, measure)
     reader.atoms[f"the distribution `{text_of(law)}` is not given"] = None
     return body
+
+
+def _under_law(reader: Reader, variable: Symbol, body: Term, row: Row) -> Term:
+    """The mean under a law that is known, as the expectation of a random symbol of its own."""
+    law, conditions = laws.law(reader, row, variable.shape)
+    if any(map(is_placeholder, law.free | body.free - {variable})) or loose_shape(law) != variable.shape:
+        raise stop("the law {} varies", row)
+    drawn = Symbol(f"{{{variable.name.partition('#')[0]}}}_{{{text_of(row)}}}", variable.shape, random=True)
+    reader.facts |= dict.fromkeys([*conditions, apply("distributed", drawn, law)])
+    return apply("expectation", substitute(body, {variable: drawn}))
 
 
 def _conditioned(reader: Reader, row: Row) -> tuple[Row, Mean]:

@@ -81,6 +81,8 @@ def _bracketed(reader: Reader, node: Node) -> Term:
         return _tuple(reader, node)
     if node.bracket == brackets.GROUP and node.has_scripts and len(node.inside) > 1 and not node.inside[-1].bracket:
         reader.guess(f"the braces of `{node.latex}` group, although they do not show")
+    if node.bracket in (brackets.SQUARE, brackets.CURLY) and len(node.inside) == 1 and node.inside[0].name and not node.has_scripts:
+        reader.guess(f"the brackets of `{node.latex}` only group")
     if node.bracket not in (*_PLAIN, brackets.BARS, brackets.FLOOR, brackets.CEILING):
         raise stop("the brackets of {} do not match", node)
     value = reader.formula(node.inside)

@@ -21,9 +21,9 @@ from verify.reading.formula.ellipses import DOTS, Run, listing, with_runs
 from verify.reading.formula.reader import END, Cursor, Reader, Refused, stop
 from verify.reading.formula.shapes import alike, is_column, multiplied, total
 from verify.reading.layout import Form, Node, Row, text_of, unmarked
-from verify.reading.layout.vocabulary import ADDITIVE, BIG
+from verify.reading.layout.vocabulary import ADDITIVE, BIG, INFIX
 from verify.reading.tokens import Unreadable
-from verify.terms import INFINITY, Kind, Term, apply, op_of
+from verify.terms import INFINITY, Kind, Role, Term, apply, op_of
 
 _TIMES = (r"\cdot", r"\times", "*", r"\bullet")
 _LOOSE = {r"\otimes": "kron", r"\odot": "hadamard", r"\circ": "hadamard", r"\bmod": "mod"}
@@ -190,10 +190,23 @@ class Grammar(Reader):
             self.want(term, Kind.INTEGER)
         return scripts.scripted(self, apply(op, term), mark)
 
+    def _is_spelled_out(self, cursor: Cursor) -> bool:
+        r"""Whether the letters of a bare `tr`, `Re` or `\Delta x` are names that multiply."""
+        node, following = cursor.peek(), cursor.peek(1)
+        if not node.word:
+            is_known = r"\Delta" in self.locals or (Role.VARIABLE, r"\Delta") in self.context.names
+            if not is_known and self.context.stated:
+                self.guess(f"`{node.bare.latex}` is one name")
+            return is_known
+        is_short = len(node.inside) == 2 and node.word not in ("ln", "tr")
+        takes_nothing = following is END or following.sign in INFIX - ADDITIVE or (following.sign in ADDITIVE and len(node.inside) == 2)
+        takes_nothing = takes_nothing or (is_short and (bool(node.sup) or not following.bracket))
+        return takes_nothing or all(self.knows(letter.text) for letter in node.inside)
+
     def _primary(self, cursor: Cursor) -> Term:
         node = cursor.peek()
         if node.form is Form.NAME or node.form is Form.NUMBER:
-            if node.args and all(self.knows(letter.text) for letter in node.inside):
+            if node.args and self._is_spelled_out(cursor):
                 letters = (*node.inside[:-1], replace(node, text=node.inside[-1].text, args=()))
                 cursor.row = cursor.row[: cursor.index] + letters + cursor.row[cursor.index + 1 :]
             for read in (sums.extreme, calculus.limit, chance.operator, standard.function, calls.call):

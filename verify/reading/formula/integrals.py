@@ -23,7 +23,7 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
     name = text_of(differential)
     reader.uses.integrated[name] = None
     variable = reader.placeholder(name, SCALAR if name in ("e", r"\pi") else reader.shape_for(name))
-    limits = _limits(reader, node, differential, variable)
+    limits = _limits(reader, node, differential, variable, not reader.context.densities.isdisjoint(names_in(integrand)))
     with reader.binding({name: variable}, moving=True):
         body = reader.formula(integrand)
     if variable not in body.free and any(symbol.name in tuple("fgyuv") for symbol in body.free & reader.uses.seen.keys()):
@@ -101,7 +101,7 @@ def _by_substitution(reader: Reader, node: Node, integrand: Row, inner: Row) -> 
     return reader.close("integral", variable, body * rate, reader.formula(node.sub), reader.formula(node.sup))
 
 
-def _limits(reader: Reader, node: Node, differential: Row, variable: Symbol) -> tuple[Term, Term] | None:
+def _limits(reader: Reader, node: Node, differential: Row, variable: Symbol, has_density: bool) -> tuple[Term, Term] | None:
     """None for an antiderivative. A region that is not an interval has unknown ends."""
     name = text_of(differential)
     if node.sub and node.sup:
@@ -111,9 +111,9 @@ def _limits(reader: Reader, node: Node, differential: Row, variable: Symbol) -> 
     elif node.sup:
         raise stop("the integral {} has no lower limit", node)
     region = node.sub[2:] if node.sub[:1] == differential and node.sub[1:] and node.sub[1].sign == r"\in" else node.sub
-    if not region and reader.context.stated:
+    if not region and reader.context.stated and not has_density:
         return None
-    if not region:
+    if not region and not has_density:
         options = {"whole": "an integral without limits is over the whole range", "antiderivative": "an integral without limits is an antiderivative"}
         if reader.choose(r"\int", options) == "antiderivative":
             return None

@@ -38,6 +38,7 @@ class Guess:
     text: str
     key: str = ""
     options: tuple[str, ...] = ()
+    is_instance: bool = False  # it is a case of each other reading, so a counterexample to it holds for them all
 
 
 @dataclass
@@ -106,7 +107,7 @@ class Reader(ABC):
         self.facts: dict[Term, None] = {}
         self.used: set[Key] = set()
         self.indexed: dict[Term, list[Slot | tuple[Term, Term]]] = {}  # what each index has indexed
-        self.signatures: dict[Symbol, tuple[object, ...]] = {}  # how each unknown function was first called
+        self.arities: dict[Symbol, int] = {}
         self.densities: dict[Term, tuple[str, dict[str, Term], dict[str, Term]]] = {}
         self.measures: dict[str, Row] = {}
         self.in_ellipsis = False
@@ -148,11 +149,11 @@ class Reader(ABC):
     def guess(self, text: str) -> None:
         self.guesses.setdefault(text, Guess(text))
 
-    def choose(self, key: str, options: Mapping[str, str]) -> str:
+    def choose(self, key: str, options: Mapping[str, str], is_instance: bool = False) -> str:
         """The option that the context names, or else the first. Each comes with the words that tell the user of it."""
         chosen = self.context.choices.get(key, "")
         chosen = chosen if chosen in options else next(iter(options))
-        self.guesses.setdefault(options[chosen], Guess(options[chosen], key, tuple(options)))
+        self.guesses.setdefault(options[chosen], Guess(options[chosen], key, tuple(options), is_instance))
         return chosen
 
     def lookup(self, key: Key) -> Symbol | Definition | None:
@@ -171,6 +172,11 @@ class Reader(ABC):
         self.used.add(key)
         self.uses.seen[symbol := symbol_of(key)] = key
         return symbol
+
+    def describe(self, term: Term, *words: str) -> None:
+        for symbol in term.free & self.uses.seen.keys():
+            if symbol.kind >= Kind.REAL:
+                self.uses.described.setdefault(symbol, set()).update(words)
 
     def shape_for(self, name: str) -> Shape:
         """That of a bound variable, which is the shape of the letter outside."""

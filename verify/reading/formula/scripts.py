@@ -5,9 +5,9 @@ from fractions import Fraction
 from verify.operators import is_complex, is_scalar
 from verify.reading.formula import indices
 from verify.reading.formula.reader import Reader, rational, stop
-from verify.reading.formula.shapes import is_vector
+from verify.reading.formula.shapes import entrywise, is_column, is_vector
 from verify.reading.layout import Node, Row, text_of
-from verify.terms import PI, Kind, Role, Symbol, Term, apply, as_term, op_of
+from verify.terms import PI, Kind, Role, Symbol, Term, apply, as_term, children, op_of, substitute
 
 _E = apply("exp", 1)
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}")
@@ -16,13 +16,24 @@ TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}")
 def scripted(reader: Reader, value: Term, node: Node) -> Term:
     """The value of a bracket, a call or a fraction, under the node's scripts."""
     if node.primes:
-        if is_scalar(value) and not any(symbol.name[0].isupper() for symbol in value.free):
-            raise stop(r"the prime on {} names no variable; write `\frac{d}{dx}`", node)
-        for _ in range(node.primes % 2):
-            value = apply("transpose", value)
+        value = _primed(reader, value, node)
     if node.sub:
         value = _subscripted(reader, value, node)
     return powered(reader, value, node.sup) if node.sup else value
+
+
+def _primed(reader: Reader, value: Term, node: Node) -> Term:
+    if not all(map(is_scalar, (value, *value.free))) or any(symbol.name[0].isupper() and not symbol.role for symbol in value.free):
+        return apply("transpose", value) if node.primes % 2 else value
+    letters = [symbol for symbol in value.free if not symbol.role and symbol.kind >= Kind.REAL]
+    letters = [symbol for symbol in letters if symbol.name.partition("#")[0] == "x"] or letters
+    if len(letters) != 1 or node.primes > 12:
+        raise stop(r"the prime on {} names no variable; write `\frac{d}{dx}`", node)
+    reader.guess(f"the prime on a bracket is the derivative by `{letters[0].name.partition('#')[0]}`")
+    for _ in range(node.primes):
+        variable = reader.placeholder(letters[0].name.partition("#")[0])
+        value = reader.close("derivative", variable, substitute(value, {letters[0]: variable}), letters[0])
+    return value
 
 
 def _subscripted(reader: Reader, value: Term, node: Node) -> Term:
@@ -47,6 +58,7 @@ def is_transpose(reader: Reader, base: Term, mark: Row) -> bool:
     if not is_scalar(base):
         return not is_number or is_vector(base) or not reader.context.stated or base.free.isdisjoint(_squares(base))
     is_open = not base.free.isdisjoint(reader.uses.seen)
+    is_open = is_open and not (op_of(base) == "add" and any(map(rational, children(base))))
     is_product = op_of(base) == "mul" and any(not is_scalar(symbol) for symbol in base.free)
     is_latin = isinstance(base, Symbol) and (base.name[0].isalpha() or "\\math" in base.name)
     return (is_product or is_open) and (not is_number or (is_latin and not reader.context.stated))
@@ -59,6 +71,8 @@ def _squares(term: Term) -> list[Symbol]:
 def powered(reader: Reader, base: Term, mark: Row) -> Term:
     text = text_of(mark)
     if is_transpose(reader, base, mark):
+        if text == "T" and all(map(is_scalar, (base, *base.free))):
+            reader.guess("`^T` on a scalar is a transpose, not a power")
         return apply("transpose", base)
     if mark[0].sign == "-" and mark[1:] and is_transpose(reader, base, mark[1:]):
         return apply("transpose", apply("inverse", base))
@@ -83,12 +97,14 @@ def _is_surely_scalar(reader: Reader, base: Term) -> bool:
 
 
 def power(reader: Reader, base: Term, exponent: Term) -> Term:
+    if base == _E and is_column(exponent):
+        return entrywise(reader, r"\exp", lambda x: apply("exp", x), exponent)
     if base == _E:
         return apply("exp" if is_scalar(exponent) or is_vector(exponent) else "matrix_exp", exponent)
     if is_scalar(base):
         return base**exponent
     if is_vector(base):
-        reader.guess("a power of a vector is not taken entry by entry")
+        reader.guess("a power of a vector is neither taken entry by entry nor a norm")
     value = rational(exponent)
     if value is not None and value.denominator == 2:
         root = apply("matrix_sqrt", base)

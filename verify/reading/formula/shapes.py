@@ -1,6 +1,6 @@
 """Fitting terms together. `I`, `0` and a vector of ones take the shape that fits; what cannot fit is built anyway."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import product as combinations
 
@@ -124,6 +124,12 @@ def blocks(reader: Reader, cells: list[list[Term]]) -> Term:
             for line, height in zip(cells, heights, strict=True)
         ]
     return joined_by("vstack", [joined_by("hstack", line) for line in cells])
+
+
+def entrywise(reader: Reader, name: str, rule: Callable[[Term], Term], vector: Term) -> Term:
+    reader.guess(f"`{name}` of a vector is taken entry by entry")
+    i = reader.placeholder("i", kind=Kind.INTEGER)
+    return reader.close("tabulate", i, rule(apply("entry", vector, i, 1)), loose_shape(vector)[0])
 
 
 def settled(reader: Reader, term: Term) -> Term:

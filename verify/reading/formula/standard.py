@@ -8,7 +8,7 @@ from verify.reading.formula.ellipses import Run, listing
 from verify.reading.formula.names import ONES
 from verify.reading.formula.reader import Cursor, Reader, Refused, joined_by, rational, stop
 from verify.reading.formula.sets import membership
-from verify.reading.formula.shapes import blocks, is_column, is_vector, multiplied
+from verify.reading.formula.shapes import blocks, entrywise, is_column, is_vector, multiplied
 from verify.reading.layout import Form, Node, Row, has_sign, listed, text_of
 from verify.reading.layout.nodes import CURLY, GROUP, ROUND, SQUARE
 from verify.reading.layout.vocabulary import ADDITIVE, BIG
@@ -60,7 +60,7 @@ def function(reader: Reader, cursor: Cursor) -> Term | None:
         op, _, title = _LETTERS[name]
         if (Role.VARIABLE, name) in reader.context.names and name != r"\Gamma":
             return None
-        if title and reader.choose(name, {"usual": f"`{name}` is {title}", "any": f"`{name}` is any function"}) == "any":
+        if title and reader.choose(name, {"usual": f"`{name}` is {title}", "any": f"`{name}` is any function"}, is_instance=True) == "any":
             return None
         cursor.index += 2
         values = [reader.formula(part) for part in listed(following.inside)]
@@ -123,21 +123,18 @@ def _takes_scripts(reader: Reader, node: Node, bracket: Node) -> bool:
 
 
 def _of_one(reader: Reader, word: str, node: Node, x: Term) -> Term:
+    if word in ("Re", "Im"):
+        for symbol in (symbol for symbol in x.free if symbol.name[0] in "zw"):
+            reader.describe(symbol, "complex")
     if word in _OF_MATRICES:
         return apply(_OF_MATRICES[word], x)
     if is_column(x):
-        return entrywise(reader, node, lambda entry: _of_one(reader, word, node, entry), x)
+        return entrywise(reader, node.bare.latex, lambda entry: _of_one(reader, word, node, entry), x)
     if node.sub:
         return apply("logb", x, reader.formula(node.sub))
     if not is_scalar(x) and word != "exp":
         reader.guess(f"`{word}` applies only to scalars")
     return apply("matrix_exp" if word == "exp" and not is_scalar(x) else _OF_SCALARS[word], x)
-
-
-def entrywise(reader: Reader, node: Node, rule: Callable[[Term], Term], vector: Term) -> Term:
-    reader.guess(f"`{node.bare.latex}` of a vector is taken entry by entry")
-    i = reader.placeholder("i", kind=Kind.INTEGER)
-    return reader.close("tabulate", i, rule(apply("entry", vector, i, 1)), loose_shape(vector)[0])
 
 
 def _of_list(reader: Reader, node: Node, items: list[Term | Run]) -> Term:

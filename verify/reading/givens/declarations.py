@@ -9,12 +9,12 @@ from verify.reading.context import Context, Definition, Key, Slot, key_of, symbo
 from verify.reading.formula import calls, densities, indices, names
 from verify.reading.formula.ellipses import Run, listing
 from verify.reading.formula.grammar import Grammar
+from verify.reading.formula.laws import is_named_law, law
 from verify.reading.formula.ranges import free_in
 from verify.reading.formula.reader import Reader, stop
 from verify.reading.formula.sets import space
 from verify.reading.formula.shapes import holes_in
 from verify.reading.givens.forms import Clause, Is, clauses_of
-from verify.reading.givens.laws import is_named_law, law
 from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import ROUND, SQUARE
 from verify.reading.layout.vocabulary import ORDERS
@@ -99,6 +99,10 @@ def _is_entry(reader: Reader, head: Node) -> bool:
     return bool(head.sub) and isinstance(whole, Symbol) and not is_scalar(whole) and is_indexed and text_of(head.sub) != "0"
 
 
+def _letters(size: Term) -> list[Key]:
+    return sorted((symbol.role, symbol.name) for symbol in size.free if not symbol.role and "#" not in symbol.name)
+
+
 class _Declarations:
     """One round. Sizes and laws are read under `known`, the outcome of the round before."""
 
@@ -106,11 +110,15 @@ class _Declarations:
         self.base, self.known = base, known
         self.meanings: dict[Key, Symbol | Definition] = {}
         self.extents: dict[Slot, tuple[Term, Term]] = {}
+        self.domains: dict[str, Shape] = {}
+        self.limits: list[Key] = []  # natural, unless they are declared to be something else
         self.reader = Grammar(known)
 
     @property
     def context(self) -> Context:
-        return replace(self.base.meaning(self.meanings), extents={**self.base.extents, **self.extents})
+        limits = {key: Symbol(key[1], kind=Kind.NATURAL) for key in self.limits if not self.base.is_declared(key)}
+        known = self.base.meaning(limits | self.meanings)
+        return replace(known, extents={**known.extents, **self.extents}, domains={**known.domains, **self.domains})
 
     def take(self, clause: Clause) -> None:
         self.reader = Grammar(self.known)
@@ -146,9 +154,8 @@ class _Declarations:
         self.meanings[key] = replace(old, shape=shape or old.shape, kind=old.kind if kind is None else kind, random=random or old.random)
 
     def _sizes(self, *sizes: Term) -> None:
-        for symbol in sorted(frozenset().union(*(size.free for size in sizes)), key=lambda symbol: symbol.name):
-            if symbol.role is Role.VARIABLE and "#" not in symbol.name:
-                self._add((Role.VARIABLE, symbol.name), kind=Kind.NATURAL)
+        for key in (key for size in sizes for key in _letters(size)):
+            self._add(key, kind=Kind.NATURAL)
 
     def _keys(self, clause: Clause) -> Iterator[Key]:
         heads, is_run = clause.heads, has_sign(clause.subject, (r"\dots",))
@@ -163,11 +170,12 @@ class _Declarations:
             match run:
                 case Run(k, Apply("member", (Symbol() as family, index)), low, high) if index == k:
                     self.extents[key_of(family)[1], 0] = low, high
-                    self._sizes(high)
+                    self.limits += _letters(high)
 
     def _member(self, clause: Clause) -> None:
         within = space(self.reader, clause.rest)
-        self._sizes(*within.shape, *(within.extent or ())[1:])
+        self._sizes(*within.shape)
+        self.limits += _letters(within.extent[1]) if within.extent else []
         if within.shape == SCALAR and all(_is_entry(self.reader, head) for head in clause.heads):
             return
         for key in self._keys(clause):
@@ -177,10 +185,11 @@ class _Declarations:
         domain, target = split(clause.rest, (r"\to",))[0]
         within = space(self.reader, target)
         self._sizes(*within.shape)
-        with suppress(Unreadable):
-            self._sizes(*(size for part in split(domain, (r"\times",))[0] for size in space(self.reader, part).shape))
-        for role, name in self._keys(clause):
+        for _, name in self._keys(clause):
             self._add((Role.FUNCTION, name), within.shape, within.kind)
+        shapes = [space(self.reader, part).shape for part in split(domain, (r"\times",))[0]]
+        self._sizes(*(size for shape in shapes for size in shape))
+        self.domains |= {name: shapes[0] for _, name in self._keys(clause) if len(shapes) == 1}
 
     def _definition(self, clause: Clause) -> None:
         definitions = definitions_of(self.reader, clause.subject, clause.rest)
@@ -215,5 +224,5 @@ class _Declarations:
         r"""`0 < \pi < 1` makes a variable of a letter that is a constant by default."""
         members = split(row, ORDERS | {"=", r"\ne"})[0]
         letters = [text_of(member) for member in members if names_in(member)]
-        if len(members) > 1 and letters in (["e"], [r"\pi"], ["I"], ["T"], ["E"]):
+        if len(members) > 1 and letters in (["e"], [r"\pi"], [r"\Gamma"], ["I"], ["T"], ["E"]):
             self._add((Role.VARIABLE, letters[0]))

@@ -8,15 +8,15 @@ from verify.operators import is_random, is_scalar, loose_shape, same_shape
 from verify.reading.context import Definition
 from verify.reading.formula import Reader, logic
 from verify.reading.formula.ellipses import Run, listing
+from verify.reading.formula.laws import law
 from verify.reading.formula.reader import stop
 from verify.reading.formula.sets import membership, space
 from verify.reading.formula.shapes import alike, is_column
 from verify.reading.givens.declarations import definitions_of
 from verify.reading.givens.forms import Clause, Is
-from verify.reading.givens.laws import law
-from verify.reading.layout import Form, Node, Row, listed, split
+from verify.reading.layout import Form, Node, Row, listed, split, text_of
 from verify.reading.tokens import Unreadable
-from verify.terms import SCALAR, ZERO, Kind, Role, Symbol, Term, apply, children, op_of
+from verify.terms import SCALAR, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, subterms
 
 _SORTS = ("scalar", "vector", "matrix", "square", "constant")
 _ORDERS = ("lt", "le", "gt", "ge")
@@ -36,7 +36,16 @@ def facts_of(reader: Reader, clause: Clause) -> list[Term]:
             return _described(reader, clause)
         case Is.INDEPENDENT:
             return _perpendicular(reader, clause.subject)
-    return [_spread(part) for part in _conjuncts(logic.conjunction(reader, clause.subject))]
+    fact = logic.conjunction(reader, clause.subject)
+    for call in subterms(fact) if reader.context.stated else ():
+        if op_of(call) == "call" and any(not symbol.role for symbol in call.free & reader.uses.seen.keys()):
+            note_pointwise(reader, clause)
+    return [_spread(part) for part in _conjuncts(fact)]
+
+
+def note_pointwise(reader: Reader, clause: Clause) -> None:
+    """A given may be meant for all real values of its letters, which is more than a fact can say."""
+    reader.guess(f"`{text_of(clause.subject)}` is used only at the values that its letters have in the claim")
 
 
 def _conjuncts(term: Term) -> list[Term]:
@@ -133,9 +142,8 @@ def _perpendicular(reader: Reader, row: Row) -> list[Term]:
 
 def _described(reader: Reader, clause: Clause) -> list[Term]:
     sorts = [word for word in clause.words.split() if word in _SORTS]
-    for symbol in (symbol for head in clause.heads for symbol in reader.formula((head,)).free) if sorts else ():
-        if symbol in reader.uses.seen and symbol.kind >= Kind.REAL:
-            reader.uses.described.setdefault(symbol, set()).update(sorts)
+    for head in clause.heads if sorts else ():
+        reader.describe(reader.formula((head,)), *sorts)
     words = " ".join(word for word in clause.words.split() if word not in (*_SORTS, "random"))
     if words in ("independent", "pairwise independent", "iid"):
         items = listing(reader, listed(clause.subject))

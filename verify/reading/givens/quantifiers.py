@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from verify.reading.context import Slot
 from verify.reading.formula import Reader, indices, logic
 from verify.reading.formula.ranges import free_in
-from verify.reading.formula.reader import joined_by, rational, shifted, stop
+from verify.reading.formula.reader import joined_by, rational, shifted
 from verify.reading.formula.sets import space
-from verify.reading.givens.facts import facts_of
+from verify.reading.givens.facts import facts_of, note_pointwise
 from verify.reading.givens.forms import Clause, Is
 from verify.reading.layout import Row, grouped, has_sign, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import CURLY
@@ -19,14 +19,12 @@ def quantified(reader: Reader, clause: Clause, others: Sequence[Row]) -> list[Te
     """`others` are the formulas beside it, which may restrict an index or show where a sequence starts."""
     row = clause.subject + clause.rest
     letters = _free_indices(reader, clause)
-    if not letters and not clause.qualifiers:
-        return facts_of(reader, clause)
-    if not letters and clause.form is not Is.DEFINITION and not any(names_in(part) & names_in(row) for part in clause.qualifiers):
-        return facts_of(reader, clause)
     if not letters:
-        if clause.form is Is.DEFINITION:
-            return facts_of(reader, clause)
-        raise stop("a given for all values of a real variable, as in {}, is not read", clause.qualifiers[0])
+        facts = facts_of(reader, clause)
+        conditions = [logic.conjunction(reader, part) for part in clause.qualifiers if has_sign(part, RELATIONS) and names_in(part) & names_in(row)]
+        if clause.qualifiers and clause.form is not Is.DEFINITION and not has_sign(clause.subject, (r"\dots",)):
+            note_pointwise(reader, clause)
+        return [apply("implies", joined_by("and", conditions), fact) if conditions else fact for fact in facts]
     variables = {letter: reader.placeholder(letter, kind=Kind.INTEGER) for letter in letters}
     limits = [*clause.qualifiers, *(other for other in others if _restricts(other, letters))]
     with reader.binding(variables):

@@ -37,25 +37,37 @@ def infer_from(formulas: Sequence[How], context: Context) -> Context:
         current = lettered(context, uses, terms)
         if not survey.changes(current):
             break
-    open_symbols = {symbol: key for symbol, key in uses.seen.items() if key not in context.names}
-    shapes = shapes_of(terms, [*open_symbols], uses, current)
-    random = random_symbols(terms, [one for one in open_symbols if "constant" not in uses.described.get(one, ())], current)
-    if not shapes and not random:
-        return current
-    names, guessed = dict(current.names), dict(current.guessed)
-    for symbol, key in open_symbols.items():
-        if shapes and is_identity(symbol):
-            names.pop(key, None)
-        elif symbol in shapes or symbol in random:
-            known = names.get(key)
-            known = known if isinstance(known, Symbol) else symbol
-            names[key] = wider = replace(known, shape=shapes.get(symbol, symbol.shape), random=symbol in random)
-            guessed[key] = _declaration(wider)
-    current = replace(current, names=names, guessed=guessed, inferred=frozenset(names.keys() - context.names.keys()) | context.inferred)
+    # So far each undeclared name is a scalar that is not random. The terms show where that cannot be.
+    keys = {symbol: key for symbol, key in uses.seen.items() if key not in context.names}
+    shapes = shapes_of(terms, [*keys], uses, current)
+    declared = {one: key for key, one in context.names.items() if isinstance(one, Symbol)}
+    random = random_symbols(terms, [*keys], [*declared], uses, context)
+    wider = {
+        key: replace(symbol, shape=shapes.get(symbol, symbol.shape), random=symbol in random or symbol.random)
+        for symbol, key in (keys | declared).items()
+        if symbol in shapes or symbol in random
+    }
+    current = _widened(current, context, wider)
     if not shapes:
         return current
-    # With vectors known, subscripts become components and the sums over them get their ranges.
-    return lettered(replace(current, extents=context.extents), *survey.under(current))
+    # With vectors known, subscripts become components, and the sums over them get their ranges.
+    return _widened(lettered(context, *survey.under(current)), context, wider)
+
+
+def _widened(context: Context, base: Context, wider: dict[Key, Symbol]) -> Context:
+    if not wider:
+        return context
+    names, guessed = dict(context.names), dict(context.guessed)
+    for key, symbol in wider.items():
+        if is_identity(symbol):
+            names.pop(key, None)
+            continue
+        known = names.get(key)
+        names[key] = replace(symbol, kind=known.kind) if isinstance(known, Symbol) else symbol
+        guessed[key] = _declaration(symbol)
+    inferred = base.inferred | (names.keys() - base.names.keys())
+    has_identity = context.has_identity or any(map(is_identity, wider.values()))
+    return replace(context, names=names, guessed=guessed, inferred=inferred, has_identity=has_identity)
 
 
 class _Survey:

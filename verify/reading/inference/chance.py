@@ -4,16 +4,24 @@ from collections.abc import Sequence
 
 from verify.operators import is_random
 from verify.reading.context import Context
+from verify.reading.formula import Uses
 from verify.terms import Apply, Kind, Role, Symbol, Term, children, op_of, subterms
 
 _AVERAGES = ("expectation", "variance", "covariance", "probability", "conditional")
 _NOISE = (r"\varepsilon", r"\epsilon", r"\xi")
 
 
-def random_symbols(terms: Sequence[Term], undeclared: Sequence[Symbol], context: Context) -> set[Symbol]:
-    candidates = {symbol for symbol in undeclared if symbol.kind not in (Kind.NATURAL, Kind.INTEGER) or symbol.name[0].isupper()}
-    if context.stated and any(symbol.random for symbol in context.symbols):
-        candidates = {symbol for symbol in candidates if _rank(symbol) <= 3}
+def random_symbols(terms: Sequence[Term], undeclared: Sequence[Symbol], declared: Sequence[Symbol], uses: Uses, context: Context) -> set[Symbol]:
+    # A declared size says nothing of chance, unless the givens of a claim name other symbols as the random ones.
+    is_settled = context.stated and any(symbol.random for symbol in declared)
+    likely = [symbol for symbol in (undeclared if is_settled else declared) if _rank(symbol) <= 3]
+    candidates = {
+        symbol
+        for symbol in (*likely, *(() if is_settled else undeclared))
+        if symbol.role is not Role.FUNCTION
+        and (symbol.kind not in (Kind.NATURAL, Kind.INTEGER) or _rank(symbol) <= 1)
+        and "constant" not in uses.described.get(symbol, ())
+    }
     subjects: list[tuple[Term, set[Symbol]]] = []
     for term in terms:
         outside = _outside(term)
@@ -23,8 +31,8 @@ def random_symbols(terms: Sequence[Term], undeclared: Sequence[Symbol], context:
     found: set[Symbol] = set()
     for subject, outside in sorted(subjects, key=lambda pair: len(_outside(pair[0]) & candidates)):
         inside = _outside(subject) & candidates
-        inside = {symbol for symbol in inside if symbol.role is not Role.FUNCTION and symbol.name != "c"}
-        if not is_random(subject) and found.isdisjoint(inside) and inside:
+        is_constant = len(inside) == 1 and min(map(_rank, inside)) == 5
+        if inside and not is_constant and not is_random(subject) and found.isdisjoint(inside):
             best = min((symbol in outside, _rank(symbol)) for symbol in inside)
             found |= {symbol for symbol in inside if (symbol in outside, _rank(symbol)) == best}
         found |= {symbol for symbol in inside - outside if _rank(symbol) == 0}
@@ -52,4 +60,4 @@ def _rank(symbol: Symbol) -> int:
         return 0
     if letter in tuple("UVW") or symbol.name.startswith((r"\hat", r"\bar")):
         return 1
-    return 2 if letter in tuple("xyz") else 3 if letter.isupper() else 4 if letter not in tuple("abknpt") else 5
+    return 2 if letter in tuple("xyz") else 3 if letter.isupper() else 4 if letter not in (*"abcknpt", r"\mu") else 5

@@ -6,7 +6,7 @@ from dataclasses import replace
 from verify.reading.context import Context, Definition, Key, Slot, symbol_of
 from verify.reading.formula import Uses
 from verify.reading.layout import Row, parse, text_of
-from verify.terms import ONE, Apply, Kind, Role, Symbol, Term, mentions, subterms
+from verify.terms import ONE, ZERO, Apply, Kind, Role, Symbol, Term, children, mentions, op_of, subterms
 
 _UNIT = Definition(Role.VARIABLE, "i", parse(r"\sqrt{-1}"))
 
@@ -16,6 +16,9 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
     guessed: dict[Key, str] = {}
     dependences = _dependences(context, uses)
     functions = {name for name, is_certain in uses.called.items() if is_certain or name not in uses.alone or not context.stated}
+    facts = [fact for term in terms if op_of(term) == "and" for fact in children(term)]
+    from_zero = {low.name for fact in facts if op_of(fact) == "ge" and ZERO == children(fact)[1] and isinstance(low := children(fact)[0], Symbol)}
+    complex_keys = {key for symbol, key in uses.seen.items() if "complex" in uses.described.get(symbol, ()) or symbol.kind is Kind.COMPLEX}
     for key in dict.fromkeys([*uses.seen.values(), *((Role.FUNCTION, name) for name in (*uses.called, *dependences) if name)]):
         role, name = key
         is_function = name in functions or name in dependences
@@ -25,6 +28,10 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
         elif role is Role.FUNCTION or (role is Role.VARIABLE and is_function and (name not in uses.alone or name in dependences)):
             continue
         names[key] = replace(symbol_of(key), kind=uses.kinds.get(key, Kind.REAL))
+        if uses.kinds.get(key) is Kind.NATURAL and name in from_zero:
+            names[key] = replace(symbol_of(key), kind=Kind.INTEGER)
+        if key in complex_keys and context.stated:
+            names[key], guessed[key] = replace(symbol_of(key), kind=Kind.COMPLEX), rf"{name} \in \mathbb{{C}}"
     if context.stated:
         context = _with_kin(context, names, guessed)
     if _has_unit(names, terms):

@@ -144,6 +144,13 @@ class Outlines:
             name = term.variable.name.rstrip("'")
             if Symbol(name, role=Role.FAMILY) in term.body.free:
                 self._mark(Symbol(name), COLUMN)
+        elif is_identity(term) and isinstance(term, Symbol) and term.name.partition("_")[2] in tuple("ndpmk"):
+            self._mark(term, MATRIX)
+        elif op in ("mul", "eq") and any(is_identity(head_of(arg)) for arg in args) and any(letter_of(one) in tuple("ABMQUX") for one in term.free):
+            self.found |= {symbol: MATRIX for symbol in term.free & self.open if is_identity(symbol)}
+            for arg in args:
+                if _has_capital(arg):
+                    self._demand(arg, MATRIX)
         elif op == "add" and any(is_identity(_last_factor(arg)) for arg in args) and any(_has_capital(arg) for arg in args):
             self._demand(term, MATRIX)
 

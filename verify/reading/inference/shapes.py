@@ -29,7 +29,7 @@ def shapes_of(terms: Sequence[Term], undeclared: Sequence[Symbol], uses: Uses, c
             sizes.take(part)
     named: dict[int, Term] = {}
     result = {}
-    for symbol in (symbol for symbol in undeclared if symbol in sizes.shapes and not is_identity(symbol)):
+    for symbol in (symbol for symbol in undeclared if symbol in sizes.shapes):
         rows, columns = (
             size if isinstance(size, Term) else named.setdefault(size, Symbol(f"{letter}_{{{symbol.name}}}", kind=Kind.NATURAL))
             for size, letter in zip(map(sizes.find, sizes.shapes[symbol]), "nm", strict=True)

@@ -45,7 +45,7 @@ def in_font(font: str, nodes: list[Node]) -> list[Node]:
 
 
 def _is_letter(node: Node) -> bool:
-    return node.form is Form.NAME and (len(node.text) == 1 or bool(node.args))
+    return node.form is Form.NAME and (len(node.text) == 1 or bool(node.args and node.word))
 
 
 def _run_in_font(font: str, letters: list[Node]) -> list[Node]:
@@ -85,7 +85,7 @@ def accented(accent: str, row: Row, token: Token) -> Node:
 def with_bare_words(nodes: list[Node]) -> list[Node]:
     """With `tr(`, `Var(` and `sin x`, typed as plain letters, as the words that they spell."""
     result: list[Node] = []
-    for is_letter, group in groupby(nodes, lambda node: node.form is Form.NAME and len(node.text) == 1):
+    for is_letter, group in groupby(_with_increments(nodes), lambda node: node.form is Form.NAME and len(node.text) == 1):
         if not is_letter:
             result += group
             continue
@@ -96,6 +96,18 @@ def with_bare_words(nodes: list[Node]) -> list[Node]:
                 run = []
             run.append(node)
         result += _spelled(run)
+    return result
+
+
+def _with_increments(nodes: list[Node]) -> list[Node]:
+    r"""With `\Delta x` as one name."""
+    result: list[Node] = []
+    for node in nodes:
+        is_letter = node.name and not node.word and not node.args and not node.spaced and node.name != r"\Delta"
+        if is_letter and result and result[-1].latex == r"\Delta":
+            delta = result.pop()
+            node = replace(node, text=rf"\Delta {node.text}", token=delta.token, args=((delta, node.bare),), spaced=delta.spaced)
+        result.append(node)
     return result
 
 

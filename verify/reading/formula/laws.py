@@ -1,8 +1,7 @@
 """The named distributions, and what each asks of its parameters."""
 
 from verify.operators import is_scalar, loose_shape
-from verify.reading.formula import Reader
-from verify.reading.formula.reader import rational, stop
+from verify.reading.formula.reader import Reader, rational, stop
 from verify.reading.formula.shapes import alike, with_shape
 from verify.reading.layout import Row, listed
 from verify.terms import ONE, ZERO, Apply, Kind, Shape, Symbol, Term, apply
