@@ -1,0 +1,1 @@
+"""The risk of least squares on both sides of the interpolation threshold."""

@@ -1,0 +1,1 @@
+"""What is hard to learn, properly and improperly."""

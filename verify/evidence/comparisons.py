@@ -1,0 +1,155 @@
+"""Comparisons of values that a Python case computed. The kinds of the values decide how much a comparison is worth.
+
+Integers and fractions are exact, and Arb balls are enclosures: only these prove or refute. Floats, NumPy's
+fixed-width numbers and SymPy's expressions can do no more than agree, or seem to fail.
+"""
+
+import cmath
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from fractions import Fraction
+from typing import Any
+
+from flint import acb, arb, fmpq, fmpz
+
+# Inexact values agree if they differ by less than this share of the largest value in their comparison.
+ROUNDING = 1e-9
+
+_RELATIONS = {"=": operator.eq, "≤": operator.le, "<": operator.lt}
+_NEGATIONS = {"=": operator.ne, "≤": operator.gt, "<": operator.ge}
+
+
+class Standing(IntEnum):
+    """From best to worst."""
+
+    HOLDS = 0
+    AGREES = 1
+    UNDECIDED = 2
+    SEEMS_TO_FAIL = 3
+    FAILS = 4
+
+
+@dataclass(frozen=True)
+class Comparison:
+    left: Any
+    relation: str
+    right: Any
+    about: str
+    at: Mapping[str, Any]
+    standing: Standing
+
+    def __bool__(self) -> bool:
+        raise TypeError("a comparison is not a truth value; return or yield it")
+
+    @property
+    def shown(self) -> tuple[tuple[str, str], ...]:
+        check = f"{self.about}: " * bool(self.about) + f"left {self.relation} right"
+        return (("check", check), *shown_point(self.at), ("left", written(self.left)), ("right", written(self.right)))
+
+
+def equal(left: Any, right: Any, about: str = "", /, *, within: float = 0, **at: Any) -> Comparison:
+    """Numbers, or nested sequences, arrays or matrices of them, entry by entry. `at` names the instance.
+
+    `within` allows an absolute error, and makes the comparison an inexact one.
+    """
+    return _compared(left, "=", right, about, within, at)
+
+
+def at_most(left: Any, right: Any, about: str = "", /, *, within: float = 0, **at: Any) -> Comparison:
+    return _compared(left, "≤", right, about, within, at)
+
+
+def below(left: Any, right: Any, about: str = "", /, **at: Any) -> Comparison:
+    return _compared(left, "<", right, about, 0, at)
+
+
+def shown_point(point: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+    return (("at", ", ".join(f"{name} = {written(value)}" for name, value in point.items())),) if point else ()
+
+
+def written(value: Any) -> str:
+    value = _unpacked(value)
+    if isinstance(value, list):
+        return f"[{', '.join(map(written, value[:20]))}{', …' * (len(value) > 20)}]"
+    if isinstance(value, arb | acb):
+        return str(value.str(10))
+    return f"{value:.10g}" if isinstance(value, float | complex) else str(value)
+
+
+def _compared(left: Any, relation: str, right: Any, about: str, within: float, at: Mapping[str, Any]) -> Comparison:
+    pairs = list(_paired(left, right, is_exact=not within))
+    if not pairs:
+        raise ValueError("there is nothing to compare")
+    if all(isinstance(a, fmpq) and isinstance(b, fmpq) for a, b in pairs):
+        standing = Standing.HOLDS if all(_RELATIONS[relation](a, b) for a, b in pairs) else Standing.FAILS
+    elif any(_is_symbolic(value) for pair in pairs for value in pair):
+        standing = max(_of_formulas(a, relation, b) for a, b in pairs)
+    else:
+        sizes = [abs(complex(value)) for pair in pairs for value in pair]
+        slack = within + ROUNDING * max(filter(cmath.isfinite, sizes), default=0)
+        standing = max(_of_numbers(a, relation, b, slack) for a, b in pairs)
+    return Comparison(left, relation, right, about, at, standing)
+
+
+def _unpacked(value: Any) -> Any:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(value) if isinstance(value, tuple | range) else value
+
+
+def _paired(left: Any, right: Any, is_exact: bool) -> Iterator[tuple[Any, Any]]:
+    """A number is paired with every entry of the other side."""
+    # NumPy's integers overflow in silence, and its truth values mostly come from floats.
+    is_exact &= all(getattr(side, "dtype", "O") == "O" for side in (left, right))
+    left, right = _unpacked(left), _unpacked(right)
+    if not isinstance(left, list) and not isinstance(right, list):
+        yield _number(left, is_exact), _number(right, is_exact)
+        return
+    lefts = left if isinstance(left, list) else [left] * len(right)
+    rights = right if isinstance(right, list) else [right] * len(lefts)
+    if len(lefts) != len(rights):
+        raise ValueError(f"{len(lefts)} entries are compared with {len(rights)}")
+    for a, b in zip(lefts, rights, strict=True):
+        yield from _paired(a, b, is_exact)
+
+
+def _number(value: Any, is_exact: bool) -> Any:
+    if isinstance(value, int | Fraction | fmpz):
+        value = fmpq(value.numerator, value.denominator)
+    if isinstance(value, fmpq | arb | acb):
+        return value if is_exact else complex(value) if isinstance(value, acb) else float(value)
+    if isinstance(value, float | complex) or _is_symbolic(value):
+        return value
+    raise TypeError(f"a {type(value).__name__} is not a number")
+
+
+def _is_symbolic(value: Any) -> bool:
+    return hasattr(value, "free_symbols")
+
+
+def _of_formulas(a: Any, relation: str, b: Any) -> Standing:
+    import sympy
+
+    a, b = (sympy.Rational(int(side.p), int(side.q)) if isinstance(side, fmpq) else side for side in (a, b))
+    gap = sympy.S.Zero if a == b else sympy.simplify(b - a)
+    agrees = {"=": gap.is_zero, "≤": gap.is_nonnegative, "<": gap.is_positive}[relation]
+    return Standing.AGREES if agrees else Standing.SEEMS_TO_FAIL
+
+
+def _of_numbers(a: Any, relation: str, b: Any, slack: float) -> Standing:
+    if relation != "=" and any(isinstance(side, complex | acb) for side in (a, b)):
+        raise TypeError("complex numbers have no order")
+    if any(isinstance(side, float | complex) for side in (a, b)):
+        gap = 0j if complex(a) == complex(b) else complex(a) - complex(b)
+        agrees = {"=": abs(gap) <= slack, "≤": gap.real <= slack, "<": gap.real < 0}[relation]
+        return Standing.AGREES if agrees else Standing.SEEMS_TO_FAIL
+    difference = a - b
+    if not isinstance(difference, fmpq) and not difference.is_finite():
+        return Standing.UNDECIDED
+    # Of balls, only a true comparison says anything.
+    if _RELATIONS[relation](difference, 0):
+        return Standing.HOLDS
+    if _NEGATIONS[relation](difference, 0):
+        return Standing.FAILS
+    return Standing.AGREES if relation != "<" and abs(difference) <= slack else Standing.UNDECIDED
