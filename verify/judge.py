@@ -23,11 +23,16 @@ class Look(NamedTuple):
     work: int
 
 
-FIRST_LOOK = {Effort.QUICK: Look(4, 8_000), Effort.FULL: Look(8, 15_000)}
-SECOND_LOOK = {Effort.QUICK: Look(16, 25_000), Effort.FULL: Look(48, 40_000)}
-LAST_LOOK = Look(200, 200_000)
-SWEEPING, HUNTING = 40_000, 100_000
-SHRINKING = {Effort.QUICK: 8_000, Effort.FULL: 60_000}
+class Budget(NamedTuple):
+    first: Look
+    second: Look
+    shrinking: int
+
+
+_QUICK = Budget(Look(4, 8_000), Look(16, 25_000), shrinking=8_000)
+_FULL = Budget(Look(8, 15_000), Look(48, 40_000), shrinking=60_000)
+_LAST_LOOK = Look(200, 200_000)
+_SWEEPING, _HUNTING = 40_000, 100_000
 _FEWEST_POINTS = 3
 
 
@@ -42,28 +47,30 @@ class _Case:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.goal = problem, restated(problem)
         self.is_quick = problem.effort is Effort.QUICK
+        self.budget = _QUICK if self.is_quick else _FULL
         self.survey = Survey(self.goal)
 
     def result(self) -> Result:
-        survey, effort = self.survey, self.problem.effort
+        survey, budget = self.survey, self.budget
         stages: list[Callable[[], Result | None]] = [
-            lambda: survey.extend(*FIRST_LOOK[effort]),
+            lambda: survey.extend(*budget.first),
             lambda: self._by_proof(quick=True),
-            lambda: survey.extend(*SECOND_LOOK[effort], is_thorough=True),
+            lambda: survey.extend(*budget.second, is_thorough=True),
             self._by_evaluation,
         ]
+        is_full = self.problem.effort is Effort.FULL
         if not self.is_quick:
             stages += [
-                lambda: self._by_proof(quick=False),
-                lambda: survey.sweep(SWEEPING),
-                lambda: survey.extend(*LAST_LOOK, is_thorough=True),
-                lambda: hunt(survey, HUNTING),
-                lambda: self._visit_a_model(apply("not", self.goal.claim)),
+                lambda: self._by_proof(quick=False) if is_full else None,
+                lambda: survey.sweep(_SWEEPING),
+                lambda: survey.extend(*_LAST_LOOK, is_thorough=True),
+                lambda: hunt(survey, _HUNTING),
+                lambda: self._visit_a_model(apply("not", self.goal.claim)) if is_full else None,
             ]
         for stage in stages:
             result = stage()
             if survey.failure:
-                return verdicts.failed(self.problem, shrink(survey, survey.failure, SHRINKING[effort]).point)
+                return verdicts.failed(self.problem, shrink(survey, survey.failure, budget.shrinking).point)
             if result:
                 return result
         return self._without_a_decision()
@@ -91,10 +98,10 @@ class _Case:
         if not survey.support and is_hard and (relaxed := with_atoms(self.goal)) != self.goal:
             # The claim may be false of free atoms, so only its being defined is asked.
             other = Survey(replace(relaxed, claim=verdicts.being_defined(relaxed.claim)))
-            other.extend(1, SECOND_LOOK[self.problem.effort].work)
+            other.extend(1, self.budget.second.work)
             if other.support:
                 return other.support[0].point
-        survey.extend(1, SECOND_LOOK[self.problem.effort].work)
+        survey.extend(1, self.budget.second.work)
         if not survey.support:
             self._visit_a_model()
         return survey.support[0].point if survey.support else None
@@ -129,7 +136,7 @@ class _Case:
         if self.goal.facts and provers.prove(replace(self.goal, claim=FALSE), self.is_quick):
             return verdicts.contradictory(self.problem)
         unguided = Survey(self.goal, is_guided=False)
-        unguided.extend(1, SECOND_LOOK[self.problem.effort].work)
+        unguided.extend(1, self.budget.second.work)
         # An unknown function may well be one for which the claim is defined.
         is_fair = not any(symbol.role or symbol.opaque or symbol.random for symbol in self.goal.symbols)
         if (

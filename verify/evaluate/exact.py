@@ -211,6 +211,7 @@ class _Exact:
             whole = (enclosure * denominator + fmpq(1, 2)).floor()
             whole = whole if isinstance(enclosure, fmpq) else whole.unique_fmpz()
             if whole is not None and (multiple * denominator - _FIELD(whole)).is_zero():
+                self._extend(denominator // 4 or 1)
                 return _FIELD(-1) ** _FIELD(fmpq(whole % (2 * denominator), denominator))
         return None
 

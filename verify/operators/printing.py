@@ -61,6 +61,7 @@ def plain(term: Term) -> str:
 
 
 def plain_name(name: str) -> str:
+    name = name.replace("{}", "")
     name = re.sub(r"\\(?:math[a-z]+|boldsymbol|bm|operatorname|text[a-z]*)\s*\{([^{}]*)\}", r"\1", name)
     name = re.sub(r"\\([A-Za-z]+)", lambda found: _sign(found[1]), name)
     name = re.sub(r"\\([a-z]+)\s*\{(\w)\}", lambda found: _accented(found[1], found[2]) or found[0], name)

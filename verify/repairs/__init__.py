@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from verify.evaluate import Point
 from verify.evidence.restating import restated
 from verify.evidence.result import Judge, Repair, Result
 from verify.operators import plain
@@ -11,25 +12,26 @@ from verify.repairs.plots import plot_through
 from verify.terms import Effort, Problem, Term, children, op_of, subterms
 from verify.terms.storage import point_from_json
 
-_WORK = {Effort.QUICK: 60_000, Effort.FULL: 200_000}
+_WORK = {Effort.QUICK: 40_000, Effort.SEARCH: 40_000, Effort.FULL: 100_000}
 
 
-def with_repair(problem: Problem, result: Result, judge: Judge) -> Result:
+def with_repair(problem: Problem, result: Result, judge: Judge, draws: bool = True) -> Result:
     """A finding with its repair, the parts where its sides differ, and a plot, as far as there are any."""
     if not result.verdict.is_finding or result.evidence is None or "point" not in result.evidence.data:
         return result
     witness = point_from_json(result.evidence.data["point"])
-    mender = Mender(problem, judge, witness, _WORK[problem.effort])
-    if op_of(problem.claim) == "eq":
-        repair = (
-            mender.by_edit(edits.ALL_EDITS) or Mender(problem, judge, witness, _WORK[problem.effort]).by_hypothesis()
-        )
-    else:
-        repair = mender.by_relation() or mender.by_hypothesis() or mender.by_edit(edits.EDITS_OF_A_BOUND)
-    plot = plot_through(restated(problem), witness)
     if parting := _parting(problem.claim):
         result = replace(result, extra={**result.extra, "parting": [plain(part) for part in parting]})
-    return replace(result, repair=repair, figures=(*result.figures, plot) if plot else result.figures)
+    if draws and (plot := plot_through(restated(problem), witness)):
+        result = replace(result, figures=(*result.figures, plot))
+    return replace(result, repair=_repair(problem, judge, witness))
+
+
+def _repair(problem: Problem, judge: Judge, witness: Point) -> Repair | None:
+    editor, assumer = (Mender(problem, judge, witness, _WORK[problem.effort]) for _ in range(2))
+    if op_of(problem.claim) == "eq":
+        return editor.by_edit(edits.ALL_EDITS) or editor.by_missing_term() or assumer.by_hypothesis()
+    return editor.by_relation() or assumer.by_hypothesis() or editor.by_edit(edits.EDITS_OF_A_BOUND)
 
 
 def small_edit(problem: Problem, judge: Judge) -> Repair | None:

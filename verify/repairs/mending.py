@@ -1,5 +1,6 @@
 """The search for a repair. A few points screen the candidates, and the judge confirms the one that is offered."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -10,9 +11,10 @@ from flint import ctx, fmpq
 from verify.evaluate import Env, Point, Run, is_true, value
 from verify.evidence.restating import restated
 from verify.evidence.result import Judge, Repair
-from verify.numbers import TooClose, matrices
+from verify.numbers import Misfit, TooClose, matrices
 from verify.numbers.scalars import fraction, nearby_rational
 from verify.operators import is_random, is_scalar, latex, plain, shape_error
+from verify.provers import Exhausted, Simplifier
 from verify.repairs import edits
 from verify.repairs.edits import EditKind, Site, replaced
 from verify.repairs.hypotheses import hypotheses
@@ -20,7 +22,7 @@ from verify.search import Survey
 from verify.search.choices import Mood
 from verify.search.ranges import NO_VALUE
 from verify.search.sampler import Sampler
-from verify.terms import Apply, Given, Number, Problem, Term, children, op_of, rewrite, subterms
+from verify.terms import ONE, Apply, Given, Number, Problem, Term, children, mentions, op_of, rewrite, subterms
 
 _MOST_JUDGED = 5
 
@@ -30,6 +32,7 @@ class Mender:
         self._problem, self._judge, self._witness = problem, judge, witness
         self._run = Run(work)
         self._judged = 0
+        self._has_antiderivative = mentions(problem.claim, "antiderivative")
 
     @cached_property
     def _envs(self) -> list[Env]:
@@ -37,29 +40,45 @@ class Mender:
         sampler = Sampler(self._problem, self._run)
         moods = (Mood.GENERIC, Mood.POSITIVE, Mood.GENERIC, Mood.MIXED, Mood.POSITIVE, Mood.SMALL)
         drawn = [sampler.point(sampler.choices(seed, mood), tries=8) for seed, mood in enumerate(moods)]
-        points = [point for point in (self._witness, *drawn) if point is not None]
+        points = [point for point in (drawn[0], self._witness, *drawn[1:]) if point is not None]
         return [Env(point, self._run) for point in (points if self._problem.symbols else points[:1])]
 
     def by_edit(self, kinds: Sequence[EditKind], may_be_trivial: bool = False) -> Repair | None:
         for old, new, claim in self._edited(kinds):
             if self._run.work < 0:
                 break
-            if (may_be_trivial or not _is_trivial(claim)) and (repair := self._confirmed(claim, _summary(old, new))):
+            is_worth_judging = self._passes(claim) and (may_be_trivial or not _is_trivial(claim))
+            if is_worth_judging and (repair := self._confirmed(claim, f"write {plain(new)} for {plain(old)}")):
                 return repair
         return None
 
+    def by_missing_term(self) -> Repair | None:
+        """The gap between the sides, if it is much shorter than they are."""
+        left, right = children(self._problem.claim)
+        if shape_error(self._problem.claim) or not left.free or left.free != right.free:
+            return None
+        try:
+            gap = Simplifier(self._problem.facts, quick=True).simplify(left - right)
+        except Exhausted:
+            return None
+        if op_of(gap) == "add" or _size(gap) > min(8, _size(right) - 1):
+            return None
+        claim = Apply("eq", (left, right + gap))
+        return None if _is_trivial(claim) else self._confirmed(claim, f"add {plain(gap)} to the right side")
+
     def by_relation(self) -> Repair | None:
         for claim in edits.other_relations(self._problem.claim):
-            if repair := self._confirmed(claim, f"the relation should be {plain(claim)}"):
+            if self._passes(claim) and (repair := self._confirmed(claim, _new_relation(claim, self._problem.claim))):
                 return repair
         return None
 
     def by_hypothesis(self) -> Repair | None:
         claim = self._problem.claim
+        failing = [env for env in self._envs if self._truth(_as_judged(claim), env) is False]
         for fact, wording in hypotheses(self._problem):
-            if _shuffled(fact) == _shuffled(claim) or self._run.work < 0 or self._judged >= 2 * _MOST_JUDGED:
-                continue
-            if self._witness is not None and self._truth(fact, self._envs[0]):
+            if self._run.work < 0 or self._judged >= _MOST_JUDGED:
+                break
+            if any(self._truth(fact, env) for env in failing) or _shuffled(fact) == _shuffled(claim):
                 continue
             problem = replace(self._problem, givens=(*self._problem.givens, Given(latex(fact), facts=(fact,))))
             survey = Survey(restated(problem))
@@ -83,7 +102,8 @@ class Mender:
             for site in sites:
                 yield from ((site.term, new, replaced(claim, site.path, new)) for new in self._solved(site))
         # A slip in a part that is written twice, or in a definition, has to be mended everywhere on its side.
-        repeated = {(site.path[0], site.term): site for site in sites if sum(s.term == site.term for s in sites) > 1}
+        uses = Counter((site.path[0], site.term) for site in sites)
+        repeated = {(site.path[0], site.term): site for site in sites if uses[site.path[0], site.term] > 1}
         for kind in kinds:
             for (k, old), site in repeated.items():
                 for new in kind(site):
@@ -118,7 +138,7 @@ class Mender:
 
     def _confirmed(self, claim: Term, summary: str) -> Repair | None:
         problem = replace(self._problem, claim=claim)
-        if self._judged >= _MOST_JUDGED or shape_error(goal := restated(problem).claim) or not self._passes(goal):
+        if self._judged >= _MOST_JUDGED or shape_error(restated(problem).claim):
             return None
         self._judged += 1
         verdict = self._judge(problem).verdict
@@ -126,13 +146,14 @@ class Mender:
 
     def _passes(self, claim: Term) -> bool:
         self._run.work -= 30
-        truths = []
+        goal, is_live = _as_judged(claim) if self._has_antiderivative else claim, False
         for env in self._envs:
-            truths.append(self._truth(claim, env))
+            truth = self._truth(goal, env)
             # An edit that only makes the step undefined at its counterexample hides the slip.
-            if truths[-1] is False or (truths == [None] and self._witness is not None):
+            if truth is False or (truth is None and env.point is self._witness):
                 return False
-        return True in truths
+            is_live = is_live or bool(truth)
+        return is_live
 
     def _truth(self, relation: Term, env: Env) -> bool | None:
         try:
@@ -140,6 +161,8 @@ class Mender:
                 return is_true(relation, env)
         except TooClose:
             return op_of(relation) not in ("lt", "gt", "ne") or is_random(relation)
+        except Misfit:
+            return False
         except NO_VALUE:
             return None
 
@@ -163,5 +186,16 @@ def _is_trivial(claim: Term) -> bool:
     )
 
 
-def _summary(old: Term, new: Term) -> str:
-    return f"write {plain(new)} for {plain(old)}"
+def _as_judged(claim: Term) -> Term:
+    return restated(Problem(claim)).claim
+
+
+def _size(term: Term) -> int:
+    return 1 + sum(map(_size, children(term)))
+
+
+def _new_relation(claim: Term, old: Term) -> str:
+    if children(claim) != children(old):
+        return "only the converse holds"
+    signs = (plain(Apply(op_of(relation), (ONE, ONE))).split()[1] for relation in (claim, old))
+    return "write {} for {}".format(*signs)

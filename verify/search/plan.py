@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from random import Random
 
 from verify.operators import RELATIONS, conditions, is_random, is_scalar, shape_error
@@ -122,6 +123,8 @@ def aims(claim: Term) -> list[Term]:
                 found.append(apply("eq", x, 0))
             case Apply("floor" | "ceil", (x,)):
                 found += [apply("eq", x, k) for k in (1, 2)]
+    whole = sorted((s for s in claim.free if s.kind in (Kind.NATURAL, Kind.INTEGER) and is_scalar(s)), key=hash)
+    found += [apply("eq", a, b) for a, b in combinations([s for s in whole if not s.role][:3], 2)]
     is_usable = {aim: bool(aim.free) and aim.free <= claim.free and not is_random(aim) for aim in found}
     return [aim for aim, usable in is_usable.items() if usable and any(s.role is Role.VARIABLE for s in aim.free)]
 

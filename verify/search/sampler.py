@@ -17,7 +17,7 @@ from verify.search.plan import Plan, Turn, aims, dimensions, guides, landmarks, 
 from verify.search.ranges import NO_VALUE, approximately, rough_value
 from verify.search.solving import isolate, polynomial_roots, solve_linear
 from verify.search.structures import LINEAR, Structure
-from verify.terms import Apply, Bind, Kind, Number, Problem, Symbol, Term, mentions, op_of, substitute, subterms
+from verify.terms import Apply, Bind, Kind, Number, Problem, Symbol, Term, apply, mentions, op_of, substitute, subterms
 
 _VARIANTS = 6
 _MAX_UNKNOWNS = 40
@@ -28,7 +28,8 @@ class Sampler:
 
     def __init__(self, problem: Problem, run: Run, is_guided: bool = True) -> None:
         self.problem, self.run = problem, run
-        self._facts = [*problem.facts, *(guides(problem.claim) if is_guided else ())]
+        laws = [fact for fact in problem.facts if op_of(fact) in ("distributed", "iid")]
+        self._facts = [*problem.facts, *(guides(apply("and", problem.claim, *laws)) if is_guided else ())]
         self._sizes = dimensions(problem.symbols)
         self._plans: dict[tuple[int, int], Plan] = {}
         self._records: defaultdict[Symbol, Counter[tuple[Structure, bool]]] = defaultdict(Counter)

@@ -94,7 +94,8 @@ class Survey:
             return
         is_new = identity ^ {True, False} not in self._seen
         self._seen.add(identity)
-        trial = Trial(point, self.examine(point, is_thorough), choices)
+        is_wild = bool(self.support and choices and any(abs(x) > 50 for x in choices.numbers.values()))
+        trial = Trial(point, self.examine(point, is_thorough, is_wild), choices)
         outcome = trial.found.outcome
         self.outcomes[outcome] += 1
         self.notes.setdefault(outcome, trial.found.note)
@@ -113,8 +114,9 @@ class Survey:
             point = {**drawn, **partial}
             self.visit({symbol: point[symbol] for symbol in self.problem.symbols}, is_thorough=True)
 
-    def examine(self, point: Point, is_thorough: bool = False) -> Examination:
-        allowed = WORK_AT_A_POINT if self.problem.symbols else 10 * WORK_AT_A_POINT
+    def examine(self, point: Point, is_thorough: bool = False, is_wild: bool = False) -> Examination:
+        """A wild point, with large numbers, may cost any amount; so it gets less."""
+        allowed = WORK_AT_A_POINT // (8 if is_wild else 1) if self.problem.symbols else 10 * WORK_AT_A_POINT
         run = Run(work=allowed)
         found = examine(self.problem, point, run, is_thorough)
         self.run.work -= allowed - max(run.work, 0) + 20

@@ -32,6 +32,7 @@ class Given:
 
 class Effort(StrEnum):
     QUICK = "quick"  # for the many readings of a document: a short search and the cheap provers
+    SEARCH = "search"  # the whole search with only the cheap provers, for when the others have run out of time
     FULL = "full"
 
 

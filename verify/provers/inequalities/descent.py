@@ -12,7 +12,7 @@ from verify.search.solving import isolate
 from verify.terms import INFINITY, ONE, ZERO, Number, Symbol, Term, apply, bind, mentions, op_of, substitute, subterms
 
 _DEPTHS = (2, 4, 6)
-_MOST_GOALS = 120
+_MOST_GOALS = 60
 
 
 class Descent:
@@ -45,7 +45,8 @@ class Descent:
     def _is_positive(self, written: Term, is_strict: bool, region: Region, depth: int) -> bool:
         if not region.is_plausible(_sign(written, is_strict)):
             return False
-        gap = region.glance.simplify(written)
+        if isinstance(gap := region.glance.simplify(written), Number):
+            return gap.value > 0 or (gap.value == 0 and not is_strict)
         key = gap, is_strict, region.facts
         if key not in self._known or 0 <= self._known[key] < depth:
             is_new, self._known[key] = key not in self._known, depth
@@ -100,9 +101,11 @@ class Descent:
             return False
         if (least := self._value(gap, anchor, section)) is None:
             return False
+        least = section.others.glance.simplify(least)
         if self._all([(least, is_strict, section.others), *((rate, False, side) for rate, side in slopes)], depth):
             return True
-        is_avoided = is_strict and (is_infinite(anchor) or region.shows(apply("ne", section.x, anchor)))
+        is_open_end = any(end.at == anchor and end.is_open for end in (section.low, section.high))
+        is_avoided = is_strict and (is_open_end or region.shows(apply("ne", section.x, anchor)))
         return is_avoided and self._all(
             [(least, False, section.others), *((r, True, side) for r, side in slopes)], depth
         )

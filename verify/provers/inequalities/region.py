@@ -18,24 +18,10 @@ from verify.search.ranges import NO_VALUE
 from verify.search.sampler import Sampler
 from verify.terms import INFINITY, Apply, Given, Problem, Symbol, Term, apply, op_of, substitute, subterms
 
-ELEMENTARY: tuple[str, ...] = (
-    "add",
-    "neg",
-    "mul",
-    "div",
-    "pow",
-    "sqrt",
-    "root",
-    "exp",
-    "log",
-    "logb",
-    "pi",
-    "erf",
-    "erfc",
-    "normal_cdf",
-)
-ELEMENTARY += ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
-ELEMENTARY += ("sinh", "cosh", "tanh", "coth", "sech", "csch", "arsinh", "arcosh", "artanh")
+TRANSCENDENTAL: tuple[str, ...] = ("exp", "log", "logb", "erf", "erfc", "normal_cdf")
+TRANSCENDENTAL += ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
+TRANSCENDENTAL += ("sinh", "cosh", "tanh", "coth", "sech", "csch", "arsinh", "arcosh", "artanh")
+ELEMENTARY = ("add", "neg", "mul", "div", "pow", "sqrt", "root", "pi", *TRANSCENDENTAL)
 PIECEWISE = ("abs", "max", "min", "cases", "indicator", "sign")
 
 _MOODS = (Mood.GENERIC, Mood.EDGE, Mood.TINY, Mood.LARGE, Mood.POSITIVE, Mood.MIXED) * 3
@@ -75,6 +61,7 @@ class Region:
 
     def is_plausible(self, relation: Term) -> bool:
         """Whether it holds at a few points. This only spares the work of trying to prove what is false."""
+        self.work.spend(30)
         with ctx.workprec(128):
             for point in self._points(relation.free):
                 try:
@@ -87,7 +74,7 @@ class Region:
     def _points(self, symbols: frozenset[Symbol]) -> list[Point]:
         symbols = symbols.union(*(fact.free for fact in self.facts))
         if symbols not in self._samples:
-            self.work.spend(40)
+            self.work.spend(200)
             problem = Problem(apply("and", *symbols), (Given("", facts=self.facts),))
             sampler = Sampler(problem, Run(work=10_000), is_guided=False)
             drawn = (sampler.point(sampler.choices(seed, mood), tries=4) for seed, mood in enumerate(_MOODS))
