@@ -30,7 +30,10 @@ def digest(poly: Poly, fact: Term, defined: Term | None, knowledge: Knowledge) -
     poly = reduce(mul, factors)
     solutions = sorted(_solutions(poly, defined, knowledge), key=lambda solution: solution[:2])
     if solutions and not _is_invertible(solutions[-1][1]):
-        knowledge.substitute(*solutions[-1][1:])
+        _, atom, value = solutions[-1]
+        angles = [*_angle_from(atom.term, value, knowledge)]
+        knowledge.substitute(atom, value)
+        knowledge.learn(angles)
         return
     if poly not in knowledge.equations.values():
         knowledge.equations[fact] = poly
@@ -54,6 +57,14 @@ def reduce_powers(poly: Poly, knowledge: Knowledge) -> bool:
     knowledge.powers[atom.term] = degree, {power: -value / leading for power, value in coefficients.items()}
     knowledge.equations[apply("eq", poly_term(poly), 0)] = poly
     return True
+
+
+def _angle_from(term: Term, value: Term, knowledge: Knowledge) -> Iterator[Term]:
+    """The angle itself, from its sine or cosine, if its range tells the branch."""
+    if op_of(term) in ("sin", "cos") and not is_complex(term):
+        angle = knowledge.simplifier.simplify(apply("arcsin", term))
+        if term not in subterms(angle):
+            yield apply("eq", angle, apply("arcsin", value))
 
 
 def _is_invertible(atom: Atom) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-End = Fraction | float  # a float is an infinity
+End = Fraction | float  # a float is an infinity: -inf for a low end, and inf for a high one
 _PRECISION = 64
 _SHORT_BITS, _LARGEST_BITS = 24, 2000
 
@@ -41,22 +41,29 @@ class Interval:
 
     @property
     def is_empty(self) -> bool:
+        if not self.is_bounded:
+            return False
         return self.low > self.high or (self.low == self.high and (self.low_open or self.high_open))
 
     @property
     def is_bounded(self) -> bool:
-        return self.low != -inf and self.high != inf
+        return not isinstance(self.low, float) and not isinstance(self.high, float)
+
+    @property
+    def is_everything(self) -> bool:
+        return isinstance(self.low, float) and isinstance(self.high, float)
 
     @property
     def signs(self) -> frozenset[int]:
         if self.is_empty:
             return frozenset()
-        zero = (self.low < 0 or (self.low == 0 and not self.low_open)) and (
-            self.high > 0 or (self.high == 0 and not self.high_open)
-        )
-        return frozenset(sign for sign, possible in ((-1, self.low < 0), (0, zero), (1, self.high > 0)) if possible)
+        low, high = _sign(self.low), _sign(self.high)
+        zero = (low < 0 or (low == 0 and not self.low_open)) and (high > 0 or (high == 0 and not self.high_open))
+        return frozenset(sign for sign, possible in ((-1, low < 0), (0, zero), (1, high > 0)) if possible)
 
     def __and__(self, other: Interval) -> Interval:
+        if self.is_everything or other.is_everything:
+            return other if self.is_everything else self
         low, low_open = max((self.low, self.low_open), (other.low, other.low_open))
         high, closed = min((self.high, not self.high_open), (other.high, not other.high_open))
         return Interval(low, high, low_open, not closed)
@@ -67,14 +74,16 @@ class Interval:
         return Interval(low, high, low_open, not closed)
 
     def __add__(self, other: Interval) -> Interval:
-        low = -inf if -inf in (self.low, other.low) else self.low + other.low
-        high = inf if inf in (self.high, other.high) else self.high + other.high
+        low = -inf if isinstance(self.low, float) or isinstance(other.low, float) else self.low + other.low
+        high = inf if isinstance(self.high, float) or isinstance(other.high, float) else self.high + other.high
         return Interval(low, high, self.low_open or other.low_open, self.high_open or other.high_open)
 
     def __neg__(self) -> Interval:
         return Interval(-self.high, -self.low, self.high_open, self.low_open)
 
     def __mul__(self, other: Interval) -> Interval:
+        if self.is_empty or other.is_empty:
+            return EVERYTHING
         corners = [
             (_times(a, b), (a_open or b_open) and not ((a == 0 and not a_open) or (b == 0 and not b_open)))
             for a, a_open in ((self.low, self.low_open), (self.high, self.high_open))
@@ -92,6 +101,8 @@ class Interval:
         """A negative power takes the value not to be 0, and a fractional one takes it not to be negative."""
         if power == 1:
             return self
+        if self.is_empty:
+            return EVERYTHING
         if power < 0:
             return (self**-power).reciprocal()
         if power.denominator > 1:
@@ -153,12 +164,15 @@ def between(low: int, high: int, strict: bool = False) -> Interval:
     return Interval(Fraction(low), Fraction(high), strict, strict)
 
 
+def _sign(end: End) -> int:
+    size = end if isinstance(end, float) else end.numerator
+    return (size > 0) - (size < 0)
+
+
 def _times(a: End, b: End) -> End:
-    if a == 0 or b == 0:
+    if not (sign := _sign(a) * _sign(b)):
         return Fraction(0)
-    if isinstance(a, float) or isinstance(b, float):
-        return inf if (a > 0) == (b > 0) else -inf
-    return a * b
+    return sign * inf if isinstance(a, float) or isinstance(b, float) else a * b
 
 
 def _power(end: End, power: int, side: int) -> End:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from hashlib import blake2b
@@ -66,9 +66,22 @@ Exponent = int | Fraction
 Monomial = tuple[tuple[Atom, Exponent], ...]  # by rising atom
 
 
+class _Hashed(Fraction):
+    """A fraction that remembers its hash. Monomials are hashed all the time."""
+
+    def __init__(self, numerator: int, denominator: int) -> None:
+        self._hash = super().__hash__()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+_hashed = lru_cache(maxsize=1 << 12)(_Hashed)
+
+
 def whole(exponent: Exponent) -> Exponent:
-    """An `int` where it can be, since fractions are slow to hash."""
-    return exponent.numerator if exponent.denominator == 1 else exponent
+    """The form of an exponent that is quickest to hash and compare."""
+    return exponent.numerator if exponent.denominator == 1 else _hashed(exponent.numerator, exponent.denominator)
 
 
 def times(left: Monomial, right: Monomial) -> Monomial:
@@ -191,6 +204,14 @@ class Poly:
     @property
     def primitive(self) -> Poly:
         return self.scaled(1 / self.scale) if self else self
+
+    def collected(self, inner: Container[Atom]) -> list[Poly]:
+        """The coefficients, polynomials in the `inner` atoms, of the monomials in the other atoms."""
+        groups: dict[Monomial, dict[Monomial, Fraction]] = {}
+        for monomial, value in self.terms.items():
+            rest = tuple(item for item in monomial if item[0] not in inner)
+            groups.setdefault(rest, {})[tuple(item for item in monomial if item[0] in inner)] = value
+        return [Poly(terms) for terms in groups.values()]
 
     def by_power(self, atom: Atom) -> dict[Exponent, Poly]:
         """The coefficient of each power of one atom."""

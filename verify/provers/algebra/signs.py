@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
-from operator import add, mul
+from functools import lru_cache, reduce
+from operator import mul
 from typing import TYPE_CHECKING
 
 from verify.numbers import Misfit, Undefined, Unknown
@@ -16,7 +16,7 @@ from verify.operators import is_complex, kind_of
 from verify.provers.algebra.facts import centred, is_scalar_relation
 from verify.provers.algebra.intervals import EVERYTHING, NONNEGATIVE, ORIGIN, POSITIVE, Interval, between
 from verify.provers.algebra.linear import linear_range
-from verify.provers.algebra.polynomials import UNIT, Atom, Monomial, Poly
+from verify.provers.algebra.polynomials import UNIT, Atom, Exponent, Monomial, Poly
 from verify.provers.algebra.ranges import is_never_zero, own_range
 from verify.provers.algebra.ratios import Ratio, poly_term, power_term, quotient
 from verify.provers.algebra.scopes import is_over_outcomes
@@ -157,6 +157,8 @@ class Signer:
 
     def _by_squares(self, poly: Poly) -> Signs:
         """a + b·√u by comparing a² with b²u, and a quadratic by its discriminant."""
+        if len(poly) > 20 or sum(atom.cyclic for atom in poly.atoms) > 3:
+            return ANY
         for atom in reversed(poly.atoms):
             parts = poly.by_power(atom)
             if atom.cyclic and parts.keys() == {0, power := Fraction(atom.period, 2)}:
@@ -292,9 +294,17 @@ class Signer:
 
 
 def _monomial_range(monomial: Monomial, of_atom: Callable[[Atom], Interval]) -> Interval:
-    return reduce(mul, (of_atom(atom) ** power for atom, power in monomial))
+    return _product(tuple((of_atom(atom), power) for atom, power in monomial))
+
+
+@lru_cache(maxsize=1 << 12)
+def _product(powers: tuple[tuple[Interval, Exponent], ...]) -> Interval:
+    return reduce(mul, (values**power for values, power in powers))
 
 
 def _evaluated(poly: Poly, of_atom: Callable[[Atom], Interval]) -> Interval:
-    parts = (_monomial_range(m, of_atom).scaled(value) for m, value in poly.terms.items() if m)
-    return reduce(add, parts, Interval.point(poly.offset))
+    values = Interval.point(poly.offset)
+    for monomial, value in poly.terms.items():
+        if monomial and (values := values + _monomial_range(monomial, of_atom).scaled(value)).is_everything:
+            break
+    return values

@@ -18,10 +18,11 @@ def solve(problem: Translation, keeps_integers: bool, steps: int) -> tuple[bool 
     """Whether the assertions have a model, or None if z3 gave up; and the solver."""
     problem.simplifier.spend(_WORK_OF_A_CALL)
     context = z3.Context()  # a fresh one, so that no answer depends on earlier questions
-    if keeps_integers or problem.is_linear:
-        solver = z3.SimpleSolver(context)
+    if problem.is_linear:
+        tactics = ("simplify", "solve-eqs", "fm", "smt")  # without its reals, an unbounded mixed problem is far easier
     else:
-        solver = z3.Then("simplify", "solve-eqs", "qfnra-nlsat", ctx=context).solver()
+        tactics = ("simplify", "solve-eqs", "smt" if keeps_integers else "qfnra-nlsat")
+    solver = z3.Then(*tactics, ctx=context).solver()
     solver.set(rlimit=steps, timeout=steps // _STEPS_A_MILLISECOND)
     solver.from_string(problem.script(keeps_integers))
     answer = None
@@ -37,11 +38,11 @@ def model(problem: Translation, steps: int) -> dict[Symbol, Term] | None:
     is_satisfiable, solver = solve(problem, bool(problem.integers), steps)
     if not is_satisfiable:
         return None
-    found = solver.model()
-    return {
-        symbol: _term(found.eval(z3.Real(name, solver.ctx), model_completion=True))
-        for symbol, name in problem.symbols().items()
-    }
+    found, values = solver.model(), {}
+    for symbol, name in problem.symbols().items():
+        variable = z3.ToReal(z3.Int(f"i{name}", solver.ctx)) if name in problem.integers else z3.Real(name, solver.ctx)
+        values[symbol] = _term(found.eval(variable, model_completion=True))
+    return values
 
 
 def _term(value: Any) -> Term:

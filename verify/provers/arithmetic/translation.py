@@ -53,10 +53,13 @@ class Translation:
         self._terms = 0
 
     def script(self, keeps_integers: bool) -> str:
-        lines = [f"(declare-const {name} Real)" for name in self._variables.values()]
+        lines = [
+            f"(declare-const i{name} Int) (define-fun {name} () Real (to_real i{name}))"
+            if keeps_integers and name in self.integers
+            else f"(declare-const {name} Real)"
+            for name in self._variables.values()
+        ]
         lines += [f"(declare-const {name} Bool)" for name in self._truths.values()]
-        for name in self.integers if keeps_integers else ():
-            lines += [f"(declare-const i{name} Int)", f"(assert (= {name} (to_real i{name})))"]
         lines += [f"(assert (= {name} (is_int {text})))" for name, text in self.tests if keeps_integers]
         return "\n".join([*lines, *(f"(assert {text})" for text in self.assertions)])
 

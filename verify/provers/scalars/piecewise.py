@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from verify.operators import is_complex, is_scalar
 from verify.provers.algebra.normal import FORMULAS
 from verify.provers.algebra.polynomials import rank
-from verify.provers.algebra.ratios import product
+from verify.provers.algebra.ratios import product, total
 from verify.provers.scalars.complex_numbers import modulus
 from verify.provers.scalars.formulas import truth
 from verify.provers.scalars.powers import NOT_NEGATIVE, NOT_POSITIVE
@@ -50,7 +50,12 @@ def _extreme(term: Term, simplifier: Simplifier) -> Term | None:
     for arg in args.copy():
         if any(other != arg and simplifier.signs(arg - other) <= beaten for other in args):
             args.remove(arg)
-    return args[0] if len(args) == 1 else Apply(op, tuple(args))
+    if len(args) == 1:
+        return args[0]
+    pieces = [simplifier.ratio(arg).pieces() for arg in args]
+    if shared := [piece.term for piece in pieces[0] if all(piece in others for others in pieces)]:
+        return total(shared) + Apply(op, tuple(arg - total(shared) for arg in args))
+    return Apply(op, tuple(args))
 
 
 def _cases(term: Term, simplifier: Simplifier) -> Term | None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
 
 MAX_DEPTH = 6  # of zero tests that ask for zero tests
-_ROUNDS = 6
+_ROUNDS, _SHORT = 6, 6
 # Each gives a term of the same value with fewer unrelated atoms, or None.
 _REWRITES = (in_parts, written_out, congruence.merged, gammas.aligned, exponents.gathered, exponents.independent)
 # Each says whether an irreducible polynomial vanishes.
@@ -74,11 +74,9 @@ def _essence(term: Term, simplifier: Simplifier) -> Poly:
 def _is_plainly_not_zero(poly: Poly, simplifier: Simplifier) -> bool:
     knowledge = simplifier.knowledge
     is_free = all(isinstance(atom.term, Symbol) and not atom.term.random for atom in poly.atoms)
-    if is_free and not (
-        knowledge.equations or knowledge.formulas or knowledge.ranges or simplifier.theories(poly_term(poly))
-    ):
+    if is_free and not (knowledge.equations or knowledge.formulas or knowledge.ranges):
         return True
-    return simplifier.signer.is_nonzero(poly)
+    return len(poly) <= _SHORT and simplifier.signer.is_nonzero(poly)
 
 
 def _vanishes(term: Term, simplifier: Simplifier) -> bool:
@@ -114,7 +112,7 @@ def _has_vanishing_factor(poly: Poly, simplifier: Simplifier) -> bool:
         return True
     if core != poly and simplifier.work.shallowly(lambda: simplifier.is_zero(poly_term(core))):
         return True
-    factors = [factor for factor, _ in simplifier.factorise(poly)[1] if not simplifier.signer.is_nonzero(factor)]
+    factors = [factor for factor, _ in simplifier.factorise(poly)[1] if not _is_plainly_not_zero(factor, simplifier)]
     candidates = factors if len(factors) < 2 else [*factors, poly]
     return any(simplifier.work.shallowly(partial(test, part, simplifier)) for part in candidates for test in _TESTS)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from verify.numbers import Misfit, Undefined, Unknown
-from verify.provers.algebra.polynomials import Atom, Exponent, Monomial, Poly
+from verify.provers.algebra.polynomials import Atom, Exponent, Poly
 from verify.provers.algebra.ratios import poly_term
 from verify.terms import IMAGINARY, Apply, Bind, Number, apply, op_of, subterms
 
@@ -23,22 +23,14 @@ _Roots = dict[Fraction, int]  # a sum of roots of unity, each by its fraction of
 
 def by_coefficients(poly: Poly, simplifier: Simplifier) -> bool:
     closed = {atom for atom in poly.atoms if not any(isinstance(p, Bind) or p.free for p in subterms(atom.term))}
-    parts = _coefficients(poly, closed)
+    parts = poly.collected(closed)
     return all(len(part) > 1 for part in parts) and all(_is_zero(part, simplifier) for part in parts)
-
-
-def _coefficients(poly: Poly, closed: set[Atom]) -> list[Poly]:
-    groups: dict[Monomial, dict[Monomial, Fraction]] = {}
-    for monomial, value in poly.terms.items():
-        rest = tuple(item for item in monomial if item[0] not in closed)
-        groups.setdefault(rest, {})[tuple(item for item in monomial if item[0] in closed)] = value
-    return [Poly(terms) for terms in groups.values()]
 
 
 def _is_zero(constant: Poly, simplifier: Simplifier) -> bool:
     simplifier.spend(20 + len(constant))
     cyclotomic = {atom for atom in constant.atoms if all(_roots(atom, k) for k in constant.by_power(atom) if k)}
-    if all(map(_vanishes_in_field, _coefficients(constant, cyclotomic))):
+    if all(map(_vanishes_in_field, constant.collected(cyclotomic))):
         return True
     from verify.evaluate import holds_at
 

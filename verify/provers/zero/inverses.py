@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -12,12 +13,14 @@ from verify.terms import PI, apply, children, op_of
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
 
+Test = Callable[[Poly, "Simplifier"], bool]
 MAX_MULTIPLE = 12
+MAX_TERMS, MAX_ROOTS = 30, 6  # of a polynomial that is squared
 
 
 def by_squares(poly: Poly, simplifier: Simplifier) -> bool:
     """a + b = 0 if a² = b² and the two are not of one strict sign."""
-    if not simplifier.signer.is_real(poly):
+    if not simplifier.signer.is_real(poly) or len(poly) > MAX_TERMS or sum(a.cyclic for a in poly.atoms) > MAX_ROOTS:
         return False
     for atom in reversed(poly.atoms):
         parts = poly.by_power(atom)
@@ -49,7 +52,18 @@ def _whole_multiples(poly: Poly, simplifier: Simplifier, *ops: str) -> Poly | No
     return poly.scaled(1 / chosen.scale) if max(map(abs, chosen.primitive.terms.values())) <= MAX_MULTIPLE else None
 
 
-def by_logarithms(poly: Poly, simplifier: Simplifier) -> bool:
+def _in_each_coefficient(test: Test, *ops: str) -> Test:
+    """x·A + y·B = 0 if A = B = 0, where A and B are linear in these functions and π."""
+
+    def tested(poly: Poly, simplifier: Simplifier) -> bool:
+        parts = poly.collected({atom for atom in poly.atoms if op_of(atom.term) in ops})
+        is_split = len(parts) > 1 and all(len(part) > 1 for part in parts)
+        return all(test(part, simplifier) for part in parts) if is_split else test(poly, simplifier)
+
+    return tested
+
+
+def _by_logarithms(poly: Poly, simplifier: Simplifier) -> bool:
     scaled = _whole_multiples(poly, simplifier, "log")
     if scaled is None or any(op_of(a.term) == "log" and not _is_one_of(m, "log") for m in poly.terms for a, _ in m):
         return False
@@ -57,7 +71,7 @@ def by_logarithms(poly: Poly, simplifier: Simplifier) -> bool:
     return simplifier.is_zero(apply("exp", power * poly_term(scaled)) - 1)
 
 
-def by_angles(poly: Poly, simplifier: Simplifier) -> bool:
+def _by_angles(poly: Poly, simplifier: Simplifier) -> bool:
     """An angle within a full turn of 0 is 0 if its cosine is 1, and within a half turn if its sine is 0."""
     if (scaled := _whole_multiples(poly, simplifier, "arcsin", "arctan")) is None:
         return False
@@ -69,3 +83,7 @@ def by_angles(poly: Poly, simplifier: Simplifier) -> bool:
     if is_within(1):
         return simplifier.is_zero(apply("sin", angle))
     return is_within(2) and simplifier.is_zero(apply("cos", angle) - 1)
+
+
+by_logarithms = _in_each_coefficient(_by_logarithms, "log")
+by_angles = _in_each_coefficient(_by_angles, "arcsin", "arctan", "pi")
