@@ -9,18 +9,22 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from verify.reading.context import Context, Definition, Key, Slot, symbol_of
-from verify.reading.layout import Form, Node, Row, text_of
+from verify.reading.layout import MAX_NESTING, Form, Node, Row, text_of
 from verify.reading.layout.vocabulary import ADDITIVE, INFIX
 from verify.reading.tokens import Token, Unreadable
 from verify.terms import SCALAR, Apply, Kind, Number, Role, Shape, Symbol, Term, bind, children, fresh, substitute
 
-MAX_WORK = 100_000  # nodes, with all definitions expanded
-MAX_DEPTH = 60
+MAX_WORK = 20_000  # nodes, with all definitions expanded
+HOLE = "?"  # names a size that is still to be settled
 END = Node(Form.SIGN, "end")
 
 
 class Refused(Unreadable):
     """No atom may stand in for what was not read."""
+
+
+class TooLarge(Refused):
+    """A stated limit was passed."""
 
 
 def stop(reason: str, at: Node | Row) -> Unreadable:
@@ -112,6 +116,7 @@ class Reader(ABC):
         self.measures: dict[str, Row] = {}
         self.in_ellipsis = False
         self.branch = context.choices.get(r"\pm", "")  # which sign of ± is being read: "upper" or "lower"
+        self._expansions: dict[tuple[object, ...], tuple[Term, int]] = {}
         self._expanding: list[Key] = []
         self._work = self._depth = self._count = 0
 
@@ -133,12 +138,12 @@ class Reader(ABC):
     def spend(self, work: int, token: Token | None = None) -> None:
         self._work += work
         if self._work > MAX_WORK:
-            raise Refused(f"with its definitions expanded, the formula has more than {MAX_WORK:,} parts", token)
+            raise TooLarge(f"with its definitions expanded, the formula has more than {MAX_WORK:,} parts", token)
 
     @contextmanager
     def nested(self, token: Token) -> Iterator[None]:
-        if self._depth >= MAX_DEPTH:
-            raise Refused(f"the formula is nested more than {MAX_DEPTH} deep", token)
+        if self._depth > 2 * MAX_NESTING + 1:  # a bracket is both a factor and a formula
+            raise TooLarge(f"the formula is nested more than {MAX_NESTING} deep", token)
         self.spend(1, token)
         self._depth += 1
         try:
@@ -239,8 +244,17 @@ class Reader(ABC):
             self._expanding.pop()
 
     def expand(self, definition: Definition, values: Mapping[str, Term], at: Node) -> Term:
+        key = (definition.role, definition.name, *values.values(), *self.moving.values(), self.branch)
+        if key in self._expansions:
+            term, work = self._expansions[key]
+            self.spend(work, at.token)
+            return term
+        before = self._work
         with self.expanding((definition.role, definition.name), values, at):
-            return self.formula(definition.body)
+            term = self.formula(definition.body)
+        if not any(symbol.name.startswith(HOLE) for symbol in term.free):
+            self._expansions[key] = term, self._work - before
+        return term
 
 
 def is_placeholder(symbol: Symbol) -> bool:

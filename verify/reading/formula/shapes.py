@@ -5,19 +5,17 @@ from dataclasses import replace
 from itertools import product as combinations
 
 from verify.operators import is_scalar, loose_shape, same_size, shape_error
-from verify.reading.formula.reader import Reader, joined_by
+from verify.reading.formula.reader import HOLE, Reader, joined_by
 from verify.terms import ONE, ZERO, Kind, Shape, Symbol, Term, apply, fresh, substitute, subterms
-
-_HOLE = "?"
 
 
 def hole(reader: Reader) -> Symbol:
     """A size that the surroundings will settle."""
-    return reader.placeholder(_HOLE, kind=Kind.NATURAL)
+    return reader.placeholder(HOLE, kind=Kind.NATURAL)
 
 
 def holes_in(term: Term) -> list[Symbol]:
-    return sorted((symbol for symbol in term.free if symbol.name.startswith(_HOLE + "#")), key=lambda s: s.name)
+    return sorted((symbol for symbol in term.free if symbol.name.startswith(HOLE)), key=lambda s: s.name)
 
 
 def is_column(term: Term) -> bool:

@@ -97,7 +97,7 @@ def _by_word(reader: Reader, cursor: Cursor) -> Term:
     if word == "lg":
         raise stop(r"the base of {} is unclear; write `\log_2` or `\log_{10}`", node)
     bracket = cursor.peek() if cursor.peek().bracket in ARGUMENTS else None
-    if bracket and _takes_scripts(reader, node, bracket):
+    if bracket and _takes_scripts(reader, node, bracket, cursor.peek(1)):
         bracket = None
     if word in _OF_LISTS:
         items = listing(reader, listed(cursor.take().inside)) if bracket else [operand(reader, cursor, node)]
@@ -109,10 +109,10 @@ def _by_word(reader: Reader, cursor: Cursor) -> Term:
     return scripts.scripted(reader, value, bracket) if bracket else value
 
 
-def _takes_scripts(reader: Reader, node: Node, bracket: Node) -> bool:
-    r"""Whether the power in `\log (a/b)^n` is inside the function."""
+def _takes_scripts(reader: Reader, node: Node, bracket: Node, following: Node) -> bool:
+    r"""Whether the power in `\log (a/b)^n`, or the `!` in `\log (n-k)!`, is inside the function."""
     if not bracket.sup:
-        return False
+        return node.word in ("log", "ln") and following.sign == "!"
     if node.word in ("tr", "det", "rank") and text_of(bracket.sup) in ("T", *scripts.TRANSPOSES):
         return True
     if node.word not in ("log", "ln") or len(bracket.inside) == 1 and bracket.inside[0].form is not Form.COMMAND:

@@ -47,6 +47,7 @@ class _Sizes:
         self.parents: list[_Size] = []
         self.shapes = {symbol: (self._new(rows), self._new(columns)) for symbol, (rows, columns) in outlines.found.items()}
         self._known: dict[Term, _Shape] = {}
+        self._lengths = {rows for rows, _ in self.shapes.values()} - {ONE}
         self._clashed = False
 
     def _new(self, is_many: bool = True) -> _Size:
@@ -62,6 +63,8 @@ class _Sizes:
 
     def join(self, first: _Size, second: _Size) -> None:
         first, second = self.find(first), self.find(second)
+        if ONE not in (first, second) and (first in self._lengths or second in self._lengths):
+            self._lengths |= {first, second}
         if isinstance(first, int):
             self.parents[first] = second
         elif isinstance(second, int):
@@ -85,8 +88,7 @@ class _Sizes:
                 self._clashed = True
 
     def _is_length(self, *sizes: _Size) -> bool:
-        roots = [self.find(size) for size in sizes]
-        return any(self.find(rows) in roots and self.find(rows) != ONE for rows, _ in self.shapes.values())
+        return any(self.find(size) in self._lengths for size in sizes)
 
     def of(self, term: Term) -> _Shape:
         if is_identity(term) and isinstance(term, Symbol) and term in self.shapes:

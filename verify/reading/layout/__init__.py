@@ -22,6 +22,7 @@ from verify.reading.layout.spelling import normalised
 from verify.reading.tokens import Token, Unreadable, tokenize
 
 __all__ = [
+    "MAX_NESTING",
     "Form",
     "Node",
     "Row",
@@ -39,7 +40,7 @@ __all__ = [
     "walk",
 ]
 
-MAX_TOKENS = 50_000
+MAX_TOKENS = 20_000
 _TOO_LONG = f"the formula is longer than {MAX_TOKENS:,} tokens"
 
 
@@ -50,7 +51,7 @@ def layout(tokens: Sequence[Token]) -> Row:
             raise Unreadable(_TOO_LONG, tokens[0])
         row = Builder(normalised(tokens)).row()
         level = row
-        for _ in range(MAX_NESTING):
+        for _ in range(MAX_NESTING + 1):
             level = tuple(inner for node in level for part in node.rows for inner in part)
             if not level:
                 return row

@@ -9,7 +9,7 @@ from verify.reading.layout.lettering import accented, in_font, with_bare_words, 
 from verify.reading.layout.nodes import BARS, DOUBLE_BARS, Form, Node, Row, grouped, split
 from verify.reading.tokens import Token, Unreadable, untokenize
 
-MAX_NESTING = 50
+MAX_NESTING = 30
 _END = Token("")
 _DEFINING = re.compile(r"\bdef|\\Delta|\\triangle")
 _SYMBOLIC = re.compile(r"\s*(\\(bf|it|rm|sf|cal) .*|\(\w([-+]\d)?\)|[\d.]*\d|[-+=])\s*")  # mathematics, set as text
