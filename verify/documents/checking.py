@@ -6,6 +6,7 @@ from pathlib import Path
 from verify.documents.deciding import Decision
 from verify.documents.outline import outline_of
 from verify.documents.passages import passages
+from verify.operators import plain
 from verify.reading.sources import BadFile, decoded, read_text
 from verify.running.checker import Checker
 from verify.running.task import Input, Item, Notice
@@ -63,11 +64,11 @@ def account(decision: Decision) -> Iterator[str]:
         yield from (f"    unknown  {atom}" for atom in inquiry.reading.atoms)
         listed: set[Given] = set()
         for trial in inquiry.trials:
-            outcome = "fails" if trial.fails else trial.result.verdict
-            yield f"    {outcome:8} {trial.result.plain}"
-            new = [
-                given for given in trial.result.givens if given not in listed or given.facts or given.basis != "guessed"
-            ]
+            outcome = "fails" if trial.fails else trial.result.verdict if trial.result else "open"
+            yield f"    {outcome:8} {plain(trial.problem.claim)}"
+            if note := trial.result.reason if outcome == "open" and trial.result else trial.note:
+                yield f"      why    {note}"
+            new = [given for given in trial.problem.givens if given not in listed or given.basis != "guessed"]
             yield from (f"      given  {_shown(given)}" for given in new)
             listed.update(new)
 

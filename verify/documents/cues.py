@@ -24,13 +24,16 @@ _DOUBT = re.compile(
     r"|not (?:true|hold|correct|valid|the case|always|in general)|naive(?:ly)? (?:expect|think)|floating.point)\b",
     re.IGNORECASE,
 )
+_APPOSED = re.compile(
+    r"\b(of|at|variables?|matri(?:x|ces)|vectors?|functions?|quantit(?:y|ies)|parameters?|mean|variance|points?) $"
+)
 _GOAL = re.compile(r"\b(?:(?:to|will|shall|must|now|we) (?:show|prove|verify)|claim) that\b", re.IGNORECASE)
 _ASIDE = re.compile(r"where|with|if|when|for|forall|provided|such that|s\.t\.|subject to|since|because", re.IGNORECASE)
 _BY_SIGN = {":=": Use.DEFINITION, "=:": Use.DEFINITION, r"\gets": Use.UPDATE}
 _BY_SIGN |= dict.fromkeys((r"\in", r"\sim", r"\notin", r"\subset", r"\subseteq", r"\to", r"\mapsto"), Use.ASSUMPTION)
 
 
-def use_of(chain: Chain, before: str) -> tuple[Use, str]:
+def use_of(chain: Chain, before: str, is_display: bool) -> tuple[Use, str]:
     """The role, and the words or sign that gave it. The nearest cue counts; with none, a relation may be a claim."""
     if not chain.signs:
         return Use.ASSUMPTION, ""
@@ -40,6 +43,8 @@ def use_of(chain: Chain, before: str) -> tuple[Use, str]:
         return Use.DEFINITION, chain.signs[0].note
     if chain.signs[0].note == "!":
         return Use.EQUATION, "!"
+    if not is_display and not chain.lead and (noun := _APPOSED.search(before)):
+        return Use.DEFINITION if sign == "=" else Use.ASSUMPTION, noun[1]
     cues = list(_CUE.finditer(f"{before} {chain.lead}".rstrip()))
     if (solving := _SOLVING.search(before)) and not _CUE.search(chain.lead):
         return Use.EQUATION, solving[0]

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from verify.documents import doubts
+from verify.documents.advice import advice
 from verify.documents.links import APPROXIMATE, Step
 from verify.documents.rewriting import is_name
+from verify.documents.slips import size_of
 from verify.documents.statements import Use
 from verify.documents.trials import Inquiry, Passage
 from verify.evidence.result import Result, Verdict
@@ -52,9 +54,7 @@ def _decision(step: Step, passage: Passage) -> Decision:
     is_owed = step.is_continued or (
         statement.is_display and is_claim and (not step.premise or bool(statement.chain.lead))
     )
-    is_opening = (
-        step.index == 0 and statement.chain.signs[0].starts_row and statement.is_display and not statement.is_stated
-    )
+    is_opening = step.opens_row and not statement.is_stated
     if not is_claim and not (is_opening and statement.cue not in (":=", "=:")) and (step.names or statement.is_stated):
         return Decision(Result(Verdict.OPEN, "", step.text, step.text), statement.use, is_reported=False)
     inquiries: list[Inquiry] = []
@@ -86,7 +86,7 @@ def _decision(step: Step, passage: Passage) -> Decision:
     found = doubts.finding(main) if step.sign not in APPROXIMATE else ""
     if isinstance(found, Result):
         return Decision(found, inquiries=inquiries)
-    return Decision(_open(main, found or _advice(main)), is_reported=is_owed, inquiries=inquiries)
+    return Decision(_open(main, found or advice(main)), is_reported=is_owed, inquiries=inquiries)
 
 
 def _only_names(inquiry: Inquiry) -> bool:
@@ -95,7 +95,7 @@ def _only_names(inquiry: Inquiry) -> bool:
     if step.index or step.premise or not inquiry.has_sides:
         return False
     left, right = children(inquiry.claim)
-    if not step.statement.is_display and min(doubts.size_of(left), doubts.size_of(right)) < 3:
+    if not step.statement.is_display and min(size_of(left), size_of(right)) < 3:
         return bool(inquiry.claim.free) and len(step.statement.chain.signs) == 1
     return (
         is_name(left)
@@ -105,9 +105,7 @@ def _only_names(inquiry: Inquiry) -> bool:
 
 
 def _open(inquiry: Inquiry, reason: str) -> Result:
-    givens = inquiry.trials[0].result.givens if inquiry.trials else ()
-    return Result(Verdict.OPEN, reason, latex(inquiry.claim), plain(inquiry.claim), givens)
+    givens = next((trial.problem.givens for trial in inquiry.trials if not trial.form.used), ())
+    return Result(Verdict.OPEN, reason, latex(inquiry.reading.term), plain(inquiry.reading.term), givens)
 
 
-def _advice(inquiry: Inquiry) -> str:
-    return inquiry.trials[0].result.reason if inquiry.trials else "An approximation is not checked."

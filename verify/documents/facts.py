@@ -71,7 +71,7 @@ class Facts:
                 if other.use is not Use.CLAIM or isinstance(equation.right, Number):
                     redefined.update([equation.left] if is_name(equation.left) else [])
         if step.index > 1:
-            found += self._equations_of(step.statement, context, step.index)
+            found += (e for e in self._equations_of(step.statement, context, step.index) if e.defines)
         unique = {(equation.left, equation.right): equation for equation in reversed(found)}
         return list(unique.values())[::-1][:_MOST_EQUATIONS]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.documents.statements import Statement, Use
-from verify.reading.layout import Form, Row, lines_of, names_in, text_of
+from verify.reading.layout import Form, Node, Row, lines_of, names_in, text_of, walk
 from verify.reading.layout.vocabulary import COMPARISONS
 from verify.reading.tokens import Token
 
@@ -36,6 +36,11 @@ class Step:
     @property
     def names(self) -> frozenset[str]:
         return names_in(self.left + self.right)
+
+    @property
+    def opens_row(self) -> bool:
+        """Whether its sign stands first on a line, as in a long calculation."""
+        return self.statement.is_display and not self.premise and lines_of(self.left)[1] < self.token.line
 
     @property
     def is_continued(self) -> bool:
@@ -71,6 +76,10 @@ def consequence(earlier: Statement, later: Statement) -> Step | None:
     if not (is_arrow or is_next_row or (is_next_display and is_drawn)):
         return None
     old, new = names_in(earlier.last_link), names_in(later.first_link)
+    if not is_arrow and len(later.chain.members[0]) <= 2 and not _mentions(earlier, later.chain.members[0][0]):
+        return None  # it names something new
+    if not is_arrow and later.chain.members[0] == earlier.chain.members[0]:
+        return None  # it goes on with the same quantity
     if not is_arrow and 3 * len(old & new) < 2 * len(old | new):
         return None
     sign = later.chain.lead if is_arrow else r"\implies"
@@ -78,6 +87,11 @@ def consequence(earlier: Statement, later: Statement) -> Step | None:
 
 
 _HENCE = ("so", "thus", "hence", "therefore", "gives", "yields", "implies", "get", "obtain", "leads to")
+
+
+def _mentions(statement: Statement, name: Node) -> bool:
+    key = (name.text, name.sub, name.primes)
+    return any((node.text, node.sub, node.primes) == key for node in walk(statement.last_link))
 
 
 def _is_equation(statement: Statement) -> bool:

@@ -165,7 +165,7 @@ class _Outliner:
         for chain in found:
             if not chain.signs and not _says_something(chain.members[0], formula.is_display):
                 continue
-            use, cue = (stated, "role:") if stated else cues.use_of(chain, before)
+            use, cue = (stated, "role:") if stated else cues.use_of(chain, before, formula.is_display)
             is_condition = chain is not found[0] and not chain.starts_row and use is Use.CLAIM and _is_bound(chain)
             use, cue = (Use.ASSUMPTION, "for") if is_condition else (use, cue)
             is_aside = cues.is_aside(cue) or (chain.lead == "," and use is not Use.CLAIM)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from verify.documents.matching import Rule, flattened
 from verify.operators import shape_error
@@ -48,11 +48,11 @@ def is_name(term: Term) -> bool:
     return isinstance(term, Symbol) or op_of(term) in ("member", "entry", "call")
 
 
+@lru_cache(maxsize=4096)
 def letters(term: Term) -> frozenset[Symbol]:
     """The free symbols that are written in it, and not only those of its shapes."""
-    hidden = {size for part in subterms(term) if op_of(part) in ("identity", "zeros") for size in children(part)}
-    written = {child for part in subterms(term) if op_of(part) not in ("identity", "zeros") for child in children(part)}
-    return frozenset(s for s in term.free if s in written or s == term or (s in hidden and s in written))
+    parts = (part for part in subterms(term) if op_of(part) not in ("identity", "zeros", "ones"))
+    return term.free & {term, *(child for part in parts for child in children(part))}
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,13 @@ class Rewritten:
     @cached_property
     def lonely(self) -> frozenset[Symbol]:
         """The symbols that only one side has."""
-        left, right = children(self.claim)
-        return letters(left) ^ letters(right)
+        sides = [letters(side) for side in children(self.claim)]
+        return sides[0] ^ sides[1] if len(sides) == 2 else frozenset()
 
     @cached_property
     def distance(self) -> tuple[int, int]:
-        left, right = ({_outline(part) for part in subterms(side)} for side in children(self.claim))
-        return len(self.lonely), len(left ^ right) + len(self.used)
+        parts = [{_outline(part) for part in subterms(side)} for side in children(self.claim)] or [set()]
+        return len(self.lonely), len(parts[0] ^ parts[-1]) + len(self.used)
 
     def by(self, equation: Equation, rule: Rule) -> "Rewritten | None":
         claim = Apply(op_of(self.claim), tuple(map(rule.applied, children(self.claim))))
@@ -90,7 +90,7 @@ def rewritings(claim: Term, equations: Sequence[Equation]) -> Iterator[Rewritten
     closer = [state for state in found if state.distance < start.distance]
     cited = [state for state in found if all(equation.is_cited for equation in state.used)]
     seen = {start.claim}
-    for state in (*closer[:1], *cited[:1], *closer[1:2], *found[:1], _expanded(start, equations), *found[1:3]):
+    for state in (*closer[:1], *cited[:1], *closer[1:2], *found[:1], _expanded(start, equations), *found[1:6]):
         if state.claim not in seen:
             seen.add(state.claim)
             yield state

@@ -5,35 +5,42 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 
+from verify import provers
 from verify.documents import conventions, rounding
 from verify.documents.facts import Facts
 from verify.documents.links import APPROXIMATE, Step
 from verify.documents.narrowing import narrowed
 from verify.documents.rewriting import Equation, Rewritten, letters, rewritings
+from verify.documents.screening import Outlook, integrands, is_costly, screened
 from verify.documents.sorts import Sorts
+from verify.evidence.restating import restated
 from verify.evidence.result import Result, Verdict
-from verify.operators import latex, plain, shape_error
+from verify.operators import RELATIONS, latex, plain, shape_error
 from verify.reading.context import Context, key_of
 from verify.reading.formula import Reading, read_link
 from verify.reading.tokens import Unreadable
 from verify.running.checker import Checker
 from verify.terms import Basis, Effort, Given, Problem, Term, apply, children, op_of, subterms
 
-_MOST_RIVALS = 3
+_MOST_RIVALS, _MOST_FORMS, _MOST_COSTLY = 7, 6, 3
 
 
 @dataclass(frozen=True)
 class Trial:
     problem: Problem
-    result: Result
     form: Rewritten  # the step, after the page's equations were put in
-    is_part: bool = False  # it is of what changes in the step, and not of the whole
+    outlook: Outlook
+    note: str = ""
+    result: Result | None = None  # the judge's, if the outlook was good
+    is_part: bool = False  # it is only of what changes in the step
+    is_rough: bool = False  # it is only of the step's integrands
+    has_relations: bool = False  # equations of the page are among its facts
 
     @property
     def fails(self) -> bool:
-        return self.result.evidence is not None and self.result.evidence.kind in ("witness", "shapes", "estimate")
+        return self.result.verdict.is_finding if self.result else self.outlook is Outlook.FAILS
 
 
 @dataclass(frozen=True)
@@ -48,15 +55,21 @@ class Passage:
 class Inquiry:
     """One reading of one step."""
 
-    def __init__(self, step: Step, context: Context, passage: Passage) -> None:
+    def __init__(self, step: Step, context: Context, passage: Passage, is_rival: bool = False) -> None:
         """Raises Unreadable."""
         self.step, self.context, self.passage = step, context, passage
-        self.reading: Reading = read_link(
-            step.left, "=" if step.sign in APPROXIMATE else step.sign, step.right, context
-        )
+        sign = "=" if step.sign in APPROXIMATE else step.sign
+        self.reading: Reading = read_link(step.left, sign, step.right, context)
         self.claim = self.reading.term
+        self._premise: list[Given] = []
+        if step.premise and op_of(self.reading.term) == "implies":
+            premise, self.claim = children(self.reading.term)
+            line = passage.facts.number_of(step.premise.line)
+            self._premise = [Given(latex(premise), Basis.CITED, (premise,), line)]
         self.start = Rewritten(self.claim)
         self.trials: list[Trial] = []
+        self._tried: dict[object, Result | None] = {}
+        self._costly = 0 if is_rival else _MOST_COSTLY if step.is_continued or step.opens_row else 1
 
     @cached_property
     def equations(self) -> list[Equation]:
@@ -64,65 +77,80 @@ class Inquiry:
 
     @property
     def has_sides(self) -> bool:
-        return len(children(self.claim)) == 2 and op_of(self.claim) not in ("and", "or")
+        return op_of(self.claim) in RELATIONS
 
     @cached_property
     def forms(self) -> list[Rewritten]:
-        return (
-            []
-            if shape_error(self.claim) or not self.equations
-            else list(islice(rewritings(self.claim, self.equations), 4))
-        )
+        if shape_error(self.claim) or not self.equations:
+            return []
+        return list(islice(rewritings(self.claim, self.equations), _MOST_FORMS))
 
     def rivals(self) -> Iterator["Inquiry"]:
-        """The readings that differ from this one in one doubtful point."""
-        choices = [{guess.key: option} for guess in self.reading.guesses for option in guess.options[1:]]
-        for choice in choices[:_MOST_RIVALS]:
+        """The other readings, those that differ least first."""
+        doubts = [guess for guess in self.reading.guesses if guess.options[1:]][:6]
+        chosen = (picked for count in (1, 2, 3) for picked in combinations(doubts, count))
+        for picked in [*islice(chosen, _MOST_RIVALS), *[doubts] * (len(doubts) > 3)]:
             with suppress(Unreadable):
-                rival = Inquiry(self.step, self.context.choosing(choice), self.passage)
+                context = self.context.choosing({guess.key: guess.options[1] for guess in picked})
+                rival = Inquiry(self.step, context, self.passage, is_rival=True)
                 if rival.claim != self.claim and not shape_error(rival.claim):
                     yield rival
 
     def confirmation(self) -> Result | None:
-        """The result of the first trial that confirms the step, shown as a result about the step as written."""
-        for result in self._results():
-            if result.verdict.is_confirmed:
-                return self.as_written(result)
-        return None
+        """The result of the first trial that confirms the step."""
+        results = (result for result in self._results() if result and result.verdict.is_confirmed)
+        return next(map(self.as_written, results), None)
 
     def as_written(self, result: Result) -> Result:
-        if result.read == latex(self.claim):
-            return result
-        reason = f"It comes down to {_short(result.plain)}. {result.reason}"
-        return replace(result, read=latex(self.claim), plain=plain(self.claim), reason=reason)
+        """A result on some form of the step, as one on the step itself."""
+        reason = result.reason
+        if result.read != latex(self.claim):
+            reason = f"It comes down to {_short(result.plain)}. {reason}"
+        return replace(result, read=latex(self.reading.term), plain=plain(self.reading.term), reason=reason)
 
-    def _results(self) -> Iterator[Result]:
-        if self.has_sides and self.start.lonely and self.forms and not self.forms[0].lonely:
-            yield self.judged(self.forms[0])
-        if self.step.sign not in APPROXIMATE:
-            yield self.judged(self.start)
+    def _results(self) -> Iterator[Result | None]:
+        if self.step.sign in APPROXIMATE:
+            yield from self._rounded()
+            return
+        if self.start.lonely and self.forms and not self.forms[0].lonely:
+            yield self.tried(self.forms[0])
+        yield self.tried(self.start)
         yield from self._rounded()
-        if shape_error(self.claim) or self.step.sign in APPROXIMATE:
+        if shape_error(self.claim):
             return
         for form in (self.start, *self.forms):
-            if not self.has_sides or len(form.lonely) <= len(self.start.lonely):
-                yield self.judged(form, self.conditions(form.claim))
-        best = min((self.start, *self.forms), key=lambda form: form.distance) if self.has_sides else self.start
+            yield self.tried(form, self.conditions(form.claim))
+        best = min((self.start, *self.forms), key=lambda form: form.distance)
         if related := self._related(best):
-            yield self.judged(best, [*self.conditions(best.claim), *related])
+            yield self.tried(best, [*self.conditions(best.claim), *related])
         for form in dict.fromkeys((self.start, best)):
             yield from self._by_parts(form)
 
-    def judged(self, form: Rewritten, more: Sequence[Given] = (), part: Term | None = None) -> Result:
+    def tried(self, form: Rewritten, more: Sequence[Given] = (), part: Term | None = None) -> Result | None:
         claim = part or form.claim
-        givens = (*self._givens(claim), *(equation.given for equation in form.used), *more)
+        givens = (*self._givens(claim), *self._premise, *(equation.given for equation in form.used), *more)
         effort = Effort.FULL if self.is_declared and not self.trials else Effort.QUICK
         problem = conventions.without_chance(Problem(claim, tuple(dict.fromkeys(givens)), effort))
-        for trial in self.trials:
-            if (trial.problem.claim, trial.problem.givens) == (problem.claim, problem.givens):
-                return trial.result
-        self.trials.append(Trial(problem, self.passage.checker.judge(problem), form, part is not None))
-        return self.trials[-1].result
+        if (key := (problem.claim, problem.facts)) in self._tried:
+            return self._tried[key]
+        self._tried[key] = None
+        outlook, note, has_relations = Outlook.HOLDS, "", any(g.basis is not Basis.GUESSED and g.line for g in more)
+        if is_costly(problem) and effort is Effort.QUICK:
+            outlook, note = screened(bare := integrands(problem), tries_proof=False)
+            self.trials.append(Trial(bare, form, outlook, note, None, part is not None, True, has_relations))
+            if outlook is not Outlook.HOLDS:
+                if not self._costly:
+                    return None
+                self._costly -= 1
+                outlook, note = screened(problem)
+            elif provers.prove(restated(problem), True) is None:
+                outlook, note = screened(problem, tries_proof=False)
+        elif effort is Effort.QUICK:
+            outlook, note = screened(problem)
+        result = self.passage.checker.judge(problem) if outlook is Outlook.HOLDS else None
+        self.trials.append(Trial(problem, form, outlook, note, result, part is not None, False, has_relations))
+        self._tried[key] = result
+        return result
 
     @cached_property
     def is_declared(self) -> bool:
@@ -184,17 +212,18 @@ class Inquiry:
                 yield Result(Verdict.TESTED, reason, latex(self.claim), plain(self.claim))
 
     def _by_parts(self, form: Rewritten) -> Iterator[Result]:
-        """What surrounds the change may be beyond the judge, or may hide the change from it."""
-        if any(trial.fails for trial in self.trials if trial.form == form) and not form.lonely:
+        """What surrounds the change may be beyond the judge."""
+        if any(t.outlook is Outlook.FAILS and not t.is_rough and not is_costly(t.problem) for t in self.trials if t.form == form):
             return
         levels = narrowed(form.claim)
-        for parts in levels[::-1][:1] + levels[::-1][1:][-1:] + levels[::-1][1:-1][:1]:
+        for parts in (levels[-1:] + levels[-2:-1] + levels[:-2][:1]):
             results = []
             for part in parts:
                 bounds = [Given(latex(bound), Basis.DEFINED, (bound,)) for bound in part.bounds]
-                results.append(self.judged(form, [*self.conditions(part.claim), *bounds], part.claim))
-                if not results[-1].verdict.is_confirmed:
+                result = self.tried(form, [*self.conditions(part.claim), *bounds], part.claim)
+                if not result or not result.verdict.is_confirmed:
                     break
+                results.append(result)
             else:
                 worst = max(results, key=lambda result: result.verdict.severity)
                 yield replace(worst, givens=tuple(dict.fromkeys(given for one in results for given in one.givens)))
