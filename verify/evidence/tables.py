@@ -1,4 +1,4 @@
-"""The random variables of a witness, as people read them: a table for each cluster of finite ones, and laws for the rest."""
+"""The random variables of a witness, as people read them: tables for the finite ones, and laws for the rest."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,16 +1,17 @@
 """Conditional expectations, given finite variables or linear forms in the sources."""
 
 from collections.abc import Sequence
-from math import prod
 
 from flint import fmpq
 
-from verify.evaluate.chance.laws import Normal
-from verify.evaluate.chance.means import Means, groups
-from verify.evaluate.chance.polynomials import Random, atoms_of, identity, of_atoms, terms_of, total, varies
+from verify.evaluate.chance.laws import Beta, Binomial, Gamma, Normal, Poisson
+from verify.evaluate.chance.means import Means
+from verify.evaluate.chance.polynomials import Monomial, Random, identity, of_atoms, terms_of, total, varies
 from verify.evaluate.chance.space import Outcome, Space
 from verify.numbers import Scalar, Unknown
 from verify.numbers.scalars import are_equal, is_zero
+
+_Form = dict[int, Scalar]
 
 
 def conditioned(x: Random, known: Sequence[Random], space: Space, means: Means) -> Random:
@@ -57,17 +58,14 @@ def _given_forms(x: Random, known: Sequence[Random], space: Space, means: Means)
     laws = {source: space.law(source) for form in mixed for source in form}
     normals = {source: law for source, law in laws.items() if isinstance(law, Normal)}
     if len(normals) < len(laws):
-        raise Unknown("a conditional expectation could not be computed")
+        return means.holding(_given_sum(x, [form for form in mixed if form], space), frozenset(kept | set(laws)))
     copies = {source: space.source(law) for source, law in normals.items()}
     parts = dict(copies)
     for form in _orthogonal(mixed, normals):
         news = total((of_atoms(source) - copies[source]) * c for source, c in form.items())
         for source, c in form.items():
             parts[source] += news * (c * normals[source].variance / _covariance(form, form, normals))
-    return _averaged(space.put(x, parts), kept | set(normals), space, means)
-
-
-_Form = dict[int, Scalar]
+    return means.holding(space.put(x, parts), frozenset(kept | set(normals)))
 
 
 def _covariance(first: _Form, second: _Form, laws: dict[int, Normal]) -> Scalar:
@@ -85,20 +83,22 @@ def _orthogonal(forms: list[_Form], laws: dict[int, Normal]) -> list[_Form]:
     return basis
 
 
-def _averaged(x: Random, kept: set[int], space: Space, means: Means) -> Random:
-    """The mean over all sources but those kept."""
+def _given_sum(x: Random, forms: list[_Form], space: Space) -> Random:
+    """Given a sum of Gamma or of Poisson sources, each is a Beta share of it or a binomial part of it."""
+    (form, *others), laws = forms, {source: space.law(source) for source in forms[0]}
+    sizes = {source: law.parameters[0] for source, law in laws.items() if isinstance(law, Gamma | Poisson)}
+    weight, whole, size = next(iter(form.values())), total(map(of_atoms, form)), sum(sizes.values())
+    is_sum = len({*map(type, laws.values())}) == 1 and sizes and all(c == weight for c in form.values())
 
-    def factor(atoms: tuple[int, ...]) -> Random:
-        whole = of_atoms(*atoms)
-        if (roots := space.roots_of(whole)).isdisjoint(kept):
-            return means.of(whole)
-        if roots <= kept:
-            return whole
-        if dice := space.dice(roots):
-            return total(
-                c * _averaged(space.at(whole, outcome), kept, space, means) for c, outcome in space.outcomes(dice)
-            )
-        raise Unknown("a conditional expectation could not be computed")
+    def part(monomial: Monomial) -> Random:
+        ours = [atom for atom in monomial if not space.roots[atom].isdisjoint(form)]
+        if others or not is_sum or len(set(ours)) > 1 or not set(ours) <= form.keys():
+            raise Unknown("a conditional expectation could not be computed")
+        rest, k = of_atoms(*(atom for atom in monomial if atom not in ours)), len(ours)
+        if not ours:
+            return rest
+        if isinstance(laws[ours[0]], Poisson):
+            return rest * Binomial(space.do, whole, sizes[ours[0]] / size).moment(k)
+        return rest * space.power(whole, k) * Beta(space.do, sizes[ours[0]], size - sizes[ours[0]]).moment(k)
 
-    space.env.spend(len(atoms_of(x)))
-    return total(prod(map(factor, groups(monomial, space)), start=c) for monomial, c in terms_of(x).items())
+    return total(part(monomial) * c for monomial, c in terms_of(x).items())

@@ -1,4 +1,4 @@
-"""The value of a `draw`, in standard sources: normal ones have mean 0, Gamma ones rate 1, uniform ones lie in [0, 1]."""
+"""The value of a `draw`, in standard sources: of mean 0 if normal, of rate 1 if Gamma, on [0, 1] if uniform."""
 
 from collections.abc import Sequence
 

@@ -10,14 +10,14 @@ from flint import fmpq
 from verify.evaluate.chance import facts
 from verify.evaluate.chance.conditioning import conditioned
 from verify.evaluate.chance.draws import drawn
-from verify.evaluate.chance.laws import MAX_ORDER
+from verify.evaluate.chance.laws import MAX_ORDER, Unspecified
 from verify.evaluate.chance.means import Means
-from verify.evaluate.chance.polynomials import Random, is_complex, total, varies
+from verify.evaluate.chance.polynomials import Random, atoms_of, is_complex, total, varies
 from verify.evaluate.chance.signs import compared, extent, is_of_kind
 from verify.evaluate.chance.space import Space, hole
 from verify.evaluate.env import Env, literal
 from verify.evaluate.values import value
-from verify.numbers import Matrix, TooClose, Undefined, Unknown, Value, matrices
+from verify.numbers import Matrix, OverBudget, TooClose, Undefined, Unknown, Value, matrices
 from verify.numbers.matrices import each, entries, matrix, paired, rows_of, scalar, size
 from verify.numbers.scalars import divide, floor, integer, is_zero, sign
 from verify.operators import (
@@ -61,6 +61,8 @@ _CONNECTIVES: dict[str, Callable[..., Random]] = {
     "implies": lambda p, q: 1 - p * (1 - q),
     "iff": lambda p, q: 1 - p - q + 2 * p * q,
 }
+MAX_TERMS = 100
+
 _meaning = lru_cache(maxsize=1 << 10)(meaning_of)
 
 
@@ -87,6 +89,11 @@ class Expansion:
             env.spend(3)
             self._done[term, env] = self._expanded(term, env)
         return self._done[term, env]
+
+    def unspecified(self, symbol: Symbol, env: Env) -> int:
+        """Let a random symbol that the point leaves out be a source with no law. `env` is the outermost scope."""
+        self._done[symbol, env] = source = self.space.source(Unspecified(self.space.do))
+        return atoms_of(source)[0]
 
     def is_sure(self, event: Random) -> bool:
         """Whether an indicator is 1 almost surely."""
@@ -252,7 +259,9 @@ class Expansion:
         return reduce(matrices.add if term.op == "sum" else self._times, parts)
 
     def each(self, term: Bind, indices: range, env: Env) -> Iterator[Value]:
-        env.spend(20 * max(0, indices.stop - indices.start))
+        if indices.stop - indices.start > MAX_TERMS:
+            raise OverBudget("a random term has too many parts")
+        env.spend(10 * len(indices))
         return (self.of(term.body, env.bound(term.variable, fmpq(k))) for k in indices)
 
     def _opaque(self, term: Term, env: Env) -> Value:

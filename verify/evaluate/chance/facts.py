@@ -34,7 +34,7 @@ Table = dict[tuple[fmpq, ...], fmpq]
 
 def truth_of(fact: Apply | Bind, expansion: Expansion, env: Env) -> Random:
     if isinstance(fact, Bind):
-        return prod(map(scalar, expansion.each(fact, _indices(fact, env), env)), start=fmpq(1))
+        return prod(map(scalar, expansion.each(fact, indices_to_check(fact, env), env)), start=fmpq(1))
     if fact.op == "distributed":
         return truth(_has_law(*fact.args, expansion, env))
     if fact.op == "independent":
@@ -159,7 +159,7 @@ def _is_like(xs: Sequence[Random], ys: Sequence[Random], space: Space) -> bool:
     return all(map(are_equal, (a, _offset(x), *first.parameters), (b, _offset(y), *second.parameters)))
 
 
-def _indices(fact: Bind, env: Env) -> range:
+def indices_to_check(fact: Bind, env: Env) -> range:
     """The range; or, of an endless one, enough to see every joint distribution that the body has."""
     if fact.args and not any(map(is_infinite, fact.args)):
         low, high = (integer(scalar(value(end, env))) for end in fact.args)

@@ -15,6 +15,7 @@ from typing import Any, ClassVar
 
 from flint import fmpq
 
+from verify.numbers import Unknown
 from verify.numbers.scalars import rational
 from verify.terms import Number, Term, TermLike, apply, as_term
 
@@ -233,6 +234,22 @@ class Poisson(Law):
     def tilted(self, t: Quantity) -> tuple[Quantity, Law]:
         mean = self.mean * self.do("exp", t)
         return self.do("exp", mean - self.mean), replace(self, mean=mean)
+
+
+@dataclass(frozen=True)
+class Unspecified(Law):
+    """Of a variable that may be any real number, and is never averaged over."""
+
+    is_discrete = True
+
+    def support(self) -> tuple[None, None]:
+        return None, None
+
+    def moment(self, k: int) -> Quantity:
+        raise Unknown("an expectation could not be written as a function of a variable")
+
+    def density(self, x: Quantity) -> Quantity:
+        return self.moment(0)
 
 
 def named_law(op: str, parameters: list[Quantity], do: Callable[..., Quantity]) -> Law | None:

@@ -1,4 +1,4 @@
-"""Ways to replace a product of atoms by a simpler random scalar with the same mean. None means that one does not apply."""
+"""Ways to replace a product of atoms by a simpler random scalar with the same mean, or None if one does not apply."""
 
 from collections.abc import Callable
 from itertools import combinations, product
@@ -18,7 +18,7 @@ from verify.evaluate.chance.polynomials import (
     total,
     varies,
 )
-from verify.evaluate.chance.signs import compared
+from verify.evaluate.chance.signs import compared, possible_signs
 from verify.evaluate.chance.space import Space, Step
 from verify.numbers import Scalar
 from verify.numbers.scalars import floor, integer, sign
@@ -27,16 +27,20 @@ MAX_KINKS = 4
 MAX_COUNT = 400
 
 
-def slope(x: Random, source: int, space: Space) -> Scalar | None:
-    """The coefficient of a source that occurs in x only as a term of its own."""
-    others = (monomial for monomial in terms_of(x) if monomial != (source,))
-    if any(source in space.roots[atom] for monomial in others for atom in monomial):
+def _root_of(x: Random, source: int, space: Space) -> tuple[int, Random] | None:
+    """If x is linear in the source, with a slope of known sign: that sign, and the value of the source where x is 0."""
+    slope, rest = [], []
+    for monomial, coefficient in terms_of(x).items():
+        if [atom for atom in monomial if source in space.roots[atom]] not in ([], [source]):
+            return None
+        (slope if source in monomial else rest).append((tuple(a for a in monomial if a != source), coefficient))
+    if is_complex(x) or not slope or (signs := possible_signs(collect(slope), space)) not in ({1}, {-1}):
         return None
-    return terms_of(x).get((source,), fmpq(0))
+    return min(signs), -collect(rest) * space.do("div", 1, collect(slope))
 
 
 def _roots(atoms: Monomial, space: Space) -> list[int]:
-    return sorted(space.roots_of(of_atoms(*atoms)))
+    return sorted(space.roots_of(of_atoms(*atoms)) - space.held)
 
 
 def _arguments(atoms: Monomial, space: Space) -> list[Random]:
@@ -162,14 +166,12 @@ def limits(atoms: Monomial, source: int, space: Space) -> tuple[list[Random], li
     others = []
     for atom in atoms:
         step = space.atoms[atom]
-        rate = slope(step.args[0], source, space) if isinstance(step, Step) else None
-        if not isinstance(step, Step) or rate is None or is_complex(step.args[0]) or not abs(rate) > 0:
+        if not isinstance(step, Step) or (found := _root_of(step.args[0], source, space)) is None:
             others.append(atom)
-        elif not (sides := {side * sign(rate) for side in step.signs} - {0}):
+        elif not (sides := {side * found[0] for side in step.signs} - {0}):
             return None
         elif len(sides) == 1:
-            rest = collect(term for term in terms_of(step.args[0]).items() if term[0] != (source,))
-            (lower if 1 in sides else upper).append(-rest / rate)
+            (lower if 1 in sides else upper).append(found[1])
     return lower, upper, others
 
 
@@ -222,7 +224,7 @@ def counted(atoms: Monomial, space: Space) -> Random | None:
         if not isinstance(step, Step) or is_complex(x := step.args[0]) or not isinstance(x, Polynomial):
             continue
         (source, *more), *others = (monomial for monomial in x.terms if monomial)
-        if more or others or not isinstance(law := space.law(source), Poisson):
+        if more or others or source in space.held or not isinstance(law := space.law(source), Poisson):
             continue
         rate = x.terms[(source,)]
         if (last := integer(floor(-x.terms.get((), 0) / rate))) <= MAX_COUNT:

@@ -24,7 +24,7 @@ from verify.evaluate.env import Env
 from verify.evaluate.values import value
 from verify.numbers import OverBudget, Scalar
 from verify.numbers.matrices import scalar
-from verify.numbers.scalars import compare, integer_power, tidy, truth
+from verify.numbers.scalars import compare, integer, integer_power, tidy, truth
 from verify.operators import OPERATORS
 from verify.terms import Symbol, Term, apply, op_of
 
@@ -98,6 +98,7 @@ class Space:
         self.env = Env({}, env.run)
         self.atoms: list[Atom] = []
         self.roots: list[frozenset[int]] = []  # the sources and dice that each atom depends on
+        self.held: frozenset[int] = frozenset()  # sources that are not to be averaged over, for the time being
         self._numbers: dict[Hashable, int] = {}
 
     def number(self, atom: Atom, key: Hashable = None) -> int:
@@ -153,6 +154,8 @@ class Space:
         return of_atoms(self.number(Step((x,), signs), (signs, identity(x))))
 
     def function(self, template: Term, args: Sequence[Random]) -> Random:
+        if args and not varies(args[0]) and _op(template, len(args)) == "pick":
+            return args[1 + (integer(args[0]) - 1) % (len(args) - 1)]
         if not any(map(varies, args)):
             if (op := _op(template, len(args))) and (rule := OPERATORS[op].value):
                 return tidy(rule(*args))

@@ -11,9 +11,12 @@ from verify.operators import is_complex, is_random, is_scalar, loose_shape, same
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.chance import convexity, tails
 from verify.provers.chance.events import indicator
+from verify.provers.chance.leaves import is_family, leaves
 from verify.provers.chance.means import Mean, expectation, times
+from verify.provers.chance.model import Model
+from verify.provers.chance.named import support
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, Apply, Bind, Number, Term, apply, children, op_of, subterms
+from verify.terms import ONE, Apply, Bind, Number, Term, apply, children, op_of
 
 MAX_ROOTS = 7
 
@@ -27,11 +30,8 @@ class Scene:
 
     @cached_property
     def parts(self) -> list[Term]:
-        """Those under a binder, whose variable they mention, are left out."""
-        free = frozenset().union(*(term.free for term in self.terms))
-        return [
-            *dict.fromkeys(p for term in self.terms for p in subterms(term) if p.free <= free and not is_complex(p))
-        ]
+        """Only those that are sure to be evaluated, and so to be defined."""
+        return [*dict.fromkeys(part for term in self.terms for part in _evaluated(term) if not is_complex(part))]
 
     @cached_property
     def means(self) -> list[tuple[Mean, Term]]:
@@ -59,6 +59,12 @@ class Scene:
     @cached_property
     def events(self) -> list[Term]:
         return [children(part)[0] for part in self.parts if op_of(part) == "probability"]
+
+
+def _evaluated(term: Term) -> Iterator[Term]:
+    yield term
+    if isinstance(term, Apply) and term.op != "cases":
+        yield from (part for arg in dict.fromkeys(term.args) for part in _evaluated(arg))
 
 
 def _roots(body: Term) -> Iterator[Term]:
@@ -115,7 +121,10 @@ def _gram(scene: Scene) -> Iterator[Term]:
 def _monotonicity(scene: Scene) -> Iterator[Term]:
     """The mean of what is surely not negative is not negative."""
     gaps = []
-    for fact in scene.simplifier.facts:
+    model = Model.of(scene.simplifier)
+    variables = (x for x in scene.parts if leaves(x) == {x} and not is_family(x) and is_scalar(x))
+    supports = [fact for x in variables if (law := model.law(x)) for fact in support(x, law)]
+    for fact in (*scene.simplifier.facts, *supports):
         if is_scalar_relation(fact) and is_random(fact) and op_of(fact) in ("lt", "le", "gt", "ge"):
             low, high = children(fact)[:: 1 if op_of(fact)[0] == "l" else -1]
             yield apply(op_of(fact).replace("g", "l"), expectation(low), expectation(high))
@@ -147,6 +156,7 @@ LEMMAS: Mapping[str, Callable[[Scene], Iterator[Term]]] = {
     "a variance is not negative": _variances,
     "the monotonicity of expectation": _monotonicity,
     "Jensen's inequality": _each_mean(convexity.jensen),
+    "the bound on the maximum of normal variables": _each_mean(tails.maximal),
     "Markov's inequality": _each_event(tails.markov),
     "Chebyshev's inequality": _each_event(tails.chebyshev),
     "Cantelli's inequality": _each_event(tails.bounded_by(tails.cantelli)),

@@ -17,7 +17,7 @@ from verify.provers.chance.means import Mean, Product, is_finite, is_measurable,
 from verify.provers.chance.model import Model
 from verify.provers.chance.strands import Diagram, transposed
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, TRUE, Bind, Term, apply, bind, children, mentions, op_of, subterms
+from verify.terms import ONE, TRUE, Bind, Kind, Symbol, Term, apply, bind, children, mentions, op_of, subterms
 
 
 def information(given: tuple[Term, ...], simplifier: Simplifier) -> tuple[Term, ...]:
@@ -101,42 +101,46 @@ def symmetric_range(terms: list[Term], family: Term, simplifier: Simplifier) -> 
 
 def by_symmetry(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
     """Beside symmetric functions of independent copies, one copy is as good as their average."""
-    for x, k in product.powers:
-        if k != 1 or leaves(x) != {x}:
-            continue
+    for x in (base for base, k in product.powers if k == 1 and leaves(base) == {base}):
         rest = product.without(x)
-        others = [*rest.parts, *mean.given]
-        if len(indices_of(x)) == 1 and others and (limits := symmetric_range(others, family_of(x), simplifier)):
-            if all(simplifier.simplify(need) == TRUE for need in within(indices_of(x)[0], *limits)):
-                index = simplifier.fresh(_symmetric_parts(others, family_of(x))[0].variable, product.term, *mean.given)
-                whole = bind("sum", index, apply("member", family_of(x), index), *limits)
-                if mean.given or any(op_of(part) != "sum" or k < 0 for part, k in rest.powers):
-                    simplifier.uses("independent copies are exchangeable")
-                    return mean.of(whole * rest.term) / (limits[1] - limits[0] + 1)
-        copies = sorted(all_leaves(others), key=rank)
-        model = Model.of(simplifier)
-        if (
-            x in copies
-            and len(copies) > 1
-            and model.sample(frozenset(copies))
-            and not model.may_coincide(frozenset(copies))
-        ):
-            if (found := _among_few(x, copies, rest, mean, simplifier)) is not None:
-                return found
+        if found := _among_many(x, rest, mean, simplifier) or _among_few(x, rest, mean, simplifier):
+            simplifier.uses("independent copies are exchangeable")
+            return found
     return None
 
 
-def _among_few(x: Term, copies: list[Term], rest: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
-    """The same for a few variables, where their sum is given or cancels."""
-    others = [rest.term, *mean.given]
-    if any(map(is_family, copies)):
+def _among_many(x: Term, rest: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    others, family = [*rest.parts, *mean.given], family_of(x)
+    if len(indices_of(x)) != 1 or (not mean.given and is_polynomial_in_sums(rest)):
         return None
-    for y in copies:
-        swaps = (replaced(term, {x: y, y: x}) - term for term in others)
-        if not all(is_function_of(term, copies) for term in others) or not all(map(simplifier.is_zero, swaps)):
-            return None
-    whole = simplifier.simplify(plus(copies))
-    if whole in mean.given or (whole, -1) in rest.powers:
-        simplifier.uses("independent copies are exchangeable")
-        return (whole * mean.of(rest.term) if whole in mean.given else mean.of(whole * rest.term)) / len(copies)
+    if not (limits := symmetric_range(others, family, simplifier)):
+        return None
+    if any(simplifier.simplify(need) != TRUE for need in within(indices_of(x)[0], *limits)):
+        return None
+    index = simplifier.fresh(Symbol("i", kind=Kind.INTEGER), x, *others)
+    return mean.of(bind("sum", index, apply("member", family, index), *limits) * rest.term) / (
+        limits[1] - limits[0] + 1
+    )
+
+
+def is_polynomial_in_sums(product: Product) -> bool:
+    return all(op_of(base) == "sum" and k > 0 for base, k in product.powers)
+
+
+def _among_few(x: Term, rest: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """Where the sum of the copies is given, or cancels."""
+    others, model = [rest.term, *mean.given], Model.of(simplifier)
+    copies = all_leaves(others)
+    if x not in copies or len(copies) < 2 or any(map(is_family, copies)) or not model.sample(copies):
+        return None
+    whole = simplifier.simplify(plus(sorted(copies, key=rank)))
+    if (whole not in mean.given and (whole, -1) not in rest.powers) or model.may_coincide(copies):
+        return None
+    swaps = (replaced(term, {x: y, y: x}) - term for y in copies for term in others)
+    if all(is_function_of(term, copies) for term in others) and all(map(simplifier.is_zero, swaps)):
+        return (
+            mean.of(whole * rest.term) / len(copies)
+            if whole not in mean.given
+            else whole * mean.of(rest.term) / len(copies)
+        )
     return None

@@ -6,7 +6,7 @@ from fractions import Fraction
 from verify.operators import NotDifferentiable, conditions, differentiate, is_random, is_scalar
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.scopes import is_over_outcomes
-from verify.provers.chance.means import Mean, is_finite, is_under_a_mean
+from verify.provers.chance.means import Mean, has_fixed_range, is_under_a_mean
 from verify.provers.simplifier import Simplifier
 from verify.terms import (
     INFINITY,
@@ -36,10 +36,9 @@ def jensen(mean: Mean, body: Term, simplifier: Simplifier) -> Iterator[Term]:
     if _is_norm(body) or op_of(body) in (*_CONVEX, *_CONCAVE):
         at_the_mean = with_children(body, (mean.of(x) if mean.varies(x) else x for x in children(body)))
         yield apply("le" if op_of(body) in _CONCAVE else "ge", mean.of(body), at_the_mean)
-    if isinstance(body, Bind) and body.op in ("maximum", "minimum") and is_finite(body) and not mean.binder:
-        if not any(map(mean.varies, body.args)) and not any(body.variable in y.free for y in mean.given):
-            at_the_mean = Bind(body.op, body.variable, mean.of(body.body), body.args)
-            yield apply("ge" if body.op == "maximum" else "le", mean.of(body), at_the_mean)
+    if isinstance(body, Bind) and body.op in ("maximum", "minimum") and mean == Mean() and has_fixed_range(body):
+        at_the_mean = Bind(body.op, body.variable, mean.of(body.body), body.args)
+        yield apply("ge" if body.op == "maximum" else "le", mean.of(body), at_the_mean)
     u = simplifier.fresh(Symbol("u"), body, *mean.given)
     arguments = [x for x in subterms(body) if x != body and is_scalar(x) and mean.varies(x) and x.free <= body.free]
     for x in [x for x in arguments if not mean.varies(_put(body, x, u))][:MAX_ARGUMENTS]:
@@ -86,7 +85,7 @@ def bounds(x: Term, u: Symbol, simplifier: Simplifier) -> list[tuple[Term, str, 
 
 
 def _bending(g: Term, u: Symbol, limits: list[tuple[Term, str, Term]], simplifier: Simplifier) -> str | None:
-    """`ge` if g is convex on the interval, and `le` if it is concave. It must be defined throughout, and smooth inside."""
+    """`ge` if g is convex on the interval, `le` if concave. It must be defined throughout, and smooth inside."""
     if not all(part == u or op_of(part) in _SMOOTH.split() for part in subterms(g) if u in part.free):
         return None
     throughout = simplifier.assuming(*(apply(order, low, high) for low, order, high in limits))

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from verify.evaluate.chance.laws import Beta, Binomial, Gamma, Law, Normal, Poisson, Uniform, on_terms
-from verify.operators import is_complex, is_random, is_scalar, kind_of, loose_shape
+from verify.evaluate.chance.laws import MAX_ORDER, Beta, Binomial, Gamma, Law, Normal, Poisson, Uniform, on_terms
+from verify.operators import conditions, is_complex, is_random, is_scalar, kind_of, loose_shape
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.polynomials import rank
 from verify.provers.chance.gaussian import is_linear
-from verify.provers.chance.leaves import all_leaves, indices_of, is_family, leaves, replaced
+from verify.provers.chance.leaves import all_leaves, indices_of, is_family, is_function_of, leaves, replaced
 from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean, plus
 from verify.provers.chance.model import Model
 from verify.provers.chance.named import Averager, support
@@ -25,6 +25,7 @@ from verify.terms import (
     Term,
     apply,
     children,
+    mentions,
     op_of,
     substitute,
     subterms,
@@ -177,9 +178,60 @@ def averagers(product: Product, simplifier: Simplifier, is_finite: bool) -> Iter
 
 
 def closed_form(product: Product, simplifier: Simplifier, is_finite: bool) -> Term | None:
-    return next(
-        (found for averager, g in averagers(product, simplifier, is_finite) if (found := averager.mean(g))), None
-    )
+    for averager, g in averagers(product, simplifier, is_finite):
+        if found := averager.mean(g) or _if_degenerate_too(averager, g, simplifier, is_finite):
+            return found
+    return None
+
+
+def _if_degenerate_too(averager: Averager, g: Term, simplifier: Simplifier, is_finite: bool) -> Term | None:
+    """For a normal law whose variance may be 0: a formula for the other case that is right in this one as well."""
+    if not isinstance(law := averager.law, Normal) or simplifier.signs(law.variance) == {1}:
+        return None
+    s = simplifier.fresh(Symbol("s"), g, *law.parameters)
+    proper = simplifier.assuming(apply("gt", s, 0))
+    other = Averager(replace(law, variance=s**2), proper, g, is_finite)
+    if (found := other.mean(substitute(g, {averager.x: other.x}))) is None:
+        return None
+    found = proper.simplify(found)
+    at_zero = substitute(found, {s: ZERO})
+    if all(map(simplifier.holds, conditions(at_zero))) and simplifier.is_zero(
+        at_zero - substitute(g, {averager.x: law.mean})
+    ):
+        return substitute(found, {s: apply("sqrt", law.variance)})
+    return None
+
+
+def given_sum(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """Given a sum of independent Gamma or Poisson variables, each is a Beta share or a binomial part of it."""
+    if len(mean.given) != 1 or len(product.parts) != 1 or product.word or not is_scalar(whole := mean.given[0]):
+        return None
+    ((x, k),) = product.powers
+    rest = simplifier.simplify(whole - x)
+    if not 0 < k <= MAX_ORDER or not is_random(rest) or not _are_independent([x, rest], Model.of(simplifier)):
+        return None
+    match law_of(x, simplifier), law_of(rest, simplifier):
+        case Gamma(do, a, rate), Gamma(_, b, other) if rate == other:
+            return whole**k * Beta(do, a, b).moment(k)  # type: ignore[no-any-return]
+        case Poisson(do, a), Poisson(_, b) if simplifier.is_nonzero(a + b):
+            return Binomial(do, whole, a / (a + b)).moment(k)  # type: ignore[no-any-return]
+    return None
+
+
+def by_size_bias(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """E[X f(X)] = λ E[f(X + 1)] for a Poisson variable and an unknown function."""
+    x = next((base for base, k in product.powers if k > 0 and product.leaves == {base}), ONE)
+    if (
+        mean.given
+        or product.leaves != {x}
+        or not mentions(product.term, "call")
+        or not is_function_of(product.term, [x])
+    ):
+        return None
+    if not isinstance(law := Model.of(simplifier).law(x), Poisson) or not simplifier.is_nonzero(law.mean):
+        return None
+    simplifier.uses("the Stein-Chen identity")
+    return law.mean * expectation(replaced(product.without(x, 1).term, {x: x + 1}))  # type: ignore[no-any-return]
 
 
 def by_law(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:

@@ -21,6 +21,13 @@ def _without_connective(base: Term, simplifier: Simplifier) -> Term | None:
                 return odd if op == "xor" else 1 - odd
             none = times(1 - part for part in parts)
             return times(parts) if op == "and" else 1 - none if op == "or" else none
+        case Apply("indicator") if (found := comparison(base)) and found[0] in ("lt", "le"):
+            order, gap = found
+            for rate, top in simplifier.summands(gap, is_random):
+                if op_of(top) in ("max", "min") and (signs := simplifier.signs(rate)) in ({1}, {-1}):
+                    rest = simplifier.simplify(gap - rate * top)
+                    each = (apply(order, 0, rest + rate * x) for x in children(top))
+                    return indicator(apply("or" if (op_of(top) == "max") == (signs == {1}) else "and", *each))
         case Apply("cases", args) if args[-1] == TRUE and is_scalar(base):
             if all(simplifier.holds(need) for arg in args for need in conditions(arg)):
                 pairs = reversed(list(zip(args[:-2:2], args[1:-2:2], strict=True)))
@@ -75,9 +82,9 @@ def standardised(product: Product, mean: Mean, simplifier: Simplifier) -> Term |
         for other in events:
             if other != event and (known := case.simplify(other)) in (ZERO, ONE):
                 return _rewritten(product, mean, {other: known})
-        if case.simplify(scalar := Product(rest.powers).term) == ZERO:
+        if case.signs(scalar := Product(rest.powers).term) == {0}:
             return ZERO * rest.term
-        if len(events) == 1 and simplifier.in_case(apply("not", *children(event))).simplify(scalar) == ZERO:
+        if len(events) == 1 and simplifier.in_case(apply("not", *children(event))).signs(scalar) == {0}:
             return mean.of(rest.term)
     return _rewritten(product, mean, {base: _standard(base, simplifier) for base in events})
 

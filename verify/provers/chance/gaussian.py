@@ -1,12 +1,22 @@
 """Jointly normal variables. Isserlis' theorem follows from Stein's identity, one factor at a time."""
 
-from verify.operators import NotDifferentiable, differentiate, is_complex, is_random, is_scalar, kind_of
+from verify.operators import (
+    NotDifferentiable,
+    conditions,
+    differentiate,
+    is_complex,
+    is_random,
+    is_scalar,
+    kind_of,
+    loose_shape,
+)
+from verify.provers.chance.growth import is_tame
 from verify.provers.chance.leaves import all_leaves, is_family, is_function_of, leaves, replaced
 from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean, loop_of, plus
 from verify.provers.chance.model import Model
 from verify.provers.chance.strands import Diagram, as_column, is_vector, transposed
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, Apply, Bind, Kind, Symbol, Term, apply, children, op_of, substitute, subterms
+from verify.terms import ONE, ZERO, Apply, Bind, Kind, Symbol, Term, apply, children, op_of, substitute, subterms
 
 _SMOOTH = ("add", "neg", "mul", "exp", "sin", "cos", "erf", "normal_cdf", "call")
 
@@ -122,3 +132,35 @@ def regressed(product: Product, mean: Mean, simplifier: Simplifier) -> Term | No
     result = simplifier.simplify(expectation(replaced(product.term, values)))
     simplifier.uses("the conditional law of jointly normal variables")
     return None if is_under_a_mean(seen, result) else substitute(result, {seen: form})
+
+
+def projected(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """Beside a function of one linear form, a linear factor is as good as its regression on that form."""
+    linear = [base for base, k in product.powers if k == 1 and is_linear(base, simplifier)]
+    x = product.word[0] if len(product.word) == 1 and _is_leaf(product.word[0]) else None
+    if (
+        mean.given
+        or (product.word and (x is None or loose_shape(x)[1] != ONE))
+        or not (x := x or next(iter(linear), None))
+    ):
+        return None
+    rest = Product(product.without(x).powers)
+    forms = (
+        part
+        for part in subterms(rest.term)
+        if is_scalar(part) and leaves(part) == rest.leaves and part.free <= rest.term.free
+    )
+    form = next((part for part in forms if is_linear(part, simplifier) and is_function_of(rest.term, [part])), None)
+    if form is None or form == rest.term or is_complex(form) or not Model.of(simplifier).are_gaussian(product.leaves):
+        return None
+    spread, centre = simplifier.simplify(apply("variance", form)), expectation(form)
+    if is_scalar(x) and simplifier.is_zero(apply("variance", x) * spread - apply("covariance", x, form) ** 2):
+        return None  # the factor is a function of the form already
+    if spread == ZERO or not is_tame(rest.term, Model.of(simplifier).laws_in, simplifier):
+        return None
+    rate = simplifier.simplify(expectation((form - centre) * rest.term) / spread)
+    # Where the form does not vary, the covariance is 0 and any rate will do, provided that it is defined.
+    if not all(map(simplifier.holds, conditions(rate))):
+        return None
+    simplifier.uses("the conditional law of jointly normal variables")
+    return expectation(x) * expectation(rest.term) + apply("covariance", x, form) * rate

@@ -21,7 +21,7 @@ _POLYNOMIAL = (
 
 
 def is_tame(term: Term, laws: Callable[[Term], list[Law | None]], simplifier: Simplifier) -> bool:
-    """Whether a term has all its moments. `laws` gives those of the named variables in a term, None for a vector's."""
+    """Whether a term has all its moments. `laws` lists those of its named variables, with None for a vector."""
 
     def is_apart(divisor: Term) -> bool:
         if not laws(divisor):

@@ -7,13 +7,13 @@ from verify.evidence.proof import Proof
 from verify.operators import LOEWNER_ORDERS, ORDERS, conditions, is_scalar, loose_shape, meaning_of, zero_like
 from verify.provers import arithmetic, prove_goal
 from verify.provers.algebra.facts import is_scalar_relation
-from verify.provers.deciding import holds_plainly
-from verify.provers.theory import CHANCE, woken
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.chance.classical import LEMMAS, Scene
 from verify.provers.chance.linearity import surely_exists
 from verify.provers.chance.means import Mean, is_finite
+from verify.provers.deciding import holds_plainly
 from verify.provers.simplifier import Simplifier
+from verify.provers.theory import CHANCE, woken
 from verify.terms import TRUE, Apply, Bind, Term, apply, children, mentions, op_of, subterms, with_children
 
 MAX_EVENTS = 4
@@ -48,7 +48,11 @@ def _follows(goal: Term, simplifier: Simplifier, is_thorough: bool = True) -> bo
         return simplifier.holds(goal)
     if holds_plainly(goal, simplifier) or (is_scalar_relation(goal) and arithmetic.prove(goal, simplifier)):
         return True
-    is_hard = not is_scalar_relation(goal) or woken(simple := simplifier.simplify(goal)) != {CHANCE} or mentions(simple, *_TRANSCENDENTAL)
+    is_hard = (
+        not is_scalar_relation(goal)
+        or woken(simple := simplifier.simplify(goal)) != {CHANCE}
+        or mentions(simple, *_TRANSCENDENTAL)
+    )
     return is_thorough and is_hard and bool(simplifier.work.attempt(lambda: prove_goal(goal, simplifier), 0.1))
 
 
@@ -109,10 +113,14 @@ def instances(claim: Term, simplifier: Simplifier) -> list[tuple[int, str, Term]
     scene, known, found = Scene([*written, *simple], simplifier), set().union(*map(_atoms, simple)), {}
     for name, lemma in LEMMAS.items():
         for fact in lemma(scene):
-            if all(part in scene.parts or surely_exists(part, simplifier) for part in subterms(fact)):
-                if (form := simplifier.simplify(fact)) != TRUE and all(map(simplifier.holds, conditions(fact))):
-                    found.setdefault(form, (len(_atoms(form) - known), name, fact))
+            if _is_defined(fact, scene) and (form := simplifier.simplify(fact)) != TRUE:
+                found.setdefault(form, (len(_atoms(form) - known), name, fact))
     return sorted(found.values(), key=lambda instance: instance[0])
+
+
+def _is_defined(fact: Term, scene: Scene) -> bool:
+    exist = (part in scene.parts or surely_exists(part, scene.simplifier) for part in subterms(fact))
+    return all(exist) and all(map(scene.simplifier.holds, conditions(fact)))
 
 
 def _by_lemmas(claim: Term, simplifier: Simplifier) -> Proof | None:
@@ -124,9 +132,9 @@ def _by_lemmas(claim: Term, simplifier: Simplifier) -> Proof | None:
 
     singles = ([one] for one in found if _is_plainly_enough(one[2], claim, simplifier))
     tiers = ([one for one in found if one[0] <= most] for most in sorted({one[0] for one in found if one[0] <= 2}))
-    if (chosen := next(singles, None) or next(filter(suffice, tiers), None)) is None:
-        if not (chosen := [one for one in found if one[0] == 0]) or not suffice(chosen, is_thorough=True):
-            return None
+    chosen = next(singles, None) or next(filter(suffice, tiers), None)
+    if not chosen and not ((chosen := [one for one in found if one[0] == 0]) and suffice(chosen, is_thorough=True)):
+        return None
     for name in dict.fromkeys(name for _, name, _ in chosen):
         if (fewer := [one for one in chosen if one[1] != name]) and suffice(fewer):
             chosen = fewer

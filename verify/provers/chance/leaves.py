@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from verify.operators import is_random
-from verify.terms import Apply, Bind, Role, Symbol, Term, apply, children, op_of, with_children
+from verify.terms import Apply, Bind, Role, Symbol, Term, apply, children, fresh, op_of, substitute, with_children
 
 Leaves = frozenset[Term]
 
@@ -52,20 +52,17 @@ def components(term: Term) -> tuple[Term, ...]:
 
 
 def replaced(term: Term, values: dict[Term, Term]) -> Term:
-    """Put other terms for random parts, outcome by outcome.
-
-    Means, conditional expectations and binders that would capture a variable are left alone, so the caller must look at
-    the leaves that remain.
-    """
-    names = {symbol.name for pair in values.items() for side in pair for symbol in side.free}
+    """Put other terms for random parts, outcome by outcome. Means, conditional ones too, are left as they are."""
+    taken = frozenset().union(*(side.free for pair in values.items() for side in pair))
 
     def visit(part: Term) -> Term:
         if part in values:
             return values[part]
         if not is_random(part) or op_of(part) == "conditional":
             return part
-        if isinstance(part, Bind) and part.variable.name in names:
-            return with_children(part, (part.body, *map(visit, part.args)))
+        if isinstance(part, Bind) and any(part.variable.name == symbol.name for symbol in taken):
+            index = fresh(part.variable, taken | part.body.free)
+            part = Bind(part.op, index, substitute(part.body, {part.variable: index}), part.args)
         return with_children(part, map(visit, children(part)))
 
     return visit(term)

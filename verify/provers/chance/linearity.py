@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from verify.evaluate.chance.laws import Law
 from verify.operators import is_scalar, loose_shape
-from verify.provers.chance.conditioning import symmetric_range
+from verify.provers.chance.conditioning import is_polynomial_in_sums, symmetric_range
 from verify.provers.chance.derived import closed_form
 from verify.provers.chance.growth import is_tame
-from verify.provers.chance.leaves import leaves
 from verify.provers.chance.means import Mean, Product, Word, is_finite, plus, times, words
 from verify.provers.chance.model import Model
 from verify.provers.chance.strands import transposed
@@ -25,7 +23,8 @@ def averaged(body: Term, mean: Mean, steps: Sequence[Step], simplifier: Simplifi
     inner = simplifier.inside(mean.binder) if mean.binder else simplifier
     parts = list(_parts(body, mean, inner))
     if len(parts) == 1 and parts[0][0] == parts[0][2] == ():
-        return next((found for step in steps if (found := step(parts[0][1], mean, inner)) is not None), None)
+        results = (step(parts[0][1], mean, inner) for step in steps)
+        return next((found for found in results if found is not None and found != mean.of(body)), None)
     doubtful = [part for part in parts if not mean.binder and not surely_has_mean(part[1], inner)]
     if len(doubtful) == 1 and all(is_scalar(x) and inner.is_nonzero(x) for x in (*doubtful[0][0], *doubtful[0][2])):
         doubtful = []  # it is what the others leave of a mean that exists
@@ -56,11 +55,7 @@ def _parts(body: Term, mean: Mean, simplifier: Simplifier) -> Iterator[tuple[Wor
 
 
 def surely_has_mean(product: Product, simplifier: Simplifier) -> bool:
-    model = Model.of(simplifier)
-
-    def laws(term: Term) -> list[Law | None]:
-        return [model.law(leaf) for leaf in leaves(term) if model.named(leaf)]
-
+    laws = Model.of(simplifier).laws_in
     return is_tame(product.term, laws, simplifier) or closed_form(product, simplifier, is_finite=False) is not None
 
 
@@ -82,11 +77,7 @@ def through_sums(product: Product, mean: Mean, simplifier: Simplifier) -> Term |
 
 def _is_symmetric_function(product: Product, mean: Mean, simplifier: Simplifier) -> bool:
     """If so, symmetry would put the sum back together."""
-    if (
-        mean.binder
-        or len(product.leaves) != 1
-        or (not mean.given and all(op_of(x) == "sum" and k > 0 for x, k in product.powers))
-    ):
+    if mean.binder or len(product.leaves) != 1 or (not mean.given and is_polynomial_in_sums(product)):
         return False
     return symmetric_range([*product.parts, *mean.given], *product.leaves, simplifier) is not None
 

@@ -33,6 +33,11 @@ def is_finite(binder: Bind) -> bool:
     return not any(map(is_infinite, binder.args))
 
 
+def has_fixed_range(binder: Bind) -> bool:
+    """Finite, and not random."""
+    return is_finite(binder) and not any(map(is_random, binder.args))
+
+
 def is_under_a_mean(constant: Symbol, term: Term) -> bool:
     """If so, no random term may be put for the constant."""
     return any(is_over_outcomes(part) and constant in part.free for part in subterms(term))

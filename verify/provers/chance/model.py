@@ -9,7 +9,7 @@ from verify.evaluate.chance.laws import Law, named_law, on_terms
 from verify.operators import is_random, is_scalar
 from verify.provers.algebra.polynomials import rank
 from verify.provers.algebra.scopes import within
-from verify.provers.chance.leaves import Leaves, components, family_of, indices_of, is_family
+from verify.provers.chance.leaves import Leaves, components, family_of, indices_of, is_family, leaves
 from verify.provers.simplifier import Simplifier
 from verify.terms import FALSE, ONE, TRUE, Apply, Bind, Kind, Term, apply, children, op_of, substitute, subterms
 
@@ -31,9 +31,9 @@ class Model:
             model = simplifier.memo[Model] = Model(simplifier)
         return model
 
-    def instances(self, leaves: Iterable[Term]) -> list[Term]:
+    def instances(self, among: Iterable[Term]) -> list[Term]:
         """What the facts for every index say at the indices of these leaves."""
-        indices = tuple(sorted({index for leaf in leaves for index in indices_of(leaf)}, key=rank)[:MAX_INDICES])
+        indices = tuple(sorted({index for leaf in among for index in indices_of(leaf)}, key=rank)[:MAX_INDICES])
         if indices not in self._instances:
             self._instances[indices] = []  # checking a range may lead back here
             self._instances[indices] = [part for fact in self._universals for part in self._at(fact, indices)]
@@ -48,15 +48,15 @@ class Model:
                     if simplifier.is_integer(index) and all(simplifier.simplify(need) == TRUE for need in needs):
                         yield from self._at(substitute(body, {variable: index}), indices)
             case Apply("and", parts):
-                yield from (found for part in parts for found in self._at(part, indices))
+                yield from (each for part in parts for each in self._at(part, indices))
             case Apply("implies", (condition, consequence)) if not is_random(condition):
                 yield from self._at(consequence, indices) if simplifier.simplify(condition) == TRUE else ()
             case _:
                 yield fact
 
-    def _facts(self, op: str, leaves: Iterable[Term]) -> list[tuple[Term, ...]]:
-        found = (fact for fact in (*self._plain, *self.instances(leaves)) if op_of(fact) == op)
-        return [tuple(map(self._with_simple_indices, children(fact))) for fact in found]
+    def _facts(self, op: str, among: Iterable[Term]) -> list[tuple[Term, ...]]:
+        stated = (fact for fact in (*self._plain, *self.instances(among)) if op_of(fact) == op)
+        return [tuple(map(self._with_simple_indices, children(fact))) for fact in stated]
 
     def _with_simple_indices(self, term: Term) -> Term:
         return (
@@ -65,9 +65,9 @@ class Model:
             else term
         )
 
-    def sample(self, leaves: Leaves) -> tuple[Term, ...] | None:
+    def sample(self, among: Leaves) -> tuple[Term, ...] | None:
         """The law and the variables of one `iid` fact that covers all the leaves."""
-        return next((fact for fact in self._facts("iid", leaves) if _are_among(leaves, fact[1:])), None)
+        return next((fact for fact in self._facts("iid", among) if _are_among(among, fact[1:])), None)
 
     def written_law(self, leaf: Term) -> Term | None:
         """For a family, the law that all its members have. It may be a `law_of`, if no named one is known."""
@@ -92,29 +92,33 @@ class Model:
             return None
         return named_law(op_of(law), [*map(self._simplifier.simplify, children(law))], on_terms)
 
-    def joint_normal(self, leaves: Leaves) -> tuple[tuple[Term, ...], Term] | None:
+    def laws_in(self, term: Term) -> list[Law | None]:
+        """Those of the named variables in a term, with None for a vector's."""
+        return [self.law(leaf) for leaf in leaves(term) if self.named(leaf)]
+
+    def joint_normal(self, among: Leaves) -> tuple[tuple[Term, ...], Term] | None:
         """Scalars that are given a normal law together, with their covariance matrix."""
-        for x, law in self._facts("distributed", leaves):
+        for x, law in self._facts("distributed", among):
             if (
                 op_of(law) == "normal_law"
                 and not is_random(law)
                 and _is_column_of_scalars(x)
-                and leaves <= {*components(x)}
+                and among <= {*components(x)}
             ):
                 return components(x), children(law)[1]
         return None
 
-    def are_gaussian(self, leaves: Leaves) -> bool:
+    def are_gaussian(self, among: Leaves) -> bool:
         """Jointly."""
-        if not all(op_of(self.named(leaf) or leaf) == "normal_law" for leaf in leaves):
+        if not all(op_of(self.named(leaf) or leaf) == "normal_law" for leaf in among):
             return False
-        if self.sample(leaves) or self.joint_normal(leaves) or (len(leaves) == 1 and not is_family(*leaves)):
+        if self.sample(among) or self.joint_normal(among) or (len(among) == 1 and not is_family(*among)):
             return True
-        for leaf in sorted(leaves, key=rank):
-            kin = frozenset(other for other in leaves if family_of(other) == family_of(leaf))
+        for leaf in sorted(among, key=rank):
+            kin = frozenset(other for other in among if family_of(other) == family_of(leaf))
             for part in (kin, frozenset({leaf})):
-                if part != leaves and self.are_independent(part, leaves - part):
-                    return self.are_gaussian(part) and self.are_gaussian(leaves - part)
+                if part != among and self.are_independent(part, among - part):
+                    return self.are_gaussian(part) and self.are_gaussian(among - part)
         return False
 
     def are_independent(self, first: Leaves, second: Leaves) -> bool:
@@ -141,9 +145,9 @@ class Model:
         pairs = zip(indices_of(x), indices_of(y), strict=False)
         return any(self._simplifier.simplify(apply("eq", i, j)) == FALSE for i, j in pairs)
 
-    def may_coincide(self, leaves: Leaves) -> bool:
+    def may_coincide(self, among: Leaves) -> bool:
         """Whether two members are not known to be different ones."""
-        return any(not self.are_distinct(x, y) for x, y in combinations([x for x in leaves if indices_of(x)], 2))
+        return any(not self.are_distinct(x, y) for x, y in combinations([x for x in among if indices_of(x)], 2))
 
     @property
     def has_universals(self) -> bool:
@@ -158,8 +162,8 @@ def _of_kind(index: Term, kind: Kind) -> tuple[Term, ...]:
     return (FALSE,) if kind is Kind.BOOLEAN else (apply("le", ONE, index),) if kind is Kind.NATURAL else ()
 
 
-def _are_among(leaves: Iterable[Term], variables: Sequence[Term]) -> bool:
-    return all(leaf in variables or family_of(leaf) in variables for leaf in leaves)
+def _are_among(among: Iterable[Term], variables: Sequence[Term]) -> bool:
+    return all(leaf in variables or family_of(leaf) in variables for leaf in among)
 
 
 def _is_column_of_scalars(term: Term) -> bool:

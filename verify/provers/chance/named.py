@@ -25,6 +25,7 @@ from verify.terms import (
     as_term,
     bind,
     children,
+    mentions,
     op_of,
     substitute,
     subterms,
@@ -63,7 +64,7 @@ class Averager:
         self.x = simplifier.fresh(
             Symbol("x", kind=Kind.INTEGER if law.is_discrete else Kind.REAL), avoid, *law.parameters
         )
-        self._law, self._outer, self._is_finite = law, simplifier, is_finite
+        self.law, self._outer, self._is_finite = law, simplifier, is_finite
         self._inner = simplifier.assuming(*support(self.x, law))
 
     def mean(self, g: Term) -> Term | None:
@@ -80,11 +81,11 @@ class Averager:
     def _of_product(self, g: Term, is_finite: bool) -> Term | None:
         powers = [] if g == ONE else self._inner.factors(g)
         for base, k in powers:
-            if k > 0 and (pieces := by_pieces(base)) and not self._law.is_discrete:
+            if k > 0 and (pieces := by_pieces(base)) and not self.law.is_discrete:
                 return self.mean(times(pieces**k if other == base else other**j for other, j in powers))
         integrand = self._parsed(powers)
         found = integrand and self._of_integrand(integrand, is_finite)
-        return found or self._listed(g, powers) or self._by_density(g, is_finite)
+        return found or self._listed(g, powers) or self._by_symmetry(g, is_finite) or self._by_density(g, is_finite)
 
     def _line(self, term: Term, degree: int = 1) -> list[Term] | None:
         found = self._inner.coefficients(term, self.x)
@@ -111,13 +112,13 @@ class Averager:
             elif op_of(base) == "exp" and (line := self._line(children(base)[0], 2)):
                 it.factor *= apply("exp", exponent * line[0])
                 it.tilt, it.curvature = it.tilt + exponent * line[1], it.curvature + exponent * line[2]
-            elif isinstance(self._law, Beta) and (line := self._line(base)) and inner.is_zero(line[0] + line[1]):
+            elif isinstance(self.law, Beta) and (line := self._line(base)) and inner.is_zero(line[0] + line[1]):
                 it.factor, it.other_power = it.factor * line[0] ** exponent, it.other_power + exponent
             elif not is_plain:
                 return None
             elif op_of(base) == "log" and children(base)[0] == x:
                 it.logs += k
-            elif op_of(base) == "log" and isinstance(self._law, Beta) and inner.is_zero(children(base)[0] + x - 1):
+            elif op_of(base) == "log" and isinstance(self.law, Beta) and inner.is_zero(children(base)[0] + x - 1):
                 it.other_logs += k
             elif op_of(base) in ("sin", "cos") and self._line(children(base)[0]) and not is_complex(base):
                 it.waves += [base] * k
@@ -126,7 +127,7 @@ class Averager:
         return it
 
     def _limit(self, base: Term, it: Integrand) -> bool:
-        law = self._law
+        law = self.law
         is_continuous = not law.is_discrete and (not isinstance(law, Normal) or self._outer.signs(law.variance) == {1})
         if not is_continuous or not (found := comparison(base)) or not (line := self._line(found[1])):
             return False
@@ -147,12 +148,10 @@ class Averager:
         if (changed := self._changed_law(it)) is None:
             return None
         factor, law, k = changed
-        needs = [] if law == self._law or law.is_discrete else law.conditions()
-        if isinstance(law, Normal) and law != self._law:
-            needs = [apply("lt", 2 * it.curvature * _variance(self._law), 1)]
-        if not (is_finite and not it.upper and not (it.lower and isinstance(law, Beta))) and not all(
-            map(simplifier.holds, needs)
-        ):
+        needs = [] if law == self.law or law.is_discrete else law.conditions()
+        if isinstance(law, Normal) and law != self.law:
+            needs = [apply("lt", 2 * it.curvature * _variance(self.law), 1)]
+        if not (is_finite and not it.lower and not it.upper) and not all(map(simplifier.holds, needs)):
             return None
         simplifier.uses(f"the moments of the {type(law).__name__} law")
         if not it.lower and not it.upper:
@@ -169,7 +168,7 @@ class Averager:
 
     def _changed_law(self, it: Integrand) -> tuple[Term, Law, int] | None:
         """(c, L, k) such that the mean is c times that of xᵏ under L."""
-        simplifier, law, factor = self._outer, self._law, ONE
+        simplifier, law, factor = self._outer, self.law, ONE
         power, other_power, tilt, curvature = map(
             simplifier.simplify, (it.power, it.other_power, it.tilt, it.curvature)
         )
@@ -216,12 +215,12 @@ class Averager:
 
     def _of_logs(self, it: Integrand, is_finite: bool) -> Term | None:
         """A logarithm is the derivative of a power in its exponent."""
-        s = self._outer.fresh(Symbol("s"), it.factor, it.power, it.other_power, it.tilt, self.x, *self._law.parameters)
+        s = self._outer.fresh(Symbol("s"), it.factor, it.power, it.other_power, it.tilt, self.x, *self.law.parameters)
         if it.logs:
             raised = replace(it, logs=it.logs - 1, power=it.power + s)
         else:
             raised = replace(it, other_logs=it.other_logs - 1, other_power=it.other_power + s)
-        is_positive = isinstance(self._law, Gamma | Beta) or (isinstance(self._law, Uniform) and self._law.low == ZERO)
+        is_positive = isinstance(self.law, Gamma | Beta) or (isinstance(self.law, Uniform) and self.law.low == ZERO)
         if not is_positive or self._of_integrand(replace(it, logs=0, other_logs=0), is_finite) is None:
             return None
         found = self._of_integrand(raised, True)
@@ -229,7 +228,7 @@ class Averager:
 
     def _listed(self, g: Term, powers: list[tuple[Term, int]]) -> Term | None:
         """A discrete variable that has few values, or that an event confines to few."""
-        law, simplifier = self._law, self._outer
+        law, simplifier = self.law, self._outer
         if not law.is_discrete:
             return None
         limits = [(ZERO, law.support()[1])]
@@ -262,15 +261,27 @@ class Averager:
 
     def _at(self, g: Term, values: list[Term]) -> Term | None:
         """Σ g(k) P(x = k). Where a value has probability 0, g need not be defined."""
-        parts = [substitute(g, {self.x: k}) * self._law.density(k) for k in values]
+        parts = [substitute(g, {self.x: k}) * self.law.density(k) for k in values]
         needs = (need for part, k in zip(parts, values, strict=True) for need in conditions(part))
-        chances = (apply("gt", self._law.density(k), 0) for k in values)
-        self._outer.uses(f"the probabilities of the {type(self._law).__name__} law")
+        chances = (apply("gt", self.law.density(k), 0) for k in values)
+        self._outer.uses(f"the probabilities of the {type(self.law).__name__} law")
         return plus(parts) if all(map(self._outer.holds, needs)) or all(map(self._outer.holds, chances)) else None
+
+    def _by_symmetry(self, g: Term, is_finite: bool) -> Term | None:
+        """Under a symmetric law, only the even part of g counts."""
+        law = self.law
+        twice = 2 * law.mean if isinstance(law, Normal) else law.low + law.high if isinstance(law, Uniform) else None
+        if twice is None or not self._exists(g, is_finite):
+            return None
+        even = self._inner.simplify((g + substitute(g, {self.x: twice - self.x})) / 2)
+        return None if self._inner.coefficients(even, self.x) is None else self.mean(even)
+
+    def _exists(self, g: Term, is_finite: bool) -> bool:
+        return is_finite or is_tame(g, lambda part: [self.law] * (self.x in part.free), self._inner)
 
     def written_out(self, g: Term) -> Term | None:
         """The mean as an integral or a sum."""
-        law, holds = self._law, self._outer.holds
+        law, holds = self.law, self._outer.holds
         if isinstance(law, Normal) and not holds(apply("gt", law.variance, 0)):
             return None
         if law.is_discrete and not all(map(self._inner.holds, conditions(g))):
@@ -285,16 +296,14 @@ class Averager:
         )
 
     def _by_density(self, g: Term, is_finite: bool) -> Term | None:
-        if not (is_finite or is_tame(g, lambda part: [self._law] * (self.x in part.free), self._inner)) or any(
-            op_of(part) == "call" for part in subterms(g)
-        ):
+        if mentions(g, "call") or not self._exists(g, is_finite):
             return None
         if (whole := self.written_out(g)) is None:
             return None
         found = self._outer.work.attempt(lambda: self._outer.simplify(whole), 0.25)
         if found is None or any(op_of(part) == op_of(whole) for part in subterms(found)):
             return None
-        self._outer.uses(f"the density of the {type(self._law).__name__} law")
+        self._outer.uses(f"the density of the {type(self.law).__name__} law")
         return found
 
 

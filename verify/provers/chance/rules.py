@@ -11,7 +11,7 @@ from verify.provers.chance.model import Model
 from verify.provers.chance.named import support
 from verify.provers.simplifier import Simplifier
 from verify.provers.theory import Theory
-from verify.terms import Bind, Term, apply, children, op_of
+from verify.terms import Bind, Term, apply, children, mentions, op_of
 
 # What is tried on a product, in order. The first that applies wins, and what it gives is simplified in turn.
 _STEPS: tuple[linearity.Step, ...] = (
@@ -26,10 +26,13 @@ _STEPS: tuple[linearity.Step, ...] = (
     independence.by_patterns,
     gaussian.by_pairings,
     gaussian.regressed,
+    derived.given_sum,
     independence.relabelled,
     independence.by_instances,
     conditioning.by_known_conditions,
     gaussian.by_parts,
+    gaussian.projected,
+    derived.by_size_bias,
     derived.by_freezing,
     events.standardised,
     strands.tidied,
@@ -76,6 +79,23 @@ def _trace(term: Term, simplifier: Simplifier) -> Term | None:
     return expectation(apply("trace", times(inside if x == means[0] else x for x in word)))
 
 
+def _integral(term: Term, simplifier: Simplifier) -> Term | None:
+    """Tonelli's theorem, if the integral can then be done outcome by outcome."""
+    assert isinstance(term, Bind)
+    if not mentions(term.body, "expectation") or is_random(term):
+        return None
+    inner = simplifier.surely().inside(term)
+    if (whole := vanishing.under_one_mean(term.body, inner)) is None or mentions(whole, "expectation"):
+        return None
+    if len(inner.signs(whole) - {0}) > 1:
+        return None
+    found = simplifier.surely().simplify(Bind("integral", term.variable, whole, term.args))
+    if mentions(found, "integral"):
+        return None
+    simplifier.uses("Tonelli's theorem")
+    return expectation(found)
+
+
 def _bounds_of_mean(atom: Term, simplifier: Simplifier) -> Iterator[Term]:
     body = atom.body if isinstance(atom, Bind) else children(atom)[0]
     if is_complex(body):
@@ -94,7 +114,13 @@ def _bounds_of_variable(atom: Term, simplifier: Simplifier) -> list[Term]:
 
 THEORY = Theory(
     early={"variance": _covariance, "covariance": _covariance, "probability": lambda term, _: meaning_of(term)},
-    rules={"expectation": _expectation, "conditional": _conditional, "average": _average, "trace": _trace},
+    rules={
+        "expectation": _expectation,
+        "conditional": _conditional,
+        "average": _average,
+        "trace": _trace,
+        "integral": _integral,
+    },
     bounds={
         **dict.fromkeys(("expectation", "conditional", "average"), _bounds_of_mean),
         **dict.fromkeys(("", "member"), _bounds_of_variable),

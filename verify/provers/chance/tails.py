@@ -9,7 +9,7 @@ from verify.provers.chance.convexity import bounds
 from verify.provers.chance.derived import law_of
 from verify.provers.chance.leaves import all_leaves, indices_of, is_family, leaves
 from verify.provers.chance.linearity import surely_exists
-from verify.provers.chance.means import Mean, expectation, is_finite, plus
+from verify.provers.chance.means import Mean, expectation, has_fixed_range, plus
 from verify.provers.chance.model import Model
 from verify.provers.simplifier import Simplifier
 from verify.terms import ONE, Apply, Bind, Symbol, Term, apply, bind, children, op_of
@@ -101,7 +101,7 @@ def _squared_widths(x: Term, simplifier: Simplifier) -> Term | None:
 
 def _squared_width(x: Term, simplifier: Simplifier) -> Term | None:
     model = Model.of(simplifier)
-    if isinstance(x, Bind) and x.op == "sum" and is_finite(x) and not all_leaves(x.args):
+    if isinstance(x, Bind) and x.op == "sum" and has_fixed_range(x):
         members = leaves(x.body)
         if all(indices_of(leaf) == (x.variable,) for leaf in members) and model.sample(members):
             each = _squared_widths(x.body, simplifier.inside(x))
@@ -112,9 +112,9 @@ def _squared_width(x: Term, simplifier: Simplifier) -> Term | None:
             return law.n  # type: ignore[no-any-return]
         if law and None not in (ends := law.support()):
             return (ends[1] - ends[0]) ** 2  # type: ignore[no-any-return,operator]
-        if op_of(written := model.written_law(x) or x) == "law_of" and (original := children(written)[0]) != x:
-            if not indices_of(original) and (found := _squared_width(original, simplifier)):
-                return found
+        original = children(written)[0] if op_of(written := model.written_law(x) or x) == "law_of" else x
+        if original != x and not indices_of(original) and (found := _squared_width(original, simplifier)):
+            return found
     u = simplifier.fresh(Symbol("u"), x)
     limits = bounds(x, u, simplifier.assuming(*model.instances(leaves(x))))
     lows, highs = [low for low, _, high in limits if high == u], [high for low, _, high in limits if low == u]
@@ -123,7 +123,22 @@ def _squared_width(x: Term, simplifier: Simplifier) -> Term | None:
 
 def union(event: Term, simplifier: Simplifier) -> Iterator[Term]:
     match _threshold(event):
-        case (Bind("maximum", index, body, limits) as top, t) if is_finite(top) and not all_leaves(limits):
-            if index not in t.free and top in children(event) and not is_random(t) and t in children(event):
-                each = Apply(op_of(event), tuple(body if side == top else side for side in children(event)))
-                yield apply("le", apply("probability", event), bind("sum", index, apply("probability", each), *limits))
+        case (Bind("maximum", index, body, limits) as top, t) if has_fixed_range(top) and index not in t.free:
+            each = Apply(op_of(event), tuple(body if side == top else side for side in children(event)))
+            yield apply("le", apply("probability", event), bind("sum", index, apply("probability", each), *limits))
+
+
+def maximal(mean: Mean, body: Term, simplifier: Simplifier) -> Iterator[Term]:
+    """The mean of the greatest of n variables with one normal law is at most μ + σ√(2 log n)."""
+    if mean != Mean() or not isinstance(body, Bind) or body.op != "maximum" or not has_fixed_range(body):
+        return
+    inner, count = simplifier.inside(body), body.args[1] - body.args[0] + 1
+    is_absolute = op_of(body.body) == "abs"
+    law = law_of(inner.simplify(children(body.body)[0] if is_absolute else body.body), inner)
+    if isinstance(law, Normal) and not any(body.variable in parameter.free for parameter in law.parameters):
+        centre, sides = (apply("abs", law.mean), 2) if is_absolute else (law.mean, 1)
+        yield apply(
+            "le",
+            expectation(body),
+            centre + apply("sqrt", law.variance) * apply("sqrt", 2 * apply("log", sides * count)),
+        )

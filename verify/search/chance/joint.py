@@ -18,7 +18,7 @@ from verify.operators import OPERATORS, RELATIONS, is_random, is_scalar
 from verify.search.chance import couplings, moments
 from verify.search.chance.slots import Slots, whole
 from verify.search.chance.table import Table
-from verify.search.choices import Choices, Interval
+from verify.search.choices import Choices, Interval, Mood
 from verify.search.ranges import NO_VALUE, rough_value
 from verify.search.sampler import Sampler
 from verify.terms import (
@@ -50,7 +50,7 @@ class Joint:
         self._facts = [fact for fact in slots.facts if op_of(fact) not in ("independent", "distributed")]
         self._apart = [children(fact) for fact in slots.facts if op_of(fact) == "independent"]
         laws = [children(fact) for fact in slots.facts if op_of(fact) == "distributed"]
-        self._laws = {x: law for x, law in laws}
+        self._laws = {pair[0]: pair[1] for pair in laws}
         named = frozenset().union(*(x.free for x, law in laws if op_of(law) != "law_of"))
         copies = frozenset().union(*(x.free for x, law in laws if op_of(law) == "law_of"))
         self._slots = sorted(
@@ -212,7 +212,14 @@ class Joint:
             ranges = [children(term)[1:] if op_of(term := self._terms[other]) == "pick" else () for other in others]
             wanted += [substitute(fact, known | dict(zip(others, values, strict=True))) for values in product(*ranges)]
         sampler = Sampler(Problem(apply("and", twin), (Given("", facts=tuple(wanted)),)), self._run, is_guided=False)
-        point = sampler.point(self._choices, 6 if wanted else 1)
+        mood = self._choices.mood
+        if self._choices.pick((slot.name, "is plain"), 2, (2, 1)):
+            # Ties and the ends of a range, whatever the other numbers of the point are like.
+            self._choices.mood = Mood.SMALL
+        try:
+            point = sampler.point(self._choices, 6 if wanted else 1)
+        finally:
+            self._choices.mood = mood
         found = None if point is None else rough_value(point[twin], {})
         if found is None or not matrices.is_exact(found):
             raise Unknown("no value was found that meets the facts")
