@@ -27,7 +27,8 @@ from verify.provers.simplifier import Simplifier
 from verify.terms import ONE, SCALAR, Apply, Shape, Symbol, Term, TermLike, apply, as_term, op_of
 
 FIRST_STEPS = 60  # of completion, before any normal form; a zero test may go further
-PRODUCTS_PER_UNIT = 16
+PRODUCTS_PER_UNIT = 8
+HEAVY = 6  # the weight of a letter that a fact is likely to define, as E[x xᵀ] = Σ + μ μᵀ does
 
 
 class Algebra:
@@ -36,7 +37,7 @@ class Algebra:
     def __init__(self, simplifier: Simplifier) -> None:
         self.simplifier = simplifier
         self.premises = Premises(self)
-        self.relations: dict[Letter, list[Relation]] = {}  # what each letter satisfies by its meaning
+        self.relations: dict[Word, list[Relation]] = {}  # what a letter, or a pair, satisfies by its meaning
         self.traces: dict[Word, TermLike] = {}
         self.in_progress: set[object] = set()
         self._letters: dict[Term, Letter] = {}
@@ -80,7 +81,7 @@ class Algebra:
     def compound(self, op: str, *arguments: Polynomial, term: Term | None = None, is_symmetric: bool = False) -> Letter:
         """The letter for an operator on polynomials, which `parts` gives back."""
         term = term or apply(op, *(argument.term() for argument in arguments))
-        letter = self.letter(term, is_symmetric=is_symmetric)
+        letter = self.letter(term, is_symmetric=is_symmetric, weight=HEAVY if op == "matrix_power" else 1)
         self._parts[letter] = op, arguments
         return letter
 
@@ -133,8 +134,8 @@ class Algebra:
             raise Misfit
         if simple not in self._letters:
             instances = self.premises.instances(simple)
-            # Heavy, so that a fact such as E[x xᵀ] = Σ + μ μᵀ rewrites from left to right.
-            self.letter(simple, is_symmetric=simple in self.premises.symmetric, weight=1 if instances else 4)
+            weight = 1 if op_of(simple) == "member" else HEAVY
+            self.letter(simple, is_symmetric=simple in self.premises.symmetric, weight=weight)
             self.premises.read(instances)
         return self.word((self._letters[simple],))
 

@@ -115,6 +115,14 @@ def cut(algebra: Algebra, matrix: Polynomial) -> list[Term]:
     return [matrix.rows]
 
 
+def parts_of(algebra: Algebra, matrix: Polynomial) -> list[Polynomial]:
+    """Blocks that cover a block matrix, and otherwise nothing."""
+    heights, widths = cut(algebra, matrix), cut(algebra, matrix.star)
+    if len(heights) == len(widths) == 1:
+        return []
+    return [block for row in grid_of(algebra, matrix, heights, widths) for block in row]
+
+
 def quarters(algebra: Algebra, matrix: Polynomial) -> list[Polynomial]:
     """The blocks A, B, C, D of a square block matrix, with A and D square; or nothing."""
     if len(bands := cut(algebra, matrix)) == 1:

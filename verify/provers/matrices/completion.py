@@ -22,7 +22,7 @@ class System:
     def __init__(self, premises: Iterable[Relation], simplifier: Simplifier) -> None:
         self.simplifier = simplifier
         self.rules: dict[Word, Relation] = {}
-        self.doubts: dict[Term, None] = {}  # coefficients that would give more rules, were they known to be nonzero
+        self.doubts: dict[Term, Relation] = {}  # relations that are no rules, by the coefficient that may be 0
         self.steps = 0
         self._pending: list[tuple[int, int, tuple[Use, ...]]] = []
         self._tickets = count()
@@ -39,6 +39,7 @@ class System:
     def complete(self, steps: int) -> None:
         """Go on, lightest overlaps first, until `steps` have been looked at in all. Premises do not count."""
         while self._pending and (self.steps < steps or self._pending[0][0] == 0):
+            self.simplifier.spend()
             weight, _, uses = self._pending[0]
             words: dict[Word, TermLike] = {}
             for use in uses:
@@ -105,7 +106,7 @@ class System:
     def _adopt(self, words: Words, uses: tuple[Use, ...]) -> None:
         lead = max(words, key=order)
         if isinstance(scale := words[lead], Term) and not self.simplifier.is_nonzero(scale):
-            self.doubts[scale] = None
+            self.doubts[scale] = Relation(words, Inference.COMBINATION, uses)
             return
         if not lead:
             return

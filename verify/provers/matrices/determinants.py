@@ -7,7 +7,7 @@ from verify.operators import is_complex
 from verify.provers.matrices import blocks
 from verify.provers.matrices.algebra import Algebra
 from verify.provers.matrices.definiteness import is_definite, is_injective, is_nonzero, is_regular
-from verify.provers.matrices.inverses import canonical, inverse, rank_one_update, square_factors
+from verify.provers.matrices.inverses import canonical, inverse, low_rank_update, square_factors
 from verify.provers.matrices.polynomials import Misfit, Polynomial, common_prefix, pieces
 from verify.terms import ONE, ZERO, Kind, Symbol, Term, apply, as_term, bind
 
@@ -25,12 +25,13 @@ def determinant(algebra: Algebra, term: Term) -> Term:
         return as_term(matrix.constant) ** matrix.rows
     if blocks.is_written(algebra, matrix):
         return blocks.determinant_of(algebra, blocks.entries_of(algebra, matrix))
+    if any(v.rows == matrix.rows and not algebra.reduce(algebra.product(matrix, v)) for v in algebra.premises.nonzero):
+        return ZERO
     if len(matrix) == 1:
         words = (_of_word(algebra, piece) for piece in pieces(matrix.lead, matrix.rows))
         return apply("mul", as_term(matrix.words[matrix.lead]) ** matrix.rows, *words)
-    if update := rank_one_update(algebra, matrix):
-        base, u, v = update
-        return _det(base) * (1 + algebra.product(v, inverse(algebra, base), u).term())
+    if update := low_rank_update(algebra, matrix):
+        return _det(update.base) * blocks.determinant_of(algebra, update.capacitance)
     return _by_blocks(algebra, matrix) or _simplest(algebra, matrix)
 
 
@@ -67,6 +68,12 @@ def _by_blocks(algebra: Algebra, matrix: Polynomial) -> Term | None:
         if is_regular(algebra, a):
             algebra.simplifier.uses("block elimination")
             return _det(a) * _det(d - algebra.product(c, inverse(algebra, a), b))
+    for a, b, c, d in (parts, parts[::-1]) if parts and parts[0].shape == parts[3].shape else ():
+        if algebra.same(a, d) and algebra.same(b, c):
+            return _det(a + b) * _det(a - b)
+        if algebra.commute(a, c):
+            algebra.simplifier.uses("the determinant of commuting blocks")
+            return _det(algebra.product(a, d) - algebra.product(c, b))
     return None
 
 
@@ -95,7 +102,7 @@ def _moves(algebra: Algebra, matrix: Polynomial) -> Iterator[tuple[Term, Polynom
     if prefix := common_prefix(filter(None, matrix.words)):
         first = prefix[0]
         if shift != ZERO and (first.columns == side or algebra.simplifier.is_nonzero(shift)):
-            algebra.simplifier.uses("det(I + AB) = det(I + BA)")
+            # det(c I + A B) is det(c I + B A), up to a power of c.
             turned = algebra.settled(((word[1:] + word[:1], c) for word, c in matrix), (first.columns,) * 2)
             yield shift ** (side - first.columns) if first.columns != side else ONE, turned
         elif shift == ZERO and (factor := algebra.word(head := pieces(prefix, side)[0])).is_square:
@@ -103,8 +110,10 @@ def _moves(algebra: Algebra, matrix: Polynomial) -> Iterator[tuple[Term, Polynom
     for word in filter(None, matrix.words):
         for base in algebra.parts(word[0], "inverse"):
             yield 1 / _det(base), algebra.reduce(algebra.product(base, matrix))
-    for part in (*(algebra.word(word) for word in matrix.words if word), *algebra.premises.regular):
-        if part.shape == matrix.shape and part.words.keys() < matrix.words.keys() and is_regular(algebra, part):
+    heads = dict.fromkeys(head for word in matrix.words if word for head in (pieces(word, side)[0], word))
+    within = (part for part in algebra.premises.regular if len(part) > 1 and part.words.keys() < matrix.words.keys())
+    for part in (*(algebra.word(head) for head in heads if not algebra.parts(head[0], "inverse")), *within):
+        if part.shape == matrix.shape and is_regular(algebra, part):
             yield _det(part), algebra.reduce(algebra.product(inverse(algebra, part), matrix))
 
 
@@ -115,6 +124,8 @@ def rank(algebra: Algebra, term: Term) -> Term:
         return matrix.rows
     if ONE in matrix.shape and is_nonzero(algebra, matrix):
         return ONE
+    if len(parts := blocks.parts_of(algebra, matrix)) == 4 and not (parts[1] or parts[2]):
+        return _rank(parts[0]) + _rank(parts[3])
     _, core, _ = canonical(algebra, matrix)
     for way in (core, core.star):
         if (prefix := common_prefix(way.words)) and is_injective(algebra, prefix[0]):

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
-from verify.evidence.combination import Word
-from verify.provers.matrices import blocks
+from verify.evidence.combination import Word, starred
 from verify.provers.matrices.algebra import Algebra
-from verify.provers.matrices.definiteness import is_definite, is_projection, is_regular, is_semidefinite, positivity
+from verify.provers.matrices.definiteness import is_definite, is_projection, is_semidefinite, positivity
 from verify.provers.matrices.inverses import inverse
 from verify.provers.matrices.polynomials import Polynomial
-from verify.provers.matrices.premises import Form
+from verify.provers.matrices.premises import SCHUR, Form
 from verify.terms import ONE, Apply, Term
 
 MOST_FORMS = 14
@@ -27,9 +26,10 @@ def forms_for(algebra: Algebra, words: Sequence[Word], atoms: Sequence[Term]) ->
         *given,
         *(Form(matrix, is_definite(algebra, matrix)) for matrix in letters if is_semidefinite(algebra, matrix)),
         *(form for matrix in squares for form in _of_projection(algebra, matrix)),
-        *(form for block in algebra.premises.forms for form in _of_blocks(algebra, block)),
+        *(form for matrix in letters for form in _schur_complements(algebra, matrix)),
         *_monotone(algebra, letters, given),
-        *_products(algebra, given),
+        *(products := list(_products(algebra, given))),
+        *_products(algebra, [*products[:1], *(Form(k, True) for k in letters if _is_definite_inverse(algebra, k))]),
     ]
     distinct = {form.polynomial.term(): form for form in reversed(found) if not form.polynomial.is_constant}
     return list(reversed(distinct.values()))[:MOST_FORMS]
@@ -58,12 +58,18 @@ def _of_projection(algebra: Algebra, matrix: Polynomial) -> Iterator[Form]:
         yield Form(algebra.constant(1, matrix.rows) - matrix)
 
 
-def _of_blocks(algebra: Algebra, form: Form) -> Iterator[Form]:
-    parts = blocks.quarters(algebra, form.polynomial)
-    for a, b, c, d in (parts, parts[::-1]) if parts else ():
-        yield Form(a, form.is_definite)
-        if form.is_definite or is_regular(algebra, a):
-            yield Form(d - algebra.product(c, inverse(algebra, a), b), form.is_definite, "Schur complements")
+def _schur_complements(algebra: Algebra, letter: Polynomial) -> Iterator[Form]:
+    """If B ⪰ W M Wᵀ and M ⪰ 0, then M ⪰ M Wᵀ B⁺ W M."""
+    for base in algebra.parts(letter.letter, "inverse", "pinv"):
+        for word, coefficient in base if len(base) > 1 else ():
+            piece = algebra.word(word, base.rows).scaled(coefficient)
+            if not (word and word[0] is word[-1].star and is_semidefinite(algebra, base - piece)):
+                continue
+            for length in range(1, len(word) // 2 + 1):
+                w = algebra.word(word[:length])
+                middle = algebra.word(word[length:-length], w.columns).scaled(coefficient)
+                if word[-length:] == starred(word[:length]) and w.columns != ONE and is_semidefinite(algebra, middle):
+                    yield Form(middle - algebra.product(middle, w.star, letter, w, middle), lemma=SCHUR)
 
 
 def _monotone(algebra: Algebra, letters: Sequence[Polynomial], given: Sequence[Form]) -> Iterator[Form]:
@@ -89,6 +95,10 @@ def _monotone(algebra: Algebra, letters: Sequence[Polynomial], given: Sequence[F
 def _products(algebra: Algebra, given: Sequence[Form]) -> Iterator[Form]:
     for first, second in combinations(given, 2):
         a, b = first.polynomial, second.polynomial
-        if set(a.letters) & set(b.letters) and algebra.commute(a, b):
+        if a.term().free & b.term().free and algebra.commute(a, b):
             lemma = "commuting semidefinite matrices have a semidefinite product"
-            yield Form(algebra.product(a, b), first.is_definite and second.is_definite, lemma)
+            yield Form(algebra.reduce(algebra.product(a, b)), first.is_definite and second.is_definite, lemma)
+
+
+def _is_definite_inverse(algebra: Algebra, matrix: Polynomial) -> bool:
+    return bool(algebra.parts(matrix.letter, "inverse")) and is_definite(algebra, matrix)

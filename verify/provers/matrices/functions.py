@@ -78,10 +78,33 @@ def exponential(algebra: Algebra, matrix: Polynomial) -> Polynomial:
         return found
     if (shift := matrix.constant) != 0:
         return exponential(algebra, matrix - algebra.constant(shift, matrix.rows)).scaled(apply("exp", shift))
-    if not algebra.reduce(algebra.product(matrix, matrix)):
-        return algebra.constant(1, matrix.rows) + matrix
+    if found := _by_series(algebra, matrix):
+        return found
+    if parts := blocks.quarters(algebra, matrix):
+        a, b, c, d = parts
+        if not c and (not b or (algebra.same(a, d) and algebra.commute(a, b))):
+            top = exponential(algebra, a)
+            return blocks.assembled(algebra, [[top, algebra.product(top, b)], [c, exponential(algebra, d)]])
     found = _by_similarity(algebra, matrix, lambda core: exponential(algebra, core))
     return found or algebra.applied("matrix_exp", matrix)
+
+
+def _by_series(algebra: Algebra, matrix: Polynomial) -> Polynomial | None:
+    """exp(t W), where W² is 0, W, I or −I."""
+    one, t = algebra.constant(1, matrix.rows), as_term(matrix.words[matrix.lead])
+    core = algebra.word(matrix.lead) if len(matrix) == 1 else matrix.primitive()[1]
+    if not algebra.same(core.scaled(t), matrix):
+        return None
+    square = algebra.product(core, core)
+    for value, even, odd in (
+        (one.scaled(0), as_term(1), t),
+        (core, as_term(1), apply("exp", t) - 1),
+        (one, apply("cosh", t), apply("sinh", t)),
+        (one.scaled(-1), apply("cos", t), apply("sin", t)),
+    ):
+        if algebra.same(square, value):
+            return one.scaled(even) + core.scaled(odd)
+    return None
 
 
 def _entry_by_entry(algebra: Algebra, matrix: Polynomial, function: Callable[[Term], Term]) -> Polynomial | None:

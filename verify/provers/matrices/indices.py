@@ -1,20 +1,22 @@
 """Products as sums over an index, and back. Neither way is simpler, so a zero test tries both."""
 
 from collections.abc import Callable
+from itertools import product
 
-from verify.evidence.combination import Word
+from verify.evidence.combination import Word, starred
 from verify.operators import is_scalar, loose_shape, meaning_of, same_size
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.matrices import blocks
 from verify.provers.matrices.algebra import Algebra
 from verify.provers.matrices.inverses import inverse
-from verify.provers.matrices.polynomials import Polynomial, spelled, total
+from verify.provers.matrices.polynomials import Polynomial, pieces, spelled, total
 from verify.provers.matrices.tensors import is_diagonal
 from verify.provers.matrices.traces import word_of
 from verify.provers.simplifier import Simplifier
 from verify.terms import (
     INFINITY,
     ONE,
+    TWO,
     Apply,
     Bind,
     Kind,
@@ -26,8 +28,11 @@ from verify.terms import (
     children,
     mentions,
     op_of,
+    subterms,
     with_children,
 )
+
+_BY_ENTRIES = ("sum", "maximum", "entry", "tabulate", "hadamard", "diag", "diagonal", "ones", "column", "operator_norm")
 
 
 def _everywhere(rule: Callable[[Algebra, Term], Term | None], term: Term, simplifier: Simplifier) -> Term:
@@ -41,6 +46,14 @@ def _everywhere(rule: Callable[[Algebra, Term], Term | None], term: Term, simpli
     elif all(map(is_scalar, children(term))):
         term = with_children(term, (_everywhere(rule, child, simplifier) for child in children(term)))
     return rule(Algebra.of(simplifier), term) or term
+
+
+def is_about_entries(term: Term) -> bool:
+    """Whether writing a term in entries may show what its normal form does not."""
+    matrices = [part for part in subterms(term) if not is_scalar(part)]
+    is_small = any(blocks.count_of(side) not in (None, 1) for part in matrices for side in loose_shape(part))
+    has_norm = any(op_of(part) == "norm" and children(part)[1] != TWO for part in subterms(term))
+    return is_small or has_norm or mentions(term, *_BY_ENTRIES)
 
 
 def in_entries(term: Term, simplifier: Simplifier) -> Term:
@@ -107,8 +120,9 @@ def _in_products(algebra: Algebra, series: Term) -> Term | None:
     inner = algebra.simplifier.inside(series)
     parts = []
     for steady, rest in inner.summands(series.body, lambda atom: index in atom.free):
-        product = _norm(rest, index, side, ONE) or _contracted(inner.factors(rest), index, side)
-        parts.append(steady * (product or bind("sum", index, rest, *series.args)))
+        whole = _norm(rest, index, side, ONE) or _contracted(inner.factors(rest), index, side)
+        whole = whole or _through_scatter(Algebra.of(inner), series, inner.factors(rest))
+        parts.append(steady * (whole or bind("sum", index, rest, *series.args)))
     return total(parts)
 
 
@@ -138,3 +152,23 @@ def _contracted(factors: list[tuple[Term, int]], index: Symbol, side: Term) -> T
             return None
         vectors.append(apply("column", matrix, j))
     return apply("inner", *[*vectors, apply("ones", side, 1)][:2])
+
+
+def _through_scatter(inner: Algebra, series: Bind, factors: list[tuple[Term, int]]) -> Term | None:
+    """Σᵢ xᵢᵀ M xᵢ as tr(M Σᵢ xᵢ xᵢᵀ), and Σᵢ (aᵀxᵢ)(xᵢᵀb) likewise, so that relations of that sum apply."""
+    words = [word_of(inner, factor) or () for factor, power in factors for _ in range(min(power, 3))]
+    if not 1 <= len(words) <= 2 or not all(words) or min(power for _, power in factors) < 0:
+        return None
+    if len(words) == 2 and any(word[0].rows != ONE for word in words):
+        return None
+    for ways in product(*((word, starred(word)) for word in words)):
+        cycle = tuple(letter for word in ways for letter in word)
+        for turn in (cycle[k:] + cycle[:k] for k in range(len(cycle))):
+            count = sum(series.variable in letter.term.free for letter in turn)
+            core, rest = turn[:count], turn[count:]
+            if rest and not any(series.variable in a.term.free for a in rest) and len(pieces(rest, ONE)) <= 2:
+                scatter = bind(
+                    "sum", series.variable, inner.settled([(core, 1)], inner.word(core).shape).term(), *series.args
+                )
+                return apply("trace", scatter * inner.settled([(rest, 1)], inner.word(rest).shape).term())
+    return None

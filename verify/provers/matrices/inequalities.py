@@ -1,40 +1,58 @@
 """Inequalities between norms, traces, eigenvalues, determinants and ranks."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from verify.evidence.proof import Proof
-from verify.operators import ORDERS, is_complex, is_scalar
+from verify.operators import LOEWNER_ORDERS, ORDERS, is_complex, is_scalar, loose_shape, zero_like
+from verify.provers import prove_goal
 from verify.provers.matrices import spectral_bounds
 from verify.provers.matrices.algebra import Algebra
 from verify.provers.matrices.gram import Gram
-from verify.provers.matrices.indices import in_products
+from verify.provers.matrices.indices import in_entries, in_products, is_about_entries
 from verify.provers.matrices.norm_bounds import Lemmas, NormBounds
 from verify.provers.matrices.polynomials import Misfit, evaluated_parts
 from verify.provers.matrices.squares import is_nonnegative
 from verify.provers.simplifier import Simplifier
-from verify.terms import ZERO, Apply, Term, apply, children, mentions, op_of, subterms
+from verify.terms import ONE, ZERO, Apply, Symbol, Term, apply, children, mentions, op_of, subterms
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
-    if not isinstance(claim, Apply) or claim.op not in ORDERS or not all(map(is_scalar, claim.args)):
+    if (
+        not isinstance(claim, Apply)
+        or claim.op not in (*ORDERS, *LOEWNER_ORDERS)
+        or any(map(is_complex, subterms(claim)))
+    ):
         return None
-    if any(is_complex(part) for part in subterms(claim)):
+    low, high = claim.args if claim.op[-2] == "l" else claim.args[::-1]
+    if claim.op in LOEWNER_ORDERS and not is_scalar(low):
+        if not all(simplifier.is_zero(side - apply("transpose", side)) for side in claim.args):
+            return None
+        z = simplifier.fresh(Symbol("z", (loose_shape(low)[0], ONE)), claim)
+        simplifier = simplifier.assuming(apply("ne", z, zero_like(z))) if claim.op[-1] == "t" else simplifier
+        low, high = (apply("inner", z, side * z) for side in (low, high))
+    if not (is_scalar(low) and is_scalar(high)):
         return None
-    low, high = claim.args if claim.op[0] == "l" else claim.args[::-1]
-    goal = apply("l" + claim.op[1], low, high)
+    goal = apply("l" + claim.op[-1], low, high)
     goals = [goal]
-    if mentions(goal, "sum", "maximum") and mentions(goal, "entry"):
+    if mentions(goal, "sum", "maximum"):
         goals.append(apply(op_of(goal), *(in_products(simplifier.simplify(side), simplifier) for side in (low, high))))
-    simplifier = simplifier.in_case(*spectral_bounds.given_forms(Algebra.of(simplifier)))
+    if not (goals := [each for each in goals if any(map(_is_measure, evaluated_parts(each)))]):
+        return None
+    simplifier = simplifier.in_case(*spectral_bounds.given_forms(Algebra.of(simplifier), goal))
     for way in WAYS:
         for each in reversed(goals):
-            try:
+            with suppress(Misfit):
                 if summary := simplifier.work.attempt(partial(way, Algebra.of(simplifier), each)):
                     return Proof("", summary)
-            except Misfit:
-                return None
     return None
+
+
+def _is_measure(part: Term) -> bool:
+    """A scalar that is made of matrices. The component of a vector says too little to start from."""
+    is_component = op_of(part) == "entry" and isinstance(x := children(part)[0], Symbol) and ONE in x.shape
+    return is_scalar(part) and not is_component and not all(map(is_scalar, children(part)))
 
 
 def _by_squares(algebra: Algebra, goal: Term) -> str | None:
@@ -63,9 +81,8 @@ def _by_loewner_order(algebra: Algebra, goal: Term) -> str | None:
         if op_of(atom) != "spectral":
             ways = [[(a - limit).scaled(sign)]] if len(slopes) == 1 else []
         elif len(slopes) == 1 and simplifier.holds(apply("ge", bound.term(), 0)):
-            ways = [[limit - a, limit + a]] * a.is_square + [
-                [limit.scaled(bound.constant) - algebra.product(a.star, a)]
-            ]
+            ways = [[limit - a, limit + a]] if a.is_square else []
+            ways.append([limit.scaled(bound.constant) - algebra.product(a.star, a)])
         else:
             ways = [[limit - algebra.product(a.star, a)]] if len(slopes) == 2 else []
         if any(all(is_nonnegative(algebra, gap, is_strict) for gap in gaps) for gaps in ways):
@@ -73,10 +90,29 @@ def _by_loewner_order(algebra: Algebra, goal: Term) -> str | None:
     return None
 
 
+def _by_entries(algebra: Algebra, goal: Term) -> str | None:
+    simplifier = algebra.simplifier
+    if not is_about_entries(goal):
+        return None
+    sides = [simplifier.simplify(side) for side in children(goal)]
+    restated = [simplifier.simplify(in_entries(side, simplifier)) for side in sides]
+    if restated == sides or _by_entries in algebra.in_progress:
+        return None
+    algebra.in_progress.add(_by_entries)
+    try:
+        proof = prove_goal(apply(op_of(goal), *restated), simplifier)
+    finally:
+        algebra.in_progress.discard(_by_entries)
+    return proof and f"In terms of entries: {proof.summary[0].lower()}{proof.summary[1:]}"
+
+
 def _by_table(table: Callable[[Algebra, Term], Lemmas], algebra: Algebra, goal: Term) -> str | None:
     simplifier, groups = algebra.simplifier, dict[str, dict[Term, None]]()
     for name, fact in table(algebra, goal):
         groups.setdefault(name, {})[fact] = None
+        if _is_instance(simplifier, goal, fact):
+            simplifier.uses(name)
+            return "It is an instance of a classical inequality."
 
     def suffice(names: list[str]) -> bool:
         return simplifier.in_case(*(fact for name in names for fact in groups[name])).holds(goal)
@@ -91,6 +127,21 @@ def _by_table(table: Callable[[Algebra, Term], Lemmas], algebra: Algebra, goal: 
     return "It follows by arithmetic from classical inequalities."
 
 
+def _is_instance(simplifier: Simplifier, goal: Term, fact: Term) -> bool:
+    """Whether the gap of the goal is a multiple of that of the fact, plus something nonnegative."""
+    if op_of(fact) != "le":
+        return False
+    wanted, known = (children(order)[1] - children(order)[0] for order in (goal, fact))
+    for atom in simplifier.atoms(known)[-2:]:
+        ours, theirs = (simplifier.coefficients(gap, atom) or [] for gap in (wanted, known))
+        if len(ours) == len(theirs) > 1 and simplifier.is_nonzero(theirs[-1]):
+            multiple = ours[-1] / theirs[-1]
+            allowed = {1} if op_of(goal) == "lt" else {0, 1}
+            if -1 not in simplifier.signs(multiple) and simplifier.signs(wanted - multiple * known) <= allowed:
+                return True
+    return False
+
+
 def _parts(algebra: Algebra, goal: Term) -> list[Term]:
     facts = (fact for fact in algebra.simplifier.facts if fact.free & goal.free and not mentions(fact, "eig_min"))
     found = (part for term in (goal, *facts) for part in evaluated_parts(term))
@@ -101,27 +152,36 @@ def of_norms(algebra: Algebra, goal: Term) -> Lemmas:
     return NormBounds(algebra, _parts(algebra, goal)).lemmas()
 
 
-def of_gram_forms(algebra: Algebra, goal: Term) -> Lemmas:
+def _gram(algebra: Algebra, goal: Term) -> Gram:
     parts = _parts(algebra, goal)
     scalars = [
         algebra.simplifier.simplify(part)
         for part in parts
         if op_of(part) in ("norm", "inner", "trace", "entry", "mul") and is_scalar(part)
     ]
-    gram = Gram(algebra, apply("add", *map(algebra.simplifier.simplify, children(goal)), *scalars))
-    yield from spectral_bounds.cauchy_schwarz(gram, parts)
-    yield from spectral_bounds.traces(gram)
+    return Gram(algebra, apply("add", *map(algebra.simplifier.simplify, children(goal)), *scalars))
+
+
+def of_gram_forms(algebra: Algebra, goal: Term) -> Lemmas:
+    return spectral_bounds.cauchy_schwarz(_gram(algebra, goal), _parts(algebra, goal))
+
+
+def of_traces(algebra: Algebra, goal: Term) -> Lemmas:
+    if traces := list(spectral_bounds.traces(_gram(algebra, goal))):
+        yield from (*traces, *of_gram_forms(algebra, goal))
 
 
 def of_spectra(algebra: Algebra, goal: Term) -> Lemmas:
     parts = _parts(algebra, goal)
+    parts += [part for side in children(goal) for part in evaluated_parts(algebra.simplifier.simplify(side))]
     for table in (spectral_bounds.eigenvalues, spectral_bounds.determinants, spectral_bounds.ranks):
         yield from table(algebra, parts)
 
 
-TABLES = (of_spectra, of_norms, of_gram_forms)
+TABLES = (of_spectra, of_norms, of_gram_forms, of_traces)
 WAYS: tuple[Callable[[Algebra, Term], str | None], ...] = (
     _by_squares,
     _by_loewner_order,
     *(partial(_by_table, table) for table in TABLES),
+    _by_entries,
 )

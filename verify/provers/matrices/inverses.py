@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from verify.evidence.combination import Word
 from verify.operators import is_complex, is_scalar, loose_shape, same_shape
@@ -13,6 +13,8 @@ from verify.terms import ONE, Apply, Term, TermLike, apply
 
 if TYPE_CHECKING:
     from verify.provers.matrices.algebra import Algebra
+
+HIGHEST_RANK = 3
 
 
 def square_factors(term: Term) -> tuple[Term, ...]:
@@ -89,31 +91,39 @@ def _by_blocks(algebra: Algebra, matrix: Polynomial) -> Polynomial | None:
     return None
 
 
-def rank_one_update(algebra: Algebra, matrix: Polynomial) -> tuple[Polynomial, Polynomial, Polynomial] | None:
-    """A, u and vᵀ such that the matrix is A + u vᵀ, and A is invertible."""
+class Update(NamedTuple):
+    """A matrix as A + Σₖ uₖ vₖᵀ, with A invertible."""
+
+    base: Polynomial
+    columns: list[Polynomial]  # A⁻¹ uₖ
+    rows: list[Polynomial]  # vₖᵀ
+    capacitance: list[list[Term]]  # I + Vᵀ A⁻¹ U, which is invertible just when the matrix is
+
+
+def low_rank_update(algebra: Algebra, matrix: Polynomial) -> Update | None:
     outer = {word: cut for word in matrix.words if len(cut := pieces(word, ONE)) == 2}
     base = matrix.like((word, c) for word, c in matrix if word not in outer)
-    if not outer or not base:
+    ends = list(dict.fromkeys(last for _, last in outer.values()))
+    if not 1 <= len(ends) <= HIGHEST_RANK or not is_regular(algebra, base):
         return None
-    first, last = next(iter(outer.values()))
-    pivot = matrix.words[first + last]
-    u = algebra.polynomial(((a, matrix.words[w]) for w, (a, b) in outer.items() if b == last), (matrix.rows, ONE))
-    v = algebra.polynomial(((b, matrix.words[w]) for w, (a, b) in outer.items() if a == first), (ONE, matrix.rows))
-    if len(outer) == 1:
-        v = algebra.word(last)
-    elif algebra.simplifier.is_nonzero(algebra.constant(pivot).term()):
-        v = v.scaled(reciprocal(pivot))
-    return (base, u, v) if not matrix - base - algebra.product(u, v) and is_regular(algebra, base) else None
+    starts = (((first, matrix.words[word]) for word, (first, last) in outer.items() if last == end) for end in ends)
+    columns = [algebra.product(inverse(algebra, base), matrix.like(u, (matrix.rows, ONE))) for u in starts]
+    rows = [*map(algebra.word, ends)]
+    cells = [[int(j == k) + algebra.product(v, u).term() for k, u in enumerate(columns)] for j, v in enumerate(rows)]
+    return Update(base, columns, rows, cells)
 
 
 def _of_update(algebra: Algebra, matrix: Polynomial) -> Polynomial | None:
     """Rewriting cannot see u vᵀ once a product has been split into scalars, so such an inverse must go early."""
-    if not (update := rank_one_update(algebra, matrix)):
+    if not (update := low_rank_update(algebra, matrix)):
         return None
-    base, u, v = update
-    back = inverse(algebra, base)
+    result = back = inverse(algebra, update.base)
+    determinant = blocks.determinant_of(algebra, update.capacitance)
+    for u, cofactors in zip(update.columns, blocks.adjugate_of(algebra, update.capacitance), strict=True):
+        for v, cofactor in zip(update.rows, cofactors, strict=True):
+            result -= algebra.product(u, v, back).scaled(cofactor / determinant)
     algebra.simplifier.uses("the Sherman–Morrison formula")
-    return back - algebra.product(back, u, v, back).scaled(1 / (1 + algebra.product(v, back, u).term()))
+    return result
 
 
 def pseudo_inverse(algebra: Algebra, matrix: Polynomial) -> Polynomial:

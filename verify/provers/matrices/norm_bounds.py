@@ -14,6 +14,7 @@ from verify.terms import INFINITY, ONE, TWO, Apply, Bind, Term, apply, bind, chi
 
 MOST_NORMS = 14
 TRIANGLE = "the triangle inequality"
+CAUCHY_SCHWARZ = "the Cauchy–Schwarz inequality"
 PRODUCTS = "norms are submultiplicative"
 COMPARISON = "the comparison of norms"
 
@@ -108,7 +109,7 @@ class NormBounds:
             for a, b in ((left, right), (right, left)):
                 for norm in dict.fromkeys(norm for norm, _ in self.stated):
                     if self._key(norm, a) in self.stated and (dual := self._dual(norm)):
-                        name = "the Cauchy–Schwarz inequality" if norm == EUCLIDEAN else "Hölder's inequality"
+                        name = CAUCHY_SCHWARZ if norm == EUCLIDEAN else "Hölder's inequality"
                         yield name, at_most(apply("abs", apply("inner", a, b)), norm.of(a) * self._note(dual, b))
 
     def _dual(self, norm: Norm) -> Norm | None:
@@ -149,7 +150,22 @@ class NormBounds:
             case Apply("hadamard", (left, right)) if norm.op != "operator_norm":
                 yield PRODUCTS, at_most(norm.of(term), self._note(norm, left) * self._note(norm, right))
             case Bind() if is_finite_sum(term):
-                yield TRIANGLE, at_most(norm.of(term), bind("sum", term.variable, norm.of(term.body), *term.args))
+                yield from self._of_sum(norm, term)
+
+    def _of_sum(self, norm: Norm, series: Bind) -> Lemmas:
+        def over(body: Term) -> Term:
+            return bind("sum", series.variable, body, *series.args)
+
+        yield TRIANGLE, at_most(norm.of(series), over(norm.of(series.body)))
+        readings = [(ONE, series.body)]
+        if op_of(series.body) == "mul" and is_scalar(weight := children(series.body)[0]):
+            readings.append((weight, apply("mul", *children(series.body)[1:])))
+        for weight, vector in readings:
+            square = norm.of(vector) ** 2
+            yield CAUCHY_SCHWARZ, at_most(norm.of(series) ** 2, over(weight**2) * over(square))
+            if weight != ONE:
+                size = apply("abs", weight)
+                yield CAUCHY_SCHWARZ, at_most(norm.of(series) ** 2, over(size) * over(size * square))
 
     def _of_product(self, norm: Norm, left: Term, right: Term) -> Lemmas:
         whole, (rows, columns) = norm.of(left * right), loose_shape(left)
@@ -157,6 +173,8 @@ class NormBounds:
             yield PRODUCTS, at_most(whole, self._note(SPECTRAL, left) * self._note(norm, right))
             if norm != SPECTRAL and loose_shape(right)[1] != ONE:
                 yield PRODUCTS, at_most(whole, self._note(norm, left) * self._note(SPECTRAL, right))
+            if norm == NUCLEAR:
+                yield PRODUCTS, at_most(whole, self._note(EUCLIDEAN, left) * self._note(EUCLIDEAN, right))
             if apply("singular_min", left) in self.parts and -1 not in self.algebra.simplifier.signs(rows - columns):
                 yield PRODUCTS, at_most(apply("singular_min", left) * self._note(norm, right), whole)
         elif norm.p in (ONE, INFINITY) and (norm.op == "operator_norm" or loose_shape(right)[1] == ONE):

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from verify.evidence.combination import Relation
 from verify.operators import LOEWNER_ORDERS, is_complex, is_scalar, loose_shape, plain, same_shape
+from verify.provers.matrices import blocks
+from verify.provers.matrices.definiteness import is_regular
 from verify.provers.matrices.inverses import inverse
 from verify.provers.matrices.polynomials import Misfit, Polynomial
 from verify.provers.matrices.relations import own_relations
@@ -16,6 +18,7 @@ from verify.terms import TRUE, ZERO, Apply, Bind, Number, Symbol, Term, op_of, s
 if TYPE_CHECKING:
     from verify.provers.matrices.algebra import Algebra
 
+SCHUR = "Schur complements of a semidefinite matrix are semidefinite"
 NORMS = ("norm", "spectral", "nuclear", "operator_norm")
 
 
@@ -97,9 +100,7 @@ class Premises:
                 self._zero(side - side.star, fact)
             gap = expand(left - right if fact.op[-2] == "g" else right - left)
             if not is_complex(left - right):
-                self.forms.append(Form(gap, is_definite := fact.op[-1] == "t"))
-                if is_definite:
-                    self._regular(gap)
+                self._form(Form(gap, fact.op[-1] == "t"))
         elif not is_scalar(left):
             if fact.op == "eq":
                 self._zero(expand(left - right), fact)
@@ -125,8 +126,20 @@ class Premises:
             case Apply(name, (a, *_)) if name in NORMS and excludes_zero:
                 self.nonzero.append(algebra.expand(a))
 
+    def _form(self, form: Form) -> None:
+        algebra, parts = self.algebra, blocks.quarters(self.algebra, form.polynomial)
+        self.forms += [form] * (not form.polynomial.is_constant)
+        if form.is_definite and not parts:
+            self._regular(form.polynomial)
+        for a, b, c, d in (parts, parts[::-1]) if parts else ():
+            self._form(form._replace(polynomial=a))
+            if form.is_definite or is_regular(algebra, a):
+                self._form(Form(d - algebra.product(c, inverse(algebra, a), b), form.is_definite, SCHUR))
+
     def _zero(self, polynomial: Polynomial, fact: Term) -> None:
-        if polynomial:
+        for part in blocks.parts_of(self.algebra, polynomial):
+            self._zero(part, fact)
+        if not polynomial.is_constant:
             self.relations.append(Relation(polynomial.words, reason=f"given: {plain(fact)}"))
 
     def _regular(self, polynomial: Polynomial) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import combinations, islice
 from typing import TypeVar
 
-from verify.operators import LOEWNER_ORDERS, is_scalar, loose_shape
-from verify.provers.matrices import calculus, determinants, norms, series, vanishing
+from verify.operators import LOEWNER_ORDERS, RELATIONS, is_complex, is_scalar, loose_shape
+from verify.provers.matrices import blocks, calculus, determinants, norms, series, vanishing
 from verify.provers.matrices.algebra import EXPANSIONS, Algebra
 from verify.provers.matrices.definiteness import any_entry, is_nonzero, is_regular, positivity
 from verify.provers.matrices.polynomials import Misfit
@@ -18,7 +19,6 @@ from verify.terms import ONE, Apply, Bind, Term, apply, children, op_of, subterm
 
 Answer = TypeVar("Answer")
 _NO_BOUNDS: list[Term] = []
-ARITHMETIC = ("add", "neg", "mul", "div")
 
 
 def _guarded(function: Callable[[Algebra, Term], Answer], otherwise: Answer) -> Callable[[Term, Simplifier], Answer]:
@@ -41,12 +41,6 @@ def _scalar(function: Callable[..., Term | None]) -> Rule:
     return _guarded(rule, None)
 
 
-def _normal_form(term: Term, simplifier: Simplifier) -> Term | None:
-    if op_of(term) in ARITHMETIC and all(map(is_scalar, children(term))):
-        return None
-    return _guarded(_multiplied_out, None)(term, simplifier)
-
-
 def _multiplied_out(algebra: Algebra, term: Term) -> Term | None:
     if not is_scalar(term):
         return algebra.normal(term).term()
@@ -57,12 +51,36 @@ def _symbol(term: Term, simplifier: Simplifier) -> Term | None:
     return None if is_scalar(term) or not simplifier.facts else _guarded(_multiplied_out, None)(term, simplifier)
 
 
+def _of_matrices(function: Callable[[Algebra, Term], Term | None]) -> Rule:
+    rule = _guarded(function, None)
+    return lambda term, simplifier: None if all(map(is_scalar, children(term))) else rule(term, simplifier)
+
+
 def _binder(function: Callable[[Algebra, Bind], Term | None]) -> Rule:
     return _guarded(lambda algebra, term: function(algebra, term) if isinstance(term, Bind) else None, None)
 
 
 def _only_case(term: Term, simplifier: Simplifier) -> Term | None:
     return children(term)[0] if len(children(term)) == 2 and not is_scalar(term) else None
+
+
+def _between_written(algebra: Algebra, relation: Term) -> Term | None:
+    """A relation between matrices that are written out, as relations between their entries."""
+    op, (left, right) = op_of(relation), children(relation)
+    if is_scalar(left) or not all(blocks.is_written(algebra, algebra.expand(side)) for side in (left, right)):
+        return None
+    cells = blocks.entries_of(algebra, algebra.expand(left - right if op[-2] == "g" else right - left))
+    if op not in LOEWNER_ORDERS:
+        order = {"lt": "gt", "le": "ge"}.get(op, op)
+        return apply("or" if op == "ne" else "and", *(apply(order, cell, 0) for row in cells for cell in row))
+    if is_complex(left - right):
+        return None
+    # Sylvester's criterion: the leading minors for a definite matrix, and all principal ones otherwise.
+    places, is_strict = range(len(cells)), op[-1] == "t"
+    subsets = (s for count in places for s in islice(combinations(places, count + 1), 1 if is_strict else None))
+    minors = (blocks.determinant_of(algebra, [[cells[i][j] for j in subset] for i in subset]) for subset in subsets)
+    symmetries = (apply("eq", side, apply("transpose", side)) for side in (left, right))
+    return apply("and", *symmetries, *(apply("gt" if is_strict else "ge", minor, 0) for minor in minors))
 
 
 def _sign(atom: Term, level: int) -> list[Term]:
@@ -123,7 +141,8 @@ def _decide(algebra: Algebra, formula: Term) -> bool:
 
 THEORY = Theory(
     early={
-        **dict.fromkeys(EXPANSIONS, _normal_form),
+        **dict.fromkeys(EXPANSIONS, _guarded(_multiplied_out, None)),
+        **dict.fromkeys(("add", "neg", "mul", "div"), _of_matrices(_multiplied_out)),
         "": _symbol,
         "cases": _only_case,
         "derivative": _binder(calculus.derivative),
@@ -136,7 +155,7 @@ THEORY = Theory(
         **{op: _scalar(partial(norms.of_singular_values, op=op)) for op in ("spectral", "nuclear", "singular_min")},
         **{op: _scalar(partial(norms.eigenvalue, op=op)) for op in ("eig_min", "eig_max")},
     },
-    rules={"sum": _binder(series.matrix_sum)},
+    rules={"sum": _binder(series.matrix_sum), **dict.fromkeys(RELATIONS, _of_matrices(_between_written))},
     bounds={
         **dict.fromkeys(TRACES, _guarded(_bounds_of_trace, _NO_BOUNDS)),
         **dict.fromkeys(("eig_min", "eig_max"), _guarded(_bounds_of_eigenvalue, _NO_BOUNDS)),

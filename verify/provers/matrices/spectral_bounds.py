@@ -4,11 +4,12 @@ from itertools import combinations, permutations, product
 
 from verify.provers.matrices.algebra import Algebra
 from verify.provers.matrices.definiteness import is_definite, is_semidefinite
+from verify.provers.matrices.forms import SPECTRAL
 from verify.provers.matrices.gram import Gram
-from verify.provers.matrices.norm_bounds import Lemmas, at_most, splits
+from verify.provers.matrices.norm_bounds import CAUCHY_SCHWARZ, Lemmas, at_most, splits
 from verify.provers.matrices.polynomials import Polynomial, total
 from verify.provers.matrices.traces import turns
-from verify.terms import ONE, ZERO, Apply, Kind, Symbol, Term, apply, as_term, bind, children, op_of
+from verify.terms import ONE, ZERO, Apply, Kind, Symbol, Term, apply, as_term, bind, children, mentions, op_of
 
 EIGENVALUES = "bounds by the extreme eigenvalues"
 RANKS = "the rank of a sum and of a product"
@@ -37,7 +38,7 @@ def cauchy_schwarz(gram: Gram, parts: list[Term]) -> Lemmas:
             for u, v in combinations(within, 2):
                 if gram.value(u, v, left, right).keys() <= known:
                     uv, uu, vv = (gram.pairing(*pair, left, right) for pair in ((u, v), (u, u), (v, v)))
-                    yield "the Cauchy–Schwarz inequality", at_most(uv**2, uu * vv)
+                    yield CAUCHY_SCHWARZ, at_most(uv**2, uu * vv)
 
 
 def traces(gram: Gram) -> Lemmas:
@@ -82,13 +83,18 @@ def eigenvalues(algebra: Algebra, parts: list[Term]) -> Lemmas:
                     yield "Weyl's inequalities", at_most(ends[whole][0], mixed)
                     yield "Weyl's inequalities", at_most(mixed, ends[whole][1])
     for a in _arguments(algebra, parts, "singular_min"):
-        yield EIGENVALUES, at_most(apply("singular_min", a.term()), apply("spectral", a.term()))
+        least = apply("singular_min", a.term())
+        yield EIGENVALUES, at_most(least, apply("spectral", a.term()))
+        for part in (a.like([monomial]) for monomial in a if len(a) > 1):
+            change = apply("abs", least - apply("singular_min", part.term()))
+            yield "Weyl's inequalities", at_most(change, apply("spectral", (a - part).term()))
 
 
-def given_forms(algebra: Algebra) -> list[Term]:
+def given_forms(algebra: Algebra, goal: Term) -> list[Term]:
     """What the given forms say of scalars."""
     forms = algebra.premises.forms
     facts = [apply("gt" if f.is_definite else "ge", apply("eig_min", f.polynomial.term()), 0) for f in forms]
+    facts = facts if mentions(goal, *SPECTRAL) else []
     for first, second in combinations(forms, 2):
         if (
             first.polynomial.shape == second.polynomial.shape

@@ -6,6 +6,7 @@ what it chose, so a poor choice costs only time. A matrix G is semidefinite if z
 
 from collections.abc import Iterator
 from functools import partial
+from heapq import heappop, heappush
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from verify.provers.matrices.polynomials import Polynomial, order
 from verify.provers.matrices.premises import Form
 from verify.terms import ONE, SCALAR, Symbol, Term, apply
 
-QUICK_NODES, FULL_NODES = 12, 80
+QUICK_NODES, FULL_NODES = 6, 30
 MOST_PARTNERS = 4
 
 
@@ -56,13 +57,11 @@ class _Search:
     def __init__(self, algebra: Algebra, goal: Term) -> None:
         self.algebra, self.simplifier, self.goal = algebra, algebra.simplifier, goal
         self.gram = Gram(algebra, goal)
-        self.nodes = QUICK_NODES if self.simplifier.quick else FULL_NODES
-        self._seen: set[Term] = set()
 
     def proves(self, strictly: bool) -> bool:
         if not any(self.gram.linear(self.goal) or ()):
             return False
-        for squares, rest in self._decompositions(self.goal):
+        for squares, rest in self._decompositions():
             if not strictly or self._holds("gt", rest) or any(map(self._is_positive, squares)):
                 for lemma in filter(None, (form.lemma for square in squares for form in (square.left, square.right))):
                     self.simplifier.uses(lemma)
@@ -78,24 +77,26 @@ class _Search:
         is_definite = square.left.is_definite and square.right.is_definite
         return is_definite and is_nonzero(self.algebra, square.vector) and self._holds("gt", square.weight)
 
-    def _decompositions(self, goal: Term) -> Iterator[tuple[list[Square], Term]]:
-        if (parts := self.gram.linear(goal)) is None:
-            return
-        if not any(parts):
-            yield from [([], goal)] if self._holds("ge", goal) else []
-            return
-        self.nodes -= 1
-        lead = max(parts, key=order)
-        for square in self._squares(parts, lead):
-            if self.nodes < 0:
+    def _decompositions(self) -> Iterator[tuple[list[Square], Term]]:
+        """Squares, and a nonnegative constant that is left. The remainder with the fewest words is followed first."""
+        pending: list[tuple[int, int, Term, list[Square]]] = [(0, 0, self.goal, [])]
+        seen = {self.goal}
+        for _ in range(QUICK_NODES if self.simplifier.quick else FULL_NODES):
+            if not pending:
                 return
-            rest = self.simplifier.simplify(
-                goal - square.weight * self.gram.pairing(square.vector, square.vector, *square[2:])
-            )
-            after = self.gram.linear(rest)
-            if rest not in self._seen and after is not None and lead not in after:
-                self._seen.add(rest)
-                yield from (([square, *others], last) for others, last in self._decompositions(rest))
+            _, _, goal, squares = heappop(pending)
+            parts = self.gram.linear(goal) or {}
+            lead = max(parts, key=order)
+            for square in self._squares(parts, lead):
+                weight, v, left, right = square
+                rest = self.simplifier.simplify(goal - weight * self.gram.pairing(v, v, left, right))
+                if rest in seen or (after := self.gram.linear(rest)) is None or lead in after:
+                    continue
+                seen.add(rest)
+                if any(after):
+                    heappush(pending, (len(after) + len(squares), len(seen), rest, [*squares, square]))
+                elif self._holds("ge", rest):
+                    yield [*squares, square], rest
 
     def _ratio(self, parts: dict[Word, Term], value: dict[Word, Term], over: Term = ONE) -> Term | None:
         """The multiple of `value` that has the same coefficient as `parts` at the last word of `value`."""

@@ -66,7 +66,12 @@ def _trace(algebra: Algebra, word: Word) -> TermLike:
         # As for a skew-symmetric matrix, whose trace is its own negative.
         if form.lead == word and not isinstance(own := form.words[word], Term) and own != 1:
             return times(reciprocal(1 - own), of_sum(form - algebra.word(word).scaled(own)))
-    return _through_sum(algebra, word) or tensors.trace_of(algebra, word) or _atom(algebra, word)
+    return (
+        _through_sum(algebra, word)
+        or _of_power(algebra, word)
+        or tensors.trace_of(algebra, word)
+        or _atom(algebra, word)
+    )
 
 
 def _through_sum(algebra: Algebra, word: Word) -> Term | None:
@@ -80,6 +85,17 @@ def _through_sum(algebra: Algebra, word: Word) -> Term | None:
             factors[k] = apply("transpose", body) if is_flipped else body
             return bind("sum", index, apply("trace", apply("mul", *factors)), *series.args)
     return None
+
+
+def _of_power(algebra: Algebra, word: Word) -> Term | None:
+    """tr (AB)ᵏ = tr (BA)ᵏ."""
+    if len(word) != 1 or not (parts := algebra.parts(word[0], "matrix_power")):
+        return None
+    base, k = parts
+    if list(base.words.values()) != [1] or algebra.simplifier.signs(k.term()) != {1}:
+        return None
+    turn = min(turns(base.lead), key=order)
+    return apply("trace", apply("matrix_power", spelled(turn), k.term())) if turn != base.lead else None
 
 
 def is_finite_sum(term: Bind) -> bool:

@@ -4,25 +4,25 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice, product
 
-from verify.evidence.combination import Letter, Word
+from verify.evidence.combination import Letter, Word, starred
 from verify.operators import is_complex, is_scalar, loose_shape
 from verify.provers.matrices import blocks
 from verify.provers.matrices.algebra import Algebra
 from verify.provers.matrices.completion import System
-from verify.provers.matrices.definiteness import any_entry
-from verify.provers.matrices.indices import in_entries, in_products
-from verify.provers.matrices.polynomials import Polynomial, evaluated_parts, pieces, reciprocal, spelled
+from verify.provers.matrices.definiteness import any_entry, is_nonzero, is_semidefinite
+from verify.provers.matrices.indices import in_entries, in_products, is_about_entries
+from verify.provers.matrices.polynomials import Polynomial, common_prefix, evaluated_parts, pieces, reciprocal, spelled
 from verify.provers.matrices.relations import penrose_gaps
 from verify.provers.matrices.squares import is_nonnegative
 from verify.provers.matrices.traces import turns, word_of
 from verify.provers.simplifier import Simplifier
-from verify.provers.theory import woken
+from verify.provers.theory import MATRICES, woken
 from verify.terms import ONE, SCALAR, ZERO, Term, apply, as_term, children, mentions, op_of, subterms
 
 FURTHER_STEPS = 600
 DEPTH = 3
+LONGEST_SQUARED = 6
 MOST_EQUATIONS = 24
-BY_ENTRIES = ("sum", "entry", "tabulate", "hadamard", "diag", "diagonal", "ones", "column", "norm", "operator_norm")
 
 
 def is_zero(algebra: Algebra, term: Term) -> bool:
@@ -48,12 +48,8 @@ def vanishes(algebra: Algebra, matrix: Polynomial, depth: int = DEPTH) -> bool:
 
 
 def _by_blocks(algebra: Algebra, matrix: Polynomial, depth: int) -> bool:
-    heights, widths = blocks.cut(algebra, matrix), blocks.cut(algebra, matrix.star)
-    if len(heights) == len(widths) == 1:
-        return False
-    return all(
-        vanishes(algebra, block, depth) for row in blocks.grid_of(algebra, matrix, heights, widths) for block in row
-    )
+    parts = blocks.parts_of(algebra, matrix)
+    return bool(parts) and all(vanishes(algebra, part, depth) for part in parts)
 
 
 def _by_definition(algebra: Algebra, matrix: Polynomial, depth: int) -> bool:
@@ -81,21 +77,26 @@ def _by_completion(algebra: Algebra, matrix: Polynomial, depth: int) -> bool:
 
 
 def _by_gram(algebra: Algebra, matrix: Polynomial, depth: int) -> bool:
-    """A real matrix M is 0 if MᵀM is, or just the trace of that."""
-    if (
-        is_complex(matrix.term())
-        or len(matrix) > 6
-        or not (algebra.simplifier.facts or algebra.system(matrix.letters).rules)
-    ):
+    """For real matrices and a semidefinite M, M V = 0 if Vᵀ M V is, or just the trace of that."""
+    if is_complex(matrix.term()) or len(matrix) > LONGEST_SQUARED:
         return False
-    grams = (algebra.product(way.star, way) for way in (matrix, matrix.star) if way.rows != ONE or way.columns == ONE)
-    return any(not algebra.reduce(gram) or algebra.simplifier.number(algebra.trace(gram)) == 0 for gram in grams)
+    has_relations = algebra.system(matrix.letters).rules or any(_given_gaps(algebra.simplifier))
+    if not has_relations or mentions(matrix.term(), "sum", "matrix_power"):
+        return False
+    for way in (way for way in (matrix, matrix.star) if way.rows != ONE):
+        factors = [way]
+        if (prefix := common_prefix(way.words)) and is_semidefinite(algebra, algebra.word(prefix[:1])):
+            factors.append(way.like((word[1:], c) for word, c in way))
+        grams = (algebra.product(factor.star, way) for factor in factors)
+        if any(not algebra.reduce(gram) or algebra.simplifier.number(algebra.trace(gram)) == 0 for gram in grams):
+            return True
+    return False
 
 
 def _by_entries(algebra: Algebra, matrix: Polynomial, depth: int) -> bool:
     if all(map(blocks.count_of, matrix.shape)):
         return all(algebra.simplifier.is_zero(cell) for row in blocks.entries_of(algebra, matrix) for cell in row)
-    if not mentions(matrix.term(), *BY_ENTRIES):
+    if not is_about_entries(matrix.term()):
         return False
     simplifier, entry = any_entry(algebra, matrix)
     _, i, j = children(entry)
@@ -116,16 +117,18 @@ def _by_cases(algebra: Algebra, matrix: Polynomial, depth: int) -> bool:
 
 def _scalar_vanishes(algebra: Algebra, term: Term) -> bool:
     simplifier = algebra.simplifier
-    if "indices" in algebra.in_progress or all(map(is_scalar, subterms(term))):
+    if "indices" in algebra.in_progress:
+        return False
+    if algebra.premises.nonzero and simplifier.in_case(*_of_nonzero(algebra)).simplify(term) == ZERO:
+        return True
+    if all(map(is_scalar, subterms(term))):
         return False
     if equations := simplifier.work.attempt(lambda: list(islice(scalar_equations(algebra, term), MOST_EQUATIONS))):
         informed = simplifier.in_case(*equations)
         if informed.simplify(term) == ZERO:
             return True
-    matrices = [part for part in subterms(term) if not is_scalar(part)]
-    is_small = any(blocks.count_of(side) not in (None, 1) for part in matrices for side in loose_shape(part))
-    rewritings = [in_products] if mentions(term, "sum") and mentions(term, "entry") else []
-    rewritings += [in_entries] if is_small or mentions(term, *BY_ENTRIES) else []
+    rewritings = [in_products] if mentions(term, "sum", "maximum") else []
+    rewritings += [in_entries] if is_about_entries(term) else []
     algebra.in_progress.add("indices")
     try:
         return any(simplifier.work.attempt(partial(_vanishes_rewritten, simplifier, term, way)) for way in rewritings)
@@ -133,15 +136,34 @@ def _scalar_vanishes(algebra: Algebra, term: Term) -> bool:
         algebra.in_progress.discard("indices")
 
 
+def _of_nonzero(algebra: Algebra) -> Iterator[Term]:
+    """c W = 0 gives c = 0, where W or WᵀW is not 0."""
+    system = algebra.system(letter for matrix in algebra.premises.nonzero for letter in matrix.letters)
+    for coefficient, relation in system.doubts.items():
+        word, *others = relation.words
+        half = word[len(word) // 2 :]
+        is_gram = word == starred(half) + half and not is_complex(spelled(word))
+        if word and not others and is_nonzero(algebra, algebra.word(half if is_gram else word)):
+            yield from [apply("eq", coefficient, 0)] * system.vouches_for(relation)
+
+
 def _vanishes_rewritten(simplifier: Simplifier, term: Term, way: Callable[[Term, Simplifier], Term]) -> bool:
-    """The scalar facts are rewritten in the same way, or they would no longer speak of the same atoms."""
-    facts = [fact for fact in simplifier.facts if op_of(fact) == "eq" and is_scalar(children(fact)[0]) and woken(fact)]
-    sides = (way(Simplifier().simplify(children(fact)[0] - children(fact)[1]), simplifier) for fact in facts)
-    restated = [apply("eq", side, 0) for side in map(simplifier.simplify, sides) if side != ZERO]
-    other = simplifier.simplify(way(term, simplifier))
-    if restated and simplifier.in_case(*restated).simplify(other) == ZERO:
-        return True
-    return other != term and simplifier.is_zero(other)
+    """The given equations are rewritten in the same way, or they would no longer speak of the same atoms."""
+    other, unaware = simplifier.simplify(way(term, simplifier)), Simplifier(quick=True)
+    unaware.work = simplifier.work
+    gaps = (simplifier.simplify(way(unaware.simplify(gap), unaware)) for gap in _given_gaps(simplifier))
+    informed = simplifier.in_case(*(apply("eq", gap, 0) for gap in gaps if gap != ZERO))
+    Algebra.of(informed).in_progress.add("indices")
+    return (other != term or informed is not simplifier) and informed.is_zero(other)
+
+
+def _given_gaps(simplifier: Simplifier) -> Iterator[Term]:
+    """The scalar equations that mention matrices, and the entries of the small matrix equations."""
+    for fact in simplifier.facts:
+        if op_of(fact) == "eq" and MATRICES in woken(fact):
+            gap = children(fact)[0] - children(fact)[1]
+            rows, columns = (range(1, (blocks.count_of(side) or 0) + 1) for side in loose_shape(gap))
+            yield from (gap if is_scalar(gap) else apply("entry", gap, i, j) for i, j in product(rows, columns))
 
 
 def scalar_equations(algebra: Algebra, term: Term) -> Iterator[Term]:
