@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.reading.layout import Form, Node, Row, has_sign, layout, text_of, unmarked
+from verify.reading.layout import Form, Node, Row, has_sign, layout, text_of, unmarked, without_modulus
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, INFIX, MARKS, RELATIONS
 from verify.reading.tokens import Token
 
 _BREAK = "\\\\"
-_PUNCTUATION = (",", ";", ".")
+_PUNCTUATION = (",", ";", ".", "?")
 _STATING = RELATIONS | {r"\perp"}
 
 
@@ -39,7 +39,9 @@ class Chain:
 
     @property
     def row(self) -> Row:
-        rest = (node for sign, member in zip(self.signs, self.members[1:], strict=True) for node in (sign.node, *member))
+        rest = (
+            node for sign, member in zip(self.signs, self.members[1:], strict=True) for node in (sign.node, *member)
+        )
         return (*self.members[0], *rest)
 
 
@@ -111,6 +113,14 @@ def _without_comment(line: Row) -> tuple[Row, Row]:
     started = False
     for index, node in enumerate(line[:-1]):
         following = line[index + 1]
+        if (
+            started
+            and following.bracket == "( )"
+            and following.inside[:1]
+            and following.inside[0].sign == r"\forall"
+            and line[index].sign not in INFIX
+        ):
+            return (*line[: index + 1], *following.inside, *line[index + 2 :]), ()
         if started and node.sign in ("&", r"\quad") and line[index - 1].sign not in INFIX:
             is_remark = following.bracket in ("( )", "[ ]") and any(n.form is Form.TEXT for n in following.inside)
             is_remark = is_remark or (following.form is Form.TEXT and following.text.startswith(("(", "[")))
@@ -184,7 +194,9 @@ def _at_commas(draft: _Draft) -> list[_Draft]:
             commas.append(index)
         elif node.sign in _STATING or (node.sign == ":" and commas):
             if commas:
-                is_range = [at for at in commas if nodes[at - 1].sign == r"\dots" and nodes[commas[0] - 1].form is Form.NUMBER]
+                is_range = [
+                    at for at in commas if nodes[at - 1].sign == r"\dots" and nodes[commas[0] - 1].form is Form.NUMBER
+                ]
                 later = [at for at in commas if is_range and at > is_range[0]]
                 cuts.append(later[0] if later else commas[-1] if is_range else commas[0])
             seen, commas = True, []
@@ -221,5 +233,8 @@ def _chain(draft: _Draft) -> Chain:
         elif not (starts_row and node.sign in (r"\cdot", r"\times", "+") and members[-1][-1:] == [node]):
             members[-1].append(node)
     rows = tuple(map(tuple, members))
+    # One modulus at the end holds for the whole chain.
+    if signs and (modulus := rows[-1][len(without_modulus(rows[-1])) :]):
+        rows = (rows[0], *(row + modulus if row == without_modulus(row) else row for row in rows[1:]))
     comments, labels = tuple(draft.comments), tuple(draft.labels)
     return Chain(rows, tuple(signs), draft.lead, comments, labels, draft.starts_row, draft.lead_token)

@@ -50,7 +50,9 @@ def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
     rows = [given for given, _ in givens]
     context = _context(rows, steps)
     defining = [_as_definition(given, context) for given in rows]
-    doubts = [Guess(f"`{text_of(old)}` is a definition") for old, new in zip(rows, defining, strict=True) if new is not old]
+    doubts = [
+        Guess(f"`{text_of(old)}` is a definition") for old, new in zip(rows, defining, strict=True) if new is not old
+    ]
     if doubts:
         rows, context = defining, _context(defining, steps)
     others = [*rows, *(step.mentions for step in steps)]
@@ -59,7 +61,9 @@ def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
         try:
             reading = read_given(given, context, others)
         except Unreadable as error:
-            known.append(replace(shown, text=rf"{shown.text} \quad \text{{(not read: {error.reason})}}", basis=Basis.UNREAD))
+            known.append(
+                replace(shown, text=rf"{shown.text} \quad \text{{(not read: {error.reason})}}", basis=Basis.UNREAD)
+            )
             continue
         is_definition = not reading.facts and any(node.sign in (":=", "=:") for node in given)
         known.append(replace(shown, facts=reading.facts, basis=Basis.DEFINED if is_definition else shown.basis))
@@ -92,7 +96,9 @@ def _as_definition(row: Row, context: Context) -> Row:
         return row
     is_function = len(left) == 2 and (Role.FUNCTION, text_of(left[:1])) in context.names and left[1].bracket == "( )"
     parameters = [text_of(part) for part in listed(left[1].inside)] if is_function else []
-    is_general = all(name in names_in(rest[0]) and not context.is_declared((Role.VARIABLE, name)) for name in parameters)
+    is_general = all(
+        name in names_in(rest[0]) and not context.is_declared((Role.VARIABLE, name)) for name in parameters
+    )
     if (parameters and is_general) or text_of(left) in context.dependences:
         return (*left, replace(signs[0], text=":="), *rest[0])
     return row
@@ -106,5 +112,8 @@ def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequ
     except Unreadable as error:
         return Unread(error.reason, text_of(step.row), error.token or step.token)
     implied = [Given(latex(fact), Basis.DEFINED, (fact,)) for fact in reading.facts]
-    guessed = [Given(guess.text, Basis.DEFINED if guess.is_instance else Basis.GUESSED) for guess in dict.fromkeys((*doubts, *reading.guesses))]
+    guessed = [
+        Given(guess.text, Basis.DEFINED if guess.is_instance else Basis.GUESSED)
+        for guess in dict.fromkeys((*doubts, *reading.guesses))
+    ]
     return Problem(reading.term, (*givens, *implied, *guessed))

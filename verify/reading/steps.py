@@ -54,14 +54,22 @@ def steps_of(row: Row) -> tuple[list[Step], list[Row]]:
         is_condition = lead in _CONDITIONAL or (is_condition and lead in ("", "and") and (bool(claims) or not is_last))
         if is_condition:
             (condition, *_), colons = split(content, () if claims else (":",))
-            conditions += [condition] if has_sign(condition, RELATIONS) or condition[-1:] and condition[-1].form is Form.TEXT else []
+            conditions += (
+                [condition]
+                if has_sign(condition, RELATIONS) or (condition[-1:] and condition[-1].form is Form.TEXT)
+                else []
+            )
             claims += [content[len(condition) + 1 :]] if colons else []
             is_condition = not colons
-        elif claims and (lead in ARROWS or lead in ("or", "iff", "if and only if") or (lead == "and" and _is_logical(claims[-1]))):
+        elif claims and (
+            lead in ARROWS or lead in ("or", "iff", "if and only if") or (lead == "and" and _is_logical(claims[-1]))
+        ):
             sign = {"or": r"\lor", "and": r"\land"}.get(lead, lead if lead in ARROWS else r"\iff")
             claims[-1] += (Node(Form.SIGN, sign, chain.lead_token or content[0].token), *content)
         elif claims and chain.lead == "," and has_sign(claims[-1], ARROWS):
-            raise Unreadable(r"a comma beside an arrow may mean “and” or “or”; write `\land` or `\lor`", chain.lead_token)
+            raise Unreadable(
+                r"a comma beside an arrow may mean “and” or “or”; write `\land` or `\lor`", chain.lead_token
+            )
         elif lead in ("", "and", *ARROWS, *_CONSEQUENT):
             claims.append(content)
         else:
@@ -79,7 +87,10 @@ def _is_logical(row: Row) -> bool:
 def _steps(row: Row, conditions: list[Row]) -> list[Step]:
     parts, arrows = split(row, ARROWS)
     if arrows:
-        if len(arrows) == 1 or not all(has_sign(part, RELATIONS - {r"\to"}) for part in parts) and {arrow.sign for arrow in arrows} != {r"\iff"}:
+        if len(arrows) == 1 or (
+            not all(has_sign(part, RELATIONS - {r"\to"}) for part in parts)
+            and {arrow.sign for arrow in arrows} != {r"\iff"}
+        ):
             return [Step(row)]
         is_mixed = len({arrow.sign for arrow in arrows}) > 1 or not all(has_sign(part, RELATIONS) for part in parts)
         guess = "each arrow is a step of its own" if is_mixed else ""
@@ -97,5 +108,10 @@ def _steps(row: Row, conditions: list[Row]) -> list[Step]:
 
 def _equates_formulas(members: list[Row], signs: list[Node]) -> bool:
     r"""`a \land b = b \land a`, which by the binding of the signs would compare only `b` with `b`."""
-    is_plain = all(node.name or node.bracket or node.sign in (*CONNECTIVES, r"\oplus", r"\to") for row in members if len(row) > 1 for node in row)
+    is_plain = all(
+        node.name or node.bracket or node.sign in (*CONNECTIVES, r"\oplus", r"\to")
+        for row in members
+        if len(row) > 1
+        for node in row
+    )
     return len(signs) == 1 and signs[0].sign in ("=", r"\equiv") and is_plain

@@ -12,7 +12,7 @@ from verify.reading.formula.shapes import settled
 from verify.reading.layout import Form, Node, Row, unmarked
 from verify.terms import Term, children
 
-__all__ = ["Guess", "Reading", "read", "read_link", "read_with", "Reader", "Uses"]
+__all__ = ["Guess", "Reader", "Reading", "Uses", "read", "read_link", "read_with"]
 
 MAX_HEIGHT = 120
 
@@ -33,7 +33,9 @@ def read(row: Row, context: Context) -> Reading:
 
 def read_link(left: Row, sign: str, right: Row, context: Context) -> Reading:
     r"""One step of a chain. The sign may be an arrow, such as `\implies`, between two relations."""
-    node = Node(Form.SIGN, sign, right[0].token if right else left[-1].token) if left or right else Node(Form.SIGN, sign)
+    node = (
+        Node(Form.SIGN, sign, right[0].token if right else left[-1].token) if left or right else Node(Form.SIGN, sign)
+    )
     return read_with(lambda reader: logic.step(reader, unmarked(left), node, unmarked(right)), context)
 
 

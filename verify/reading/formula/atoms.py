@@ -12,7 +12,7 @@ _VAGUE = (r"\dots", r"\vdots", r"\ddots", r"\pm", r"\mp", r"\infty", "?")
 def atom(reader: Reader, cursor: Cursor, error: Unreadable) -> Term:
     """Take the factor at the cursor as an atom. What may be an operator takes the rest of its product along."""
     node, following = cursor.peek(), cursor.peek(1)
-    if node.form in (Form.BRACKET, Form.GRID) or (node.form is Form.COMMAND and "partial" not in node.latex):
+    if node.form in (Form.BRACKET, Form.GRID) or (node.form is Form.COMMAND and not _is_operator(node)):
         row: Row = (node,)
     elif node.name and following.bracket:
         row = (node, following)
@@ -26,12 +26,24 @@ def atom(reader: Reader, cursor: Cursor, error: Unreadable) -> Term:
     return opaque(reader, row)
 
 
+def _is_operator(fraction: Node) -> bool:
+    top = fraction.inside
+    return len(top) == 1 and top[0].text in ("d", r"\mathrm{d}", r"\partial")
+
+
 def _is_vague(row: Row) -> bool:
     return any(node.sign in _VAGUE or (node.form is Form.TEXT and "const" in node.text) for node in walk(row))
 
 
 def _is_damaged(node: Node) -> bool:
     return node.form is Form.BROKEN and "unknown" not in node.text
+
+
+def ends_of(reader: Reader, region: Row) -> tuple[Term, Term]:
+    """Limits that stand for a region of which nothing is known."""
+    reader.atoms[f"the range `{text_of(region)}` is not known"] = None
+    low, high = (opaque(reader, (Node(Form.SIGN, end), *region)) for end in (r"\inf", r"\sup"))
+    return low, high
 
 
 def opaque(reader: Reader, row: Row) -> Term:

@@ -13,6 +13,7 @@ from verify.reading.formula.shapes import total
 from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import CURLY, EVALUATION, GROUP, ROUND, SQUARE
 from verify.reading.layout.vocabulary import ADDITIVE
+from verify.reading.tokens import Unreadable
 from verify.terms import ONE, ZERO, Apply, Kind, Role, Symbol, Term, apply, as_term, op_of, rewrite, substitute
 
 Body = Callable[[], Term]
@@ -58,7 +59,9 @@ def _variables(reader: Reader, node: Node) -> list[Row]:
         else:
             variables[-1] += (inner,)
     is_sum = has_sign(top[2:], ADDITIVE) or (len(top) > 1 and top[1].sign in ADDITIVE and top[0].name == "d")
-    is_product = top[0].name == "d" and (is_sum or (reader.knows("d") and len(top) > 1 and reader.context.stated and not _looks_derived(top, variables)))
+    is_product = top[0].name == "d" and (
+        is_sum or (reader.knows("d") and len(top) > 1 and reader.context.stated and not _looks_derived(top, variables))
+    )
     is_whole = all(len(row) == 1 and (row[0].name or row[0].bracket == ROUND) for row in variables)
     if top[0].sign and not is_whole:
         raise stop("the variable of {} was not understood", node)
@@ -94,25 +97,42 @@ def _at_arguments(reader: Reader, cursor: Cursor, function: Node, variables: lis
     r"""`\frac{df}{dx}(a)` is the derivative of the function, taken at `a`."""
     bracket, name = cursor.peek(), function.latex
     is_function = (Role.FUNCTION, name) in reader.context.names and name not in reader.context.dependences
-    if bracket.bracket != ROUND or bracket.spaced or node.has_scripts or reader.knows(name) or not (is_function or name in tuple("fgh")):
+    if (
+        bracket.bracket != ROUND
+        or bracket.spaced
+        or node.has_scripts
+        or reader.knows(name)
+        or not (is_function or name in tuple("fgh"))
+    ):
         return None
     arguments = listed(bracket.inside)
     if len(arguments) > 1 and not all(variable in arguments for variable in variables):
         raise stop("it is not clear in which argument {} is taken", node)
-    options = {"argument": f"the bracket after `{node.latex}` is its argument", "factor": f"the bracket after `{node.latex}` multiplies"}
-    if len(arguments) == 1 and has_sign(bracket.inside, ADDITIVE) and reader.choose(f"call {node.latex}", options) == "factor":
+    options = {
+        "argument": f"the bracket after `{node.latex}` is its argument",
+        "factor": f"the bracket after `{node.latex}` multiplies",
+    }
+    if (
+        len(arguments) == 1
+        and has_sign(bracket.inside, ADDITIVE)
+        and reader.choose(f"call {node.latex}", options) == "factor"
+    ):
         return None
     cursor.take()
     reader.uses.called[name] = True
     if len(arguments) > 1:
-        return scripts.scripted(reader, _successive(reader, variables, lambda: reader.formula((function, bracket.bare)), node), bracket)
+        return scripts.scripted(
+            reader, _successive(reader, variables, lambda: reader.formula((function, bracket.bare)), node), bracket
+        )
     return _of_function(reader, function, bracket, len(variables), node)
 
 
 def _of_function(reader: Reader, function: Node, bracket: Node, order: int, node: Node) -> Term:
     slot = (Node(Form.NAME, "#", node.token),)
     with reader.binding({"#": reader.formula(bracket.inside)}):
-        value = _successive(reader, [slot] * order, lambda: reader.formula((function, replace(bracket.bare, args=(slot,)))), node)
+        value = _successive(
+            reader, [slot] * order, lambda: reader.formula((function, replace(bracket.bare, args=(slot,)))), node
+        )
     return scripts.scripted(reader, value, bracket)
 
 
@@ -142,7 +162,11 @@ def _gradient(reader: Reader, cursor: Cursor) -> Term:
     order = _order(node)
     is_call = bool(name.name) and len(name.word) < 2 and bracket.bracket == ROUND and not name.sup
     is_call = is_call and not reader.knows(name.name) and name.name not in ("E", r"\mathbb{E}")
-    if is_call and (not node.sub or node.sub[0].name not in names_in(bracket.inside) | names_in(name.sub)) and len(listed(bracket.inside)) == 1:
+    if (
+        is_call
+        and (not node.sub or node.sub[0].name not in names_in(bracket.inside) | names_in(name.sub))
+        and len(listed(bracket.inside)) == 1
+    ):
         # The gradient of the function itself, taken at the argument.
         cursor.index += 2
         reader.uses.called[name.latex] = True
@@ -157,7 +181,9 @@ def _gradient(reader: Reader, cursor: Cursor) -> Term:
         raise stop("{} names several variables", node)
     if is_call and (bracket.has_scripts or cursor.peek(2).sign == r"\cdot"):
         cursor.index += 2
-        return scripts.scripted(reader, _successive(reader, variables, lambda: reader.formula((name, bracket.bare)), node), bracket)
+        return scripts.scripted(
+            reader, _successive(reader, variables, lambda: reader.formula((name, bracket.bare)), node), bracket
+        )
     return _successive(reader, variables, lambda: _following(reader, cursor, node), node)
 
 
@@ -175,7 +201,11 @@ def _by(reader: Reader, row: Row, body: Body, node: Node) -> Term:
     if len(row) != 1 or not row[0].name:
         raise stop("the variable of {} was not understood", node)
     name = text_of(row)
-    at = reader.undeclared((Role.VARIABLE, name)) if name in ("e", r"\pi") and not reader.knows(name) else reader.formula(row)
+    at = (
+        reader.undeclared((Role.VARIABLE, name))
+        if name in ("e", r"\pi") and not reader.knows(name)
+        else reader.formula(row)
+    )
     if isinstance(at, Apply) and at.op in ("entry", "member"):
         return _by_component(reader, at, body())
     variable = reader.placeholder("t" if name == "#" else name, loose_shape(at), max(Kind.REAL, kind_of(at)))
@@ -195,10 +225,21 @@ def _by(reader: Reader, row: Row, body: Body, node: Node) -> Term:
 def _note_dependence(reader: Reader, body: Term, variable: Row, is_partial: bool) -> None:
     """Nobody differentiates a constant: in dy/dx, y varies with x."""
     letters = sorted(body.free & reader.uses.seen.keys(), key=lambda symbol: symbol.name)
-    varying = [one for one in letters if one.role is Role.VARIABLE and reader.uses.seen[one] not in reader.uses.kinds and one.name not in tuple("abckC")]
+    varying = [
+        one
+        for one in letters
+        if one.role is Role.VARIABLE
+        and reader.uses.seen[one] not in reader.uses.kinds
+        and one.name not in tuple("abckC")
+    ]
     varying = [one for one in varying if one.name[0] in "fghuvwxyz" or one.name[0].isupper()] or varying
-    is_member = bool(variable[0].sub) and any(one.name == variable[0].name and one.role is Role.FAMILY for one in letters)
-    if not is_member and ((reader.context.stated and not is_partial) or len(letters) == 1 and (not is_partial or op_of(body) in ("", "call"))):
+    is_member = bool(variable[0].sub) and any(
+        one.name == variable[0].name and one.role is Role.FAMILY for one in letters
+    )
+    if not is_member and (
+        (reader.context.stated and not is_partial)
+        or (len(letters) == 1 and (not is_partial or op_of(body) in ("", "call")))
+    ):
         for symbol in varying:
             reader.uses.dependences.setdefault(symbol.name, {})[variable] = None
     if letters and not is_member:
@@ -210,11 +251,13 @@ def _by_component(reader: Reader, component: Apply, body: Term) -> Term:
     whole, *where = component.args
     t = reader.placeholder("t", loose_shape(component))
     if not isinstance(whole, Symbol) or whole not in body.free:
-        raise Refused("a derivative by an entry is read only where the entry's own matrix or family is in the body")
+        raise Unreadable("a derivative by an entry is read only where the entry's own matrix or family is in the body")
     if component.op == "entry":
         if is_scalar(body):
             variable = reader.placeholder(whole.name.partition("#")[0], whole.shape)
-            return apply("entry", reader.close("derivative", variable, substitute(body, {whole: variable}), whole), *where)
+            return apply(
+                "entry", reader.close("derivative", variable, substitute(body, {whole: variable}), whole), *where
+            )
         rows, columns = whole.shape
         unit = apply("column", apply("identity", rows), where[0])
         unit = unit if columns == ONE else unit * apply("row", apply("identity", columns), where[1])
@@ -245,14 +288,27 @@ def limit(reader: Reader, cursor: Cursor) -> Term | None:
     if len(target) > 1 and target[-1].sign in ("+", "-"):
         target, side = target[:-1], int(f"{target[-1].sign}1")
     elif (mark := text_of(target[-1].sup) or text_of(target[-1].sub)) in ("+", "-"):
-        target, side = (*target[:-1], replace(target[-1], sup=(), sub=() if not target[-1].sup else target[-1].sub)), int(f"{mark}1")
+        target, side = (
+            (*target[:-1], replace(target[-1], sup=(), sub=() if not target[-1].sup else target[-1].sub)),
+            int(f"{mark}1"),
+        )
     point, letter = reader.formula(target), text_of(name)
     counts = is_counter(reader, letter) or (letter in tuple("nmkjN") and not reader.knows(letter))
-    lowered = any(letter in names_in(inner.sub + (inner.sup if inner.sign == r"\sum" else ())) for inner in walk(cursor.term_at(cursor.index)) if inner.sign != r"\int")
-    variable = reader.placeholder(letter, kind=Kind.INTEGER if is_infinite(point) and (counts or lowered) else Kind.REAL)
+    lowered = any(
+        letter in names_in(inner.sub + (inner.sup if inner.sign == r"\sum" else ()))
+        for inner in walk(cursor.term_at(cursor.index))
+        if inner.sign != r"\int"
+    )
+    variable = reader.placeholder(
+        letter, kind=Kind.INTEGER if is_infinite(point) and (counts or lowered) else Kind.REAL
+    )
     with reader.binding({letter: variable}, moving=True):
         terms = [_following(reader, cursor, node)]
-        while cursor.peek().sign in ADDITIVE and not reader.context.is_declared((Role.VARIABLE, letter)) and free_in(cursor.term_at(cursor.index + 1), letter):
+        while (
+            cursor.peek().sign in ADDITIVE
+            and not reader.context.is_declared((Role.VARIABLE, letter))
+            and free_in(cursor.term_at(cursor.index + 1), letter)
+        ):
             reader.guess(f"`{node.latex}` covers the terms after it that have `{letter}`")
             terms.append(reader.addend(cursor))
     return reader.close("limit", variable, total(terms), point, as_term(0 if is_infinite(point) else side))
@@ -281,7 +337,9 @@ def evaluated(reader: Reader, row: Row, node: Node) -> Term:
     if not node.sub:
         raise stop("the bar of {} says nothing of where to evaluate", node)
     ends = [_assignments(script) for script in (node.sub, node.sup) if script]
-    letters = [name for name, _ in ends[0] if name] or [name for name, _ in ends[-1] if name] or [_running(reader, row, node)]
+    letters = (
+        [name for name, _ in ends[0] if name] or [name for name, _ in ends[-1] if name] or [_running(reader, row, node)]
+    )
     values = [[reader.formula(value) for _, value in end] for end in ends]
     if any(len(end) != len(letters) for end in values):
         raise stop("the limits of {} were not understood", node)
@@ -312,7 +370,9 @@ def _running(reader: Reader, row: Row, node: Node) -> str:
         return integrated[0]
     in_limits = names_in(node.sub + node.sup)
     order = [*integrated, *"xtuyzsvwr", r"\theta", *sorted(present)]
-    candidates = sorted(dict.fromkeys(name for name in order if name in present), key=lambda name: name in in_limits)[:4]
+    candidates = sorted(dict.fromkeys(name for name in order if name in present), key=lambda name: name in in_limits)[
+        :4
+    ]
     if not candidates:
         raise stop("{} has no variable", node)
     text = node.latex

@@ -41,7 +41,9 @@ def call(reader: Reader, cursor: Cursor) -> Term | None:
     name = stem_of(reader, node).latex
     is_applied = bracket.bracket in (ROUND, SQUARE, CURLY) and bool(bracket.inside)
     if not is_applied:
-        key, extra = _function_key(reader, node) if node.text in reader.context.function_letters else ((Role.FUNCTION, name), [])
+        key, extra = (
+            _function_key(reader, node) if node.text in reader.context.function_letters else ((Role.FUNCTION, name), [])
+        )
         if reader.context.is_declared(key) and not reader.knows(name):
             cursor.take()
             return _applied(reader, node, key, extra, _implied_arguments(reader, node, key))
@@ -55,7 +57,9 @@ def call(reader: Reader, cursor: Cursor) -> Term | None:
     value = None if reader.context.is_declared(key) else densities.density(reader, node, key[1], bracket, extra)
     if value is None:
         arguments = _arguments(reader, bracket)
-        value = _applied(reader, node, _variant(reader, key, bracket.inside, len(extra), len(arguments)), extra, arguments)
+        value = _applied(
+            reader, node, _variant(reader, key, bracket.inside, len(extra), len(arguments)), extra, arguments
+        )
     return scripts.scripted(reader, value, bracket)
 
 
@@ -66,9 +70,13 @@ def _function_key(reader: Reader, node: Node) -> tuple[Key, list[Row]]:
     if reader.context.is_declared(primed := (Role.FUNCTION, stem.scripted(stem.sub, stem.sup, node.primes).latex)):
         key = primed
     bound = names.parameters_in(reader, node.sub)
+    if key[1] in reader.locals:
+        return key, [(stem,)]
     if node.sub and (bound or not reader.context.is_declared(key)):
         for pattern in indices.patterns(reader, stem):
-            if (Role.FUNCTION, pattern.key[1]) in reader.context.names or any(indices.is_running(reader, row) for row in pattern.indices):
+            if (Role.FUNCTION, pattern.key[1]) in reader.context.names or any(
+                indices.is_running(reader, row) for row in pattern.indices
+            ):
                 return (Role.FUNCTION, pattern.key[1]), list(pattern.indices)
     return key, [] if reader.context.is_declared(key) else [(Node(Form.NAME, name, node.token),) for name in bound]
 
@@ -88,7 +96,9 @@ def _look(reader: Reader, node: Node, name: str, bracket: Node) -> _Look:
     is_transposed = text_of(bracket.sup) in ("T", "-1", *scripts.TRANSPOSES)
     if has_sign(inside, _SEPARATORS) and not (is_transposed and stands_alone):
         return _Look.CERTAIN
-    if not reader.knows(name) and (len(node.word) > 1 or (has_sign(inside, RELATIONS) and node.text in densities.NAMES)):
+    if not reader.knows(name) and (
+        len(node.word) > 1 or (has_sign(inside, RELATIONS) and node.text in densities.NAMES)
+    ):
         is_product = stands_alone and has_sign(inside, ADDITIVE) and not has_sign(inside, RELATIONS)
         return _Look.EITHER if is_product else _Look.CERTAIN
     is_simple = len(inside) == 1 + (inside[0].sign == "-") and inside[-1].form in (Form.NAME, Form.NUMBER)
@@ -96,10 +106,21 @@ def _look(reader: Reader, node: Node, name: str, bracket: Node) -> _Look:
     if node.primes and not reader.knows(name) and (is_simple or not stands_alone or node.text in _FUNCTION_LETTERS):
         return _Look.CERTAIN
     is_powered = bool(node.sup) and not stem_of(reader, node).sup and not indices.raised(node)
-    if name in (r"\pi", "e") or name in names_in(inside) - _FUNCTION_LETTERS or text_of(node.sup) in ("T", *scripts.TRANSPOSES):
+    if (
+        name in (r"\pi", "e")
+        or name in names_in(inside) - _FUNCTION_LETTERS
+        or text_of(node.sup) in ("T", *scripts.TRANSPOSES)
+    ):
         return _Look.PRODUCT
     if bracket.bracket != ROUND:
-        return _Look.PROBABLE if not has_sign(inside, (*ADDITIVE, *RELATIONS)) and not is_powered and not is_transposed and len(inside) < 3 else _Look.PRODUCT
+        return (
+            _Look.PROBABLE
+            if not has_sign(inside, (*ADDITIVE, *RELATIONS))
+            and not is_powered
+            and not is_transposed
+            and len(inside) < 3
+            else _Look.PRODUCT
+        )
     if node.text in _FUNCTION_LETTERS or (is_simple and not is_transposed):
         return _Look.PLAIN
     if is_powered or is_transposed:
@@ -166,7 +187,9 @@ def _implied_arguments(reader: Reader, node: Node, key: Key) -> list[Term]:
 
 def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: Sequence[Term]) -> Term:
     leading = [indices.index(reader, row) if "#" in key[1] else reader.formula(row) for row in extra]
-    node = replace(node, primes=0 if key[1].endswith("'") else node.primes, sup=() if stem_of(reader, node).sup else node.sup)
+    node = replace(
+        node, primes=0 if key[1].endswith("'") else node.primes, sup=() if stem_of(reader, node).sup else node.sup
+    )
     if text_of(node.sup) == "-1":
         if op_of(arguments[0]) == "call" and children(arguments[0])[:-1] == (symbol_of(key),):
             return children(arguments[0])[-1]
@@ -179,14 +202,20 @@ def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: 
     if isinstance(meaning, Symbol):
         return _unknown(reader, node, meaning, leading, arguments)
     if len(meaning.parameters) != len(leading) + len(arguments):
-        raise stop(f"{{}} is defined with {len(meaning.parameters) - len(leading)} arguments, not {len(arguments)}", node)
+        raise stop(
+            f"{{}} is defined with {len(meaning.parameters) - len(leading)} arguments, not {len(arguments)}", node
+        )
 
     def rule(first: Term) -> Term:
-        return reader.expand(meaning, dict(zip(meaning.parameters, (*leading, first, *arguments[1:]), strict=True)), node)
+        return reader.expand(
+            meaning, dict(zip(meaning.parameters, (*leading, first, *arguments[1:]), strict=True)), node
+        )
 
     value = standard.differentiated(reader, node, rule, arguments[0])
     if len(arguments) == 1 and is_column(arguments[0]) and shape_error(value) and not shape_error(arguments[0]):
-        each = entrywise(reader, node.bare.latex, lambda x: standard.differentiated(reader, node, rule, x), arguments[0])
+        each = entrywise(
+            reader, node.bare.latex, lambda x: standard.differentiated(reader, node, rule, x), arguments[0]
+        )
         if not shape_error(each):
             return each
         reader.guesses.popitem()
@@ -204,7 +233,9 @@ def _unknown(reader: Reader, node: Node, function: Symbol, leading: list[Term], 
     if reader.context.domains.get(function.name) == SCALAR and not all(map(is_scalar, arguments)):
         if len(arguments) > 1 or not is_column(arguments[0]):
             raise stop("{} is a function of one scalar", node)
-        return entrywise(reader, node.bare.latex, lambda x: _unknown(reader, node, function, leading, [x]), arguments[0])
+        return entrywise(
+            reader, node.bare.latex, lambda x: _unknown(reader, node, function, leading, [x]), arguments[0]
+        )
     if reader.arities.setdefault(function, len(arguments)) != len(arguments):
         raise stop("{} has a different number of arguments elsewhere", node)
     inverse = Symbol(f"{function.name}^{{-1}}", role=Role.FUNCTION, opaque=True)
@@ -222,8 +253,13 @@ def composed(reader: Reader, cursor: Cursor) -> Term | None:
     node, bracket = cursor.peek(), cursor.peek(1)
     if node.bracket != ROUND or bracket.bracket != ROUND or node.sub:
         return None
-    functions = [inner for inner in node.inside if inner.name and reader.context.is_declared((Role.FUNCTION, inner.name))]
-    is_composition = has_sign(node.inside, (r"\circ",)) and all(len(part) == 1 and part[0].name and not reader.knows(part[0].name) for part in split(node.inside, (r"\circ",))[0])
+    functions = [
+        inner for inner in node.inside if inner.name and reader.context.is_declared((Role.FUNCTION, inner.name))
+    ]
+    is_composition = has_sign(node.inside, (r"\circ",)) and all(
+        len(part) == 1 and part[0].name and not reader.knows(part[0].name)
+        for part in split(node.inside, (r"\circ",))[0]
+    )
     if not is_composition and (not functions or any(inner.bracket for inner in node.inside)):
         return None
     cursor.index += 2
@@ -233,7 +269,9 @@ def composed(reader: Reader, cursor: Cursor) -> Term | None:
         with reader.binding({"#": x}):
             if not is_composition:
                 around = replace(bracket.bare, args=((slot,),))
-                return reader.formula(tuple(n for inner in node.inside for n in ((inner, around) if inner in functions else (inner,))))
+                return reader.formula(
+                    tuple(n for inner in node.inside for n in ((inner, around) if inner in functions else (inner,)))
+                )
             row: Row = (slot,)
             for part in reversed(split(node.inside, (r"\circ",))[0]):
                 row = (*part, replace(bracket.bare, args=(row,)))

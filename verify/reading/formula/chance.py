@@ -17,7 +17,13 @@ from verify.terms import Kind, Role, Symbol, Term, apply, op_of, substitute
 
 _MEANS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
 _CHANCES = ("P", r"\mathbb{P}", r"\mathrm{P}", r"\mathbf{P}", r"\mathrm{Pr}")
-_MOMENTS = {r"\mathrm{Var}": "Var", r"\mathbb{V}": "Var", r"\mathrm{Cov}": "Cov", r"\mathrm{Corr}": "Corr", r"\mathrm{SD}": "SD"}
+_MOMENTS = {
+    r"\mathrm{Var}": "Var",
+    r"\mathbb{V}": "Var",
+    r"\mathrm{Cov}": "Cov",
+    r"\mathrm{Corr}": "Corr",
+    r"\mathrm{SD}": "SD",
+}
 _SET_SIGNS = (r"\cap", r"\cup", r"\setminus")
 _BARRED = re.compile(r"\\bar\{(.*)\}")
 
@@ -39,7 +45,9 @@ def operator(reader: Reader, cursor: Cursor) -> Term | None:
     if bracket.bracket not in ARGUMENTS or _reaches_on(reader, cursor, node):
         start = cursor.index
         with reader.binding(_bound_by(reader, node.sub)[0]):
-            reader.addend(cursor) if bracket.bracket in ARGUMENTS or bracket.word else standard.operand(reader, cursor, node)
+            reader.addend(cursor) if bracket.bracket in ARGUMENTS or bracket.word else standard.operand(
+                reader, cursor, node
+            )
         bracket = Node(Form.BRACKET, ROUND, node.token, (cursor.row[start : cursor.index],))
     else:
         cursor.take()
@@ -81,7 +89,11 @@ def _bound_by(reader: Reader, script: Row) -> tuple[dict[str, Symbol], Row]:
     sides = split(script, (r"\sim",))[0]
     if len(sides) == 2:
         subject = sides[0][0].inside if len(sides[0]) == 1 and sides[0][0].bracket else sides[0]
-    elif len(script) == 2 and script[1].bracket == ROUND and (has_sign(script[1].inside, (";",)) or len(script[0].text.removeprefix("\\mathrm")) < 4):
+    elif (
+        len(script) == 2
+        and script[1].bracket == ROUND
+        and (has_sign(script[1].inside, (";",)) or len(script[0].text.removeprefix("\\mathrm")) < 4)
+    ):
         subject = split(script[1].inside, (r"\mid", ";"))[0][0]
     else:
         return {}, script
@@ -110,7 +122,14 @@ def averaged(reader: Reader, row: Row, script: Row, node: Node) -> Term:
         outer = dict(list(variables.items())[:place])
         hidden = {key: value for key, value in reader.locals.items() if key not in variables} | outer
         before, reader.locals = reader.locals, hidden
-        measure = atoms.opaque(reader, (*law, *(Node(Form.NAME, f"[{key}]") for key in [name] * bool(place)), *(Node(Form.NAME, key) for key in outer)))
+        measure = atoms.opaque(
+            reader,
+            (
+                *law,
+                *(Node(Form.NAME, f"[{key}]") for key in [name] * bool(place)),
+                *(Node(Form.NAME, key) for key in outer),
+            ),
+        )
         reader.locals = before
         body = reader.close("average", variable, body, measure)
     reader.atoms[f"the distribution `{text_of(law)}` is not given"] = None
@@ -223,7 +242,9 @@ def _event(reader: Reader, row: Row) -> Term:
             with reader.nested(between[0].token):
                 events = [_event(reader, part) for part in parts]
             negated = [False, *(sign.sign == r"\setminus" for sign in between)]
-            return apply(op, *(apply("not", event) if flag else event for event, flag in zip(events, negated, strict=True)))
+            return apply(
+                op, *(apply("not", event) if flag else event for event, flag in zip(events, negated, strict=True))
+            )
     if len(row) != 1:
         return reader.want(reader.formula(row), Kind.BOOLEAN)
     node = row[0]

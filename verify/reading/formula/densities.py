@@ -60,7 +60,11 @@ def _joint(reader: Reader, name: str, slots: dict[str, Term], parameters: dict[s
     if not slots:
         return ONE
     order = sorted(slots)
-    function = Symbol(f"{{{name}}}_{{{';'.join(order)}}}" if "_" in name else f"{name}_{{{';'.join(order)}}}", role=Role.FUNCTION, opaque=True)
+    function = Symbol(
+        f"{{{name}}}_{{{';'.join(order)}}}" if "_" in name else f"{name}_{{{';'.join(order)}}}",
+        role=Role.FUNCTION,
+        opaque=True,
+    )
     term = apply("call", function, *(slots[slot] for slot in order), *parameters.values())
     reader.densities[term] = name, slots, parameters
     return term

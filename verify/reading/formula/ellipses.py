@@ -35,7 +35,9 @@ def column(reader: Reader, items: list[Term | Run]) -> Term:
 def stacked(reader: Reader, run: Run) -> Term:
     if run.low == ONE:
         return reader.close("tabulate", run.variable, run.body, run.high)
-    return reader.close("tabulate", run.variable, run.at(run.variable + shifted(run.low, -1)), run.high - shifted(run.low, -1))
+    return reader.close(
+        "tabulate", run.variable, run.at(run.variable + shifted(run.low, -1)), run.high - shifted(run.low, -1)
+    )
 
 
 def with_runs(reader: Reader, terms: Sequence[Term | None], dots: Node) -> list[Term | Run]:

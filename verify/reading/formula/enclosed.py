@@ -81,7 +81,12 @@ def _bracketed(reader: Reader, node: Node) -> Term:
         return _tuple(reader, node)
     if node.bracket == brackets.GROUP and node.has_scripts and len(node.inside) > 1 and not node.inside[-1].bracket:
         reader.guess(f"the braces of `{node.latex}` group, although they do not show")
-    if node.bracket in (brackets.SQUARE, brackets.CURLY) and len(node.inside) == 1 and node.inside[0].name and not node.has_scripts:
+    if (
+        node.bracket in (brackets.SQUARE, brackets.CURLY)
+        and len(node.inside) == 1
+        and node.inside[0].name
+        and not node.has_scripts
+    ):
         reader.guess(f"the brackets of `{node.latex}` only group")
     if node.bracket not in (*_PLAIN, brackets.BARS, brackets.FLOOR, brackets.CEILING):
         raise stop("the brackets of {} do not match", node)
@@ -91,7 +96,11 @@ def _bracketed(reader: Reader, node: Node) -> Term:
             reader.guess("bars around a vector are its Euclidean norm")
             return apply("norm", value, 2)
         return apply("abs" if is_scalar(value) else "det", value)
-    if node.bracket == brackets.SQUARE and has_sign(node.inside, logic.RELATIONS) and not has_sign(node.inside, logic.ARROWS):
+    if (
+        node.bracket == brackets.SQUARE
+        and has_sign(node.inside, logic.RELATIONS)
+        and not has_sign(node.inside, logic.ARROWS)
+    ):
         return apply("indicator", value)
     return value if node.bracket in _PLAIN else apply("floor" if node.bracket == brackets.FLOOR else "ceil", value)
 
@@ -109,7 +118,10 @@ def _tabulated(reader: Reader, node: Node) -> Term:
 
 def _side_by_side(reader: Reader, items: list[Term | Run]) -> Term:
     parts = [
-        apply("transpose", stacked(reader, item if is_scalar(item.body) else replace(item, body=apply("transpose", item.body))))
+        apply(
+            "transpose",
+            stacked(reader, item if is_scalar(item.body) else replace(item, body=apply("transpose", item.body))),
+        )
         if isinstance(item, Run)
         else item
         for item in items
@@ -139,7 +151,10 @@ def _matrix(reader: Reader, node: Node) -> Term:
         return blocks(reader, [[reader.formula(cell) for cell in line] for line in lines])
     if len(lines) == 1:
         return _side_by_side(reader, listing(reader, lines[0]))
-    rows = [line[0] if is_dots(line[0]) else (Node(Form.GRID, node.text, node.token, (cells,)),) for line, cells in zip(lines, node.args, strict=True)]
+    rows = [
+        line[0] if is_dots(line[0]) else (Node(Form.GRID, node.text, node.token, (cells,)),)
+        for line, cells in zip(lines, node.args, strict=True)
+    ]
     return column(reader, listing(reader, rows))
 
 
@@ -210,7 +225,11 @@ def _norm(reader: Reader, node: Node) -> Term:
         if not is_column(value) and not is_scalar(value):
             raise stop("the weighted norm {} is read only on a vector", node)
         return apply("sqrt", multiplied([apply("transpose", value), order, value]))
-    if len(parts) > 1 or (is_matrix and mark not in ("1", r"\infty")) or mark.startswith((r"\math", r"\text", "0", "L")):
+    if (
+        len(parts) > 1
+        or (is_matrix and mark not in ("1", r"\infty"))
+        or mark.startswith((r"\math", r"\text", "0", "L"))
+    ):
         raise stop("the norm {} is not one that is known", node)
     if is_matrix:
         reader.guess(f"`{node.without_sup.latex}` is the operator norm, not the norm of the entries")

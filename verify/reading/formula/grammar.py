@@ -199,7 +199,11 @@ class Grammar(Reader):
                 self.guess(f"`{node.bare.latex}` is one name")
             return is_known
         is_short = len(node.inside) == 2 and node.word not in ("ln", "tr")
-        takes_nothing = following is END or following.sign in INFIX - ADDITIVE or (following.sign in ADDITIVE and len(node.inside) == 2)
+        takes_nothing = (
+            following is END
+            or following.sign in INFIX - ADDITIVE
+            or (following.sign in ADDITIVE and len(node.inside) == 2)
+        )
         takes_nothing = takes_nothing or (is_short and (bool(node.sup) or not following.bracket))
         return takes_nothing or all(self.knows(letter.text) for letter in node.inside)
 
@@ -232,7 +236,9 @@ class Grammar(Reader):
 
 def _has_additive_dots(row: Row) -> bool:
     return any(
-        node.sign == DOTS and row[index - 1].sign in ADDITIVE and (index + 1 == len(row) or row[index + 1].sign in ADDITIVE)
+        node.sign == DOTS
+        and row[index - 1].sign in ADDITIVE
+        and (index + 1 == len(row) or row[index + 1].sign in ADDITIVE)
         for index, node in enumerate(row)
         if index
     )

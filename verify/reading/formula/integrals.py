@@ -26,7 +26,9 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
     limits = _limits(reader, node, differential, variable, not reader.context.densities.isdisjoint(names_in(integrand)))
     with reader.binding({name: variable}, moving=True):
         body = reader.formula(integrand)
-    if variable not in body.free and any(symbol.name in tuple("fgyuv") for symbol in body.free & reader.uses.seen.keys()):
+    if variable not in body.free and any(
+        symbol.name in tuple("fgyuv") for symbol in body.free & reader.uses.seen.keys()
+    ):
         reader.guess(f"the integrand does not vary with `{name}`")
     if limits is None:
         return reader.close("antiderivative", variable, body, reader.formula(differential))
@@ -48,7 +50,9 @@ def _differential_at(row: Row, at: int) -> bool:
     node, following = row[at], row[at + 1] if at + 1 < len(row) else None
     if node.name not in ("d", r"\mathrm{d}") or node.has_scripts or following is None:
         return False
-    return bool(following.name and not following.word[1:]) or (following.bracket == ROUND and (node.name != "d" or node.spaced))
+    return bool(following.name and not following.word[1:]) or (
+        following.bracket == ROUND and (node.name != "d" or node.spaced)
+    )
 
 
 def _parts(cursor: Cursor, node: Node) -> tuple[Row, Row]:
@@ -67,16 +71,35 @@ def _parts(cursor: Cursor, node: Node) -> tuple[Row, Row]:
         if row[at].sign == r"\int":
             inner += 1
         elif _differential_at(row, at) and not _is_factor(row, at):
-            if at + 2 < len(row) and row[at + 2].bracket == ROUND and not row[at + 2].spaced and row[at + 1].name in ("F", "P", "G", "Q", r"\mu", r"\nu", r"\mathbb{P}"):
+            if (
+                at + 2 < len(row)
+                and row[at + 2].bracket == ROUND
+                and not row[at + 2].spaced
+                and row[at + 1].name in ("F", "P", "G", "Q", r"\mu", r"\nu", r"\mathbb{P}")
+            ):
                 raise stop("an integral against the measure {} is not read", row[at : at + 3])
             if not inner:
                 cursor.index = at + 2
                 end = at - (row[at - 1].sign == r"\cdot")
                 return row[start:end] or _ONE, row[at + 1 : at + 2]
             inner -= 1
-        elif row[at].text == r"\frac" and len(top := row[at].args[0]) > 1 and _differential_at(top, len(top) - 2) and row[at].args[1][:1] and row[at].args[1][0].name not in ("d", r"\mathrm{d}"):
+        elif (
+            row[at].text == r"\frac"
+            and len(top := row[at].args[0]) > 1
+            and _differential_at(top, len(top) - 2)
+            and row[at].args[1][:1]
+            and row[at].args[1][0].name not in ("d", r"\mathrm{d}")
+        ):
             if not inner:
-                cursor.index = at + 1 + len(rest := cursor.term_at(at + 1) if at + 1 < len(row) and row[at + 1].sign not in ADDITIVE and not _differential_at(row, at + 1) else ())
+                cursor.index = (
+                    at
+                    + 1
+                    + len(
+                        rest := cursor.term_at(at + 1)
+                        if at + 1 < len(row) and row[at + 1].sign not in ADDITIVE and not _differential_at(row, at + 1)
+                        else ()
+                    )
+                )
                 return (*row[start:at], replace(row[at], args=(top[:-2] or _ONE, row[at].args[1])), *rest), top[-1:]
             inner -= 1
     raise stop("the integral {} has no differential, such as `dx`", node)
@@ -92,7 +115,10 @@ def _by_substitution(reader: Reader, node: Node, integrand: Row, inner: Row) -> 
     letters = [name for name in (*"xyztuvsw", r"\theta") if name in names_in(inner)]
     if not letters or not (node.sub and node.sup):
         raise stop("the differential {} was not understood", inner)
-    name = reader.choose(f"variable {text_of(inner)}", {name: f"the limits of `d({text_of(inner)})` are those of `{name}`" for name in letters})
+    name = reader.choose(
+        f"variable {text_of(inner)}",
+        {name: f"the limits of `d({text_of(inner)})` are those of `{name}`" for name in letters},
+    )
     variable, again = reader.placeholder(name), reader.placeholder(name)
     with reader.binding({name: variable}, moving=True):
         body = reader.formula(integrand)
@@ -101,7 +127,9 @@ def _by_substitution(reader: Reader, node: Node, integrand: Row, inner: Row) -> 
     return reader.close("integral", variable, body * rate, reader.formula(node.sub), reader.formula(node.sup))
 
 
-def _limits(reader: Reader, node: Node, differential: Row, variable: Symbol, has_density: bool) -> tuple[Term, Term] | None:
+def _limits(
+    reader: Reader, node: Node, differential: Row, variable: Symbol, has_density: bool
+) -> tuple[Term, Term] | None:
     """None for an antiderivative. A region that is not an interval has unknown ends."""
     name = text_of(differential)
     if node.sub and node.sup:
@@ -114,14 +142,20 @@ def _limits(reader: Reader, node: Node, differential: Row, variable: Symbol, has
     if not region and reader.context.stated and not has_density:
         return None
     if not region and not has_density:
-        options = {"whole": "an integral without limits is over the whole range", "antiderivative": "an integral without limits is an antiderivative"}
+        options = {
+            "whole": "an integral without limits is over the whole range",
+            "antiderivative": "an integral without limits is an antiderivative",
+        }
         if reader.choose(r"\int", options) == "antiderivative":
             return None
     if text_of(region) in _LINES and variable.shape == SCALAR:
         return _LINES[text_of(region)]
-    if len(region) == 1 and region[0].bracket in (ROUND, SQUARE, "( ]", "[ )") and len(ends := listed(region[0].inside)) == 2 and not region[0].has_scripts:
+    if (
+        len(region) == 1
+        and region[0].bracket in (ROUND, SQUARE, "( ]", "[ )")
+        and len(ends := listed(region[0].inside)) == 2
+        and not region[0].has_scripts
+    ):
         return reader.formula(ends[0]), reader.formula(ends[1])
-    reader.atoms[f"the range of the integral over `{name}` is not known"] = None
     title = region if region and region != differential else (Node(Form.NAME, rf"\mathcal{{V}}_{{{name}}}"),)
-    low, high = (atoms.opaque(reader, (Node(Form.SIGN, end), *title, *node.sup)) for end in (r"\inf", r"\sup"))
-    return low, high
+    return atoms.ends_of(reader, (*title, *node.sup))

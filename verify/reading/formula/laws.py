@@ -34,7 +34,9 @@ def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, lis
     if title not in _LAWS or row[-1].bracket not in ("( )", "[ ]") or row[-1].has_scripts:
         raise stop("the distribution {} is not one that is known", row)
     inside = row[-1].inside
-    is_interval = len(inside) == 1 and inside[0].bracket and len(listed(inside[0].inside)) == 2 and "{" not in inside[0].text
+    is_interval = (
+        len(inside) == 1 and inside[0].bracket and len(listed(inside[0].inside)) == 2 and "{" not in inside[0].text
+    )
     name, values = _LAWS[title], [reader.formula(part) for part in listed(inside[0].inside if is_interval else inside)]
     if len(values) != _COUNTS.get(name, 2):
         raise stop(f"{{}} does not take {len(values)} parameters", row)

@@ -9,10 +9,10 @@ from verify.reading.formula.ellipses import Run, listing
 from verify.reading.formula.reader import Reader, Refused, joined_by, stop
 from verify.reading.formula.sets import membership, space
 from verify.reading.formula.shapes import alike
-from verify.reading.layout import Form, Node, Row, has_sign, listed, split, walk
-from verify.reading.layout.nodes import ROUND
+from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of, walk, without_modulus
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
-from verify.terms import Kind, Term, apply
+from verify.reading.tokens import Unreadable
+from verify.terms import Kind, Role, Symbol, Term, apply
 
 COMPARING = {"=": "eq", ":=": "eq", "=:": "eq", r"\equiv": "eq", r"\ne": "ne", "<": "lt", r"\le": "le", ">": "gt"} | {
     r"\ge": "ge",
@@ -37,7 +37,9 @@ _PARITIES = {"even": 0, "is even": 0, "odd": 1, "is odd": 1}
 
 def formula(reader: Reader, row: Row, expression: Expression) -> Term:
     row = tuple(
-        replace(node, form=Form.SIGN, text=_WORDS[node.text]) if node.form is Form.TEXT and node.text in _WORDS else node
+        replace(node, form=Form.SIGN, text=_WORDS[node.text])
+        if node.form is Form.TEXT and node.text in _WORDS
+        else node
         for node in row
     )
     if row[0].sign == r"\forall":
@@ -49,7 +51,9 @@ def formula(reader: Reader, row: Row, expression: Expression) -> Term:
     if row[0].sign == r"\neg":
         return apply("not", _truth(reader, row[1:], row[0]))
     if row[-1].form is Form.TEXT and row[-1].text in _PARITIES:
-        return apply("eq", apply("mod", reader.want(reader.formula(row[:-1]), Kind.INTEGER), 2), _PARITIES[row[-1].text])
+        return apply(
+            "eq", apply("mod", reader.want(reader.formula(row[:-1]), Kind.INTEGER), 2), _PARITIES[row[-1].text]
+        )
     return _relations(reader, row) if has_sign(row, RELATIONS) else expression(row)
 
 
@@ -99,19 +103,33 @@ def link(reader: Reader, left: Row, sign: Node, right: Row) -> Term:
     if not left or not right:
         raise stop("{} lacks a side", sign)
     if sign.sign in (r"\in", r"\notin"):
-        term = joined_by("and", [membership(reader, reader.formula(part), right) for part in listed(left)])
+        term = joined_by("and", [_within(reader, reader.formula(part), right) for part in listed(left)])
         return term if sign.sign == r"\in" else apply("not", term)
     if sign.sign not in COMPARING or sign.has_scripts:
         raise Refused(f"`{sign.text}` is not a relation that can be decided", sign.token)
-    if modulus := _modulus(right):
-        difference = reader.want(reader.formula(left) - reader.formula(right[: -modulus[1]]), Kind.INTEGER)
-        return apply(COMPARING[sign.sign], apply("mod", difference, reader.want(reader.formula(modulus[0]), Kind.NATURAL)), 0)
+    if tail := right[len(plain := without_modulus(right)) :]:
+        modulus = reader.want(reader.formula(tail[1:] if tail[0].sign else tail[0].inside[1:]), Kind.NATURAL)
+        difference = reader.want(reader.formula(without_modulus(left)) - reader.formula(plain), Kind.INTEGER)
+        return apply(COMPARING[sign.sign], apply("mod", difference, modulus), 0)
     doubled = [any(node.sign in (r"\pm", r"\mp") for node in walk(side)) for side in (left, right)]
     if any(doubled) and not reader.branch:
         # Signs on both sides are linked, and make two claims. `y = \pm 1` says that one of the signs is right.
         op = "or" if sign.sign == "=" and not all(doubled) else "and"
         return apply(op, *(_on_branch(reader, branch, left, sign, right) for branch in ("upper", "lower")))
     return compared(reader, COMPARING[sign.sign], reader.formula(left), reader.formula(right))
+
+
+def _within(reader: Reader, element: Term, row: Row) -> Term:
+    """On a page, lying in a set of which nothing is known is an unknown property."""
+    try:
+        return membership(reader, element, row)
+    except Unreadable as error:
+        if reader.context.stated or len(row) > 2 or not row[0].name:
+            raise
+        reader.atoms[error.reason] = None
+    bound = [reader.local(name) for name in sorted(names_in(row) & reader.locals.keys())]
+    test = Symbol(rf"\mathbb{{1}}_{{{text_of(row)}}}", kind=Kind.BOOLEAN, role=Role.FUNCTION, opaque=True)
+    return apply("eq", apply("call", test, element, *bound), 1)
 
 
 def _on_branch(reader: Reader, branch: str, left: Row, sign: Node, right: Row) -> Term:
@@ -122,16 +140,6 @@ def _on_branch(reader: Reader, branch: str, left: Row, sign: Node, right: Row) -
         return link(reader, left, sign, right)
     finally:
         reader.branch = ""
-
-
-def _modulus(row: Row) -> tuple[Row, int] | None:
-    r"""The `n` of a closing `\pmod n` or `(\bmod n)`, and how many nodes it takes up."""
-    parts, signs = split(row, (r"\pmod",))
-    if signs:
-        return parts[-1], len(parts[-1]) + 1
-    if row[-1].bracket == ROUND and row[-1].inside and row[-1].inside[0].sign in (r"\bmod", r"\pmod"):
-        return row[-1].inside[1:], 1
-    return None
 
 
 def compared(reader: Reader, op: str, left: Term, right: Term) -> Term:

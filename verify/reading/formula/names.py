@@ -98,12 +98,19 @@ def _by_custom(reader: Reader, node: Node) -> Term | None:
         reader.guess(f"`{node.latex}` is a unit vector")
         return apply("column", apply("identity", hole(reader)), indices.index(reader, node.sub))
     capital = context.names.get((Role.VARIABLE, node.text.upper())) if node.text.islower() and node.sub else None
-    if isinstance(capital, Symbol) and ONE not in capital.shape and len(indices.items(node.sub, 2)) == 2 and not reader.knows(node.text):
+    if (
+        isinstance(capital, Symbol)
+        and ONE not in capital.shape
+        and len(indices.items(node.sub, 2)) == 2
+        and not reader.knows(node.text)
+    ):
         reader.guess(f"`{node.latex}` is an entry of `{capital.name}`")
         return indices.part_of(reader, reader.formula((Node(Form.NAME, capital.name, node.token),)), node.sub)
     if not accented:
         return None
-    base, family = (context.names.get(key) for key in ((Role.VARIABLE, accented[2]), (Role.FAMILY, f"{accented[2]}_{{#}}")))
+    base, family = (
+        context.names.get(key) for key in ((Role.VARIABLE, accented[2]), (Role.FAMILY, f"{accented[2]}_{{#}}"))
+    )
     if accented[1] == "bar" and accented[2] in "zw" and family is None and not reader.knows(accented[2]):
         reader.describe(reader.formula((Node(Form.NAME, accented[2], node.token),)), "complex")
     is_vector = isinstance(base, Symbol) and is_column(base) and not is_complex(base)
@@ -111,7 +118,11 @@ def _by_custom(reader: Reader, node: Node) -> Term | None:
         reader.guess(f"`{node.text}` is the mean of the `{accented[2]}_i`")
         total = reader.formula(parse(rf"\sum_i {accented[2]}_i"))
         return total / children(total)[-1]
-    if accented[1] in ("dot", "ddot") or family is not None or (isinstance(base, Symbol) and (base.random or not is_scalar(base))):
+    if (
+        accented[1] in ("dot", "ddot")
+        or family is not None
+        or (isinstance(base, Symbol) and (base.random or not is_scalar(base)))
+    ):
         reader.guess(f"`{node.text}` has nothing to do with `{accented[2]}`")
     return None
 
@@ -119,7 +130,9 @@ def _by_custom(reader: Reader, node: Node) -> Term | None:
 def parameters_in(reader: Reader, script: Row) -> list[str]:
     r"""The bound variables that a script depends on. The `x` of `\mu_x` is only a label."""
     bound = sorted(names_in(script) & reader.locals.keys())
-    return [name for name in bound if name == "t" or name in GREEK or "bold" in name or indices.is_counter(reader, name)]
+    return [
+        name for name in bound if name == "t" or name in GREEK or "bold" in name or indices.is_counter(reader, name)
+    ]
 
 
 def _member(reader: Reader, node: Node) -> Term | None:

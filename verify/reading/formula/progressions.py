@@ -94,7 +94,9 @@ def _from_the_start(run: Run) -> Run:
 
 
 def _is_sum_in(term: Term, variable: Symbol) -> bool:
-    return op_of(term) == "add" and variable in term.free and all(symbol.shape == variable.shape for symbol in term.free)
+    return (
+        op_of(term) == "add" and variable in term.free and all(symbol.shape == variable.shape for symbol in term.free)
+    )
 
 
 def _agree(first: Run, second: Run) -> bool:
@@ -118,7 +120,9 @@ def _by_steps(k: Symbol, leading: list[Term], last: Term | None) -> Iterator[Run
     directions = {(a, b): same(b - a, end - start) - same(a - b, end - start) for a, b in pairs}
     for step in dict.fromkeys(steps) if all(directions.values()) else ():
         count = tidy((end - start) / step) if last is not None else INFINITY
-        if last is not None and (probe(count, dict.fromkeys(count.free, Fraction(7))).denominator != 1 or (rational(count) or 0) < 0):
+        if last is not None and (
+            probe(count, dict.fromkeys(count.free, Fraction(7))).denominator != 1 or (rational(count) or 0) < 0
+        ):
             continue
         # Where it can, the index is the moving quantity itself.
         origin = start if step == 1 and (rational(start) is not None or mentions(near, "member", "entry")) else ZERO
@@ -142,7 +146,10 @@ def _by_last_term(k: Symbol, leading: list[Term], last: Term) -> Iterator[Run]:
 def _as_powers(terms: list[Term]) -> list[Term]:
     """Each term as a power of every base that any of them has: aⁿ is aⁿb⁰ beside aⁿ⁻¹b."""
     powers = [
-        dict(children(part) if op_of(part) == "pow" else (part, ONE) for part in (children(term) if op_of(term) == "mul" else (term,)))
+        dict(
+            children(part) if op_of(part) == "pow" else (part, ONE)
+            for part in (children(term) if op_of(term) == "mul" else (term,))
+        )
         for term in terms
     ]
     bases = dict.fromkeys(base for exponents in powers for base in exponents if base != ONE)

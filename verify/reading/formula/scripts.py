@@ -23,7 +23,9 @@ def scripted(reader: Reader, value: Term, node: Node) -> Term:
 
 
 def _primed(reader: Reader, value: Term, node: Node) -> Term:
-    if not all(map(is_scalar, (value, *value.free))) or any(symbol.name[0].isupper() and not symbol.role for symbol in value.free):
+    if not all(map(is_scalar, (value, *value.free))) or any(
+        symbol.name[0].isupper() and not symbol.role for symbol in value.free
+    ):
         return apply("transpose", value) if node.primes % 2 else value
     letters = [symbol for symbol in value.free if not symbol.role and symbol.kind >= Kind.REAL]
     letters = [symbol for symbol in letters if symbol.name.partition("#")[0] == "x"] or letters
@@ -42,7 +44,11 @@ def _subscripted(reader: Reader, value: Term, node: Node) -> Term:
     if not is_scalar(value):
         return indices.part_of(reader, value, node.sub)
     parts = indices.items(node.sub)
-    if value.free & reader.uses.seen.keys() and len(parts) <= 2 and all(indices.may_index(reader, p) for p in parts):
+    if (
+        value.free & reader.uses.seen.keys()
+        and len(parts) <= 2
+        and all(indices.may_index(reader, p) or (text_of(p).islower() and len(text_of(p)) == 1) for p in parts)
+    ):
         # Its letters are not yet known to be vectors or matrices, and this shows that they are.
         i, j, *_ = *(indices.index(reader, part) for part in parts), 1
         reader.guess(f"`{node.without_sup.latex}` is an entry")

@@ -15,9 +15,12 @@ from verify.reading.layout.vocabulary import ADDITIVE, BIG
 from verify.terms import ONE, ZERO, Kind, Role, Term, apply
 
 ARGUMENTS = (ROUND, SQUARE, CURLY, GROUP)
-_CIRCULAR = "sin cos tan cot sec csc sinh cosh tanh coth sech csch".split()
+_CIRCULAR = ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech", "csch"]
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
-_OF_SCALARS = {name: name for name in (*_CIRCULAR, *_INVERSES.values(), *"exp log abs sign floor ceil erf erfc".split())}
+_OF_SCALARS = {
+    name: name
+    for name in (*_CIRCULAR, *_INVERSES.values(), *["exp", "log", "abs", "sign", "floor", "ceil", "erf", "erfc"])
+}
 _OF_SCALARS |= {"ln": "log", "lg": "log"}
 _OF_MATRICES = {"tr": "trace", "det": "det", "rank": "rank", "vec": "vec", "Re": "re", "Im": "im"}
 _OF_LISTS = ("max", "min", "gcd", "lcm", "diag")
@@ -60,11 +63,19 @@ def function(reader: Reader, cursor: Cursor) -> Term | None:
         op, _, title = _LETTERS[name]
         if (Role.VARIABLE, name) in reader.context.names and name != r"\Gamma":
             return None
-        if title and reader.choose(name, {"usual": f"`{name}` is {title}", "any": f"`{name}` is any function"}, is_instance=True) == "any":
+        if (
+            title
+            and reader.choose(
+                name, {"usual": f"`{name}` is {title}", "any": f"`{name}` is any function"}, is_instance=True
+            )
+            == "any"
+        ):
             return None
         cursor.index += 2
         values = [reader.formula(part) for part in listed(following.inside)]
-        value = differentiated(reader, node, lambda x: apply(op, *[ZERO] * (op == "polygamma"), x, *values[1:]), values[0])
+        value = differentiated(
+            reader, node, lambda x: apply(op, *[ZERO] * (op == "polygamma"), x, *values[1:]), values[0]
+        )
         return scripts.scripted(reader, value, following)
     return None
 
@@ -115,11 +126,14 @@ def _takes_scripts(reader: Reader, node: Node, bracket: Node, following: Node) -
         return node.word in ("log", "ln") and following.sign == "!"
     if node.word in ("tr", "det", "rank") and text_of(bracket.sup) in ("T", *scripts.TRANSPOSES):
         return True
-    if node.word not in ("log", "ln") or len(bracket.inside) == 1 and bracket.inside[0].form is not Form.COMMAND:
+    if node.word not in ("log", "ln") or (len(bracket.inside) == 1 and bracket.inside[0].form is not Form.COMMAND):
         return False
     text = text_of((node, bracket))
     options = {"outside": f"`{text}` is a power of the logarithm", "inside": f"`{text}` is the logarithm of a power"}
-    return reader.choose(f"reach {text}", options if reader.context.stated else dict(reversed(options.items()))) == "inside"
+    return (
+        reader.choose(f"reach {text}", options if reader.context.stated else dict(reversed(options.items())))
+        == "inside"
+    )
 
 
 def _of_one(reader: Reader, word: str, node: Node, x: Term) -> Term:
@@ -144,10 +158,16 @@ def _of_list(reader: Reader, node: Node, items: list[Term | Run]) -> Term:
         if len(items) == 1 and terms and is_column(terms[0]):
             i = reader.placeholder("i", kind=Kind.INTEGER)
             return reader.close(op, i, apply("entry", terms[0], i, 1), ONE, loose_shape(terms[0])[0])
-        if len(items) == 1 and terms or not all(map(is_scalar, terms)):
+        if (len(items) == 1 and terms) or not all(map(is_scalar, terms)):
             raise stop("it is not clear what {} ranges over", node)
         return joined_by(word, [item.bound(reader, op) if isinstance(item, Run) else item for item in items])
-    if word == "diag" and len(items) == 1 and isinstance(run := items[0], Run) and run.low == ONE and is_scalar(run.body):
+    if (
+        word == "diag"
+        and len(items) == 1
+        and isinstance(run := items[0], Run)
+        and run.low == ONE
+        and is_scalar(run.body)
+    ):
         return apply("diag", reader.close("tabulate", run.variable, run.body, run.high))
     if len(terms) < len(items) or (word != "diag" and len(terms) != 2):
         raise stop("the arguments of {} were not understood", node)
@@ -182,7 +202,11 @@ def operand(reader: Reader, cursor: Cursor, owner: Node) -> Term:
         if reader.choose(f"reach {text}", options) == "narrow":
             cursor.index, factors = short, factors[:1]
     value = multiplied(factors)
-    if cursor.peek().sign == "/" and (cursor.peek(1).name or cursor.peek(1).form is Form.NUMBER) and not cursor.peek(1).word:
+    if (
+        cursor.peek().sign == "/"
+        and (cursor.peek(1).name or cursor.peek(1).form is Form.NUMBER)
+        and not cursor.peek(1).word
+    ):
         text = text_of((owner, *cursor.row[start : cursor.index + 2]))
         options = {"narrow": f"the slash in `{text}` is outside", "wide": f"the slash in `{text}` is inside"}
         is_inside = owner.word in _CIRCULAR and cursor.peek(1).form is Form.NUMBER

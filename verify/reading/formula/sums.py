@@ -1,19 +1,25 @@
 """Sums, products and extremes over a range, and how far they reach."""
 
-
 from verify.operators import is_scalar, loose_shape
 from verify.reading.context import Slot
-from verify.reading.formula import densities, logic
+from verify.reading.formula import atoms, densities, logic
 from verify.reading.formula.ranges import Index, free_in, ranges_of
 from verify.reading.formula.reader import Cursor, Reader, joined_by, stop
-from verify.reading.formula.sets import space
 from verify.reading.formula.shapes import alike, total, with_shape
-from verify.reading.layout import Node, Row, has_sign, listed, names_in, split, text_of
+from verify.reading.layout import Node, Row, listed, names_in, split, text_of
+from verify.reading.layout.nodes import SQUARE
 from verify.reading.layout.vocabulary import ADDITIVE, BIG, ORDERS
 from verify.terms import INFINITY, ONE, TRUE, ZERO, Kind, Symbol, Term, apply, substitute
 
 _OPERATORS = {r"\sum": "sum", r"\prod": "product", r"\bigwedge": "forall", r"\bigvee": "maximum", r"\bigoplus": "sum"}
-_OPTIMA = {"max": "supremum", "sup": "supremum", "min": "infimum", "inf": "infimum", "argmax": "argmax", "argmin": "argmin"}
+_OPTIMA = {
+    "max": "supremum",
+    "sup": "supremum",
+    "min": "infimum",
+    "inf": "infimum",
+    "argmax": "argmax",
+    "argmin": "argmin",
+}
 _LISTED = {"sum": "add", "product": "mul", "forall": "and", "maximum": "max", "minimum": "min"}
 
 
@@ -43,21 +49,38 @@ def _is_discrete(reader: Reader, node: Node, body: Row) -> bool:
     return bool(letters & set("ijkl")) or any(names_in(inner.sub) & letters for inner in body if inner.name)
 
 
-def _optimum(reader: Reader, cursor: Cursor, node: Node) -> Term:
+def _interval(reader: Reader, node: Node) -> tuple[Row, list[Term]]:
+    """The variables of an optimum, and its two limits if it has any."""
     members, signs = split(node.sub, (*ORDERS, r"\in"))
-    texts = [sign.sign for sign in signs]
-    subject, limits = members[len(members) // 2 if len(members) == 3 else 0], list[Term]()
-    if texts == [r"\le", r"\le"]:
-        limits = [reader.formula(members[0]), reader.formula(members[2])]
-    elif texts in ([">"], [r"\ge"]):
-        limits = [reader.formula(members[1]), INFINITY]
-    elif texts == [r"\in"] and len(members[1]) == 1 and members[1][0].bracket == "[ ]" and has_sign(members[1][0].inside, (",",)):
-        limits = [reader.formula(end) for end in listed(members[1][0].inside)]
-    elif texts and (texts != [r"\in"] or space(reader, members[1]).conditions(ZERO) or space(reader, members[1]).kind < Kind.REAL):
-        raise stop("the range of {} was not understood", node)
+    match [sign.sign for sign in signs], members:
+        case [], [subject]:
+            return subject, []
+        case [r"\le", r"\le"], [low, subject, high]:
+            return subject, [reader.formula(low), reader.formula(high)]
+        case [">" | r"\ge"], [subject, low] if _is_name(subject):
+            return subject, [reader.formula(low), INFINITY]
+        case [r"\in"], [subject, (region,)] if (
+            region.name == r"\mathbb{R}" and not region.sub and "+" not in region.latex
+        ):
+            return subject, []
+        case [r"\in"], [subject, (region,)] if (
+            region.bracket == SQUARE and len(listed(region.inside)) == 2 and not region.sup
+        ):
+            return subject, [reader.formula(end) for end in listed(region.inside)]
+        case [r"\in"], [subject, region]:
+            return subject, [*atoms.ends_of(reader, region)]
+    raise stop("the range of {} was not understood", node)
+
+
+def _is_name(row: Row) -> bool:
+    return len(row) == 1 and bool(row[0].name)
+
+
+def _optimum(reader: Reader, cursor: Cursor, node: Node) -> Term:
+    subject, limits = _interval(reader, node)
     parts = listed(subject)
-    if len(limits) > 2 or not all(len(part) == 1 and part[0].name for part in parts) or (len(parts) > 1 and node.word.startswith("arg")):
-        raise stop("the range of {} was not understood", node)
+    if not all(map(_is_name, parts)) or (len(parts) > 1 and node.word.startswith("arg")):
+        raise stop("the variable of {} was not understood", node)
     variables = {text_of(part): reader.placeholder(text_of(part), loose_shape(reader.formula(part))) for part in parts}
     with reader.binding(variables, moving=True):
         body = _body(reader, cursor, list(variables), node)

@@ -54,29 +54,48 @@ def definitions_of(reader: Reader, left: Row, right: Row) -> list[Definition]:
     if not left or not left[0].name or not right or len(left) > 2:
         return []
     head, name = left[0], left[0].latex
-    parameters = [text_of(part) for part in listed(left[1].inside)] if left[1:] and left[1].bracket in (ROUND, SQUARE) else []
+    parameters = (
+        [text_of(part) for part in listed(left[1].inside)] if left[1:] and left[1].bracket in (ROUND, SQUARE) else []
+    )
     if left[1:]:
         parts = split(left[1].inside, (",", ";", r"\mid"))[0] if parameters and not left[1].has_scripts else [()]
         parameters = [text_of(part) for part in parts]
         if not all(len(part) == 1 and part[0].name for part in parts) or len(set(parameters)) < len(parts):
             return []
         # A density is another function for each list of variables, and an entropy is no function of a number.
-        is_density = head.text in densities.NAMES and (has_sign(left[1].inside, (r"\mid",)) or not reader.context.stated)
+        is_density = head.text in densities.NAMES and (
+            has_sign(left[1].inside, (r"\mid",)) or not reader.context.stated
+        )
         if is_density or not (reader.context.stated or any(free_in(right, name) for name in parameters)):
             return []
         name = calls.barred(name, left[1].inside)
     role = Role.FUNCTION if parameters else Role.VARIABLE
     pattern = next(iter(indices.patterns(reader, head)), None) if head.sub or indices.raised(head) else None
-    if pattern and not parameters and (_is_entry(reader, head) or reader.context.is_declared(pattern.key) and isinstance(reader.context.names[pattern.key], Symbol)):
+    if (
+        pattern
+        and not parameters
+        and (
+            _is_entry(reader, head)
+            or (reader.context.is_declared(pattern.key) and isinstance(reader.context.names[pattern.key], Symbol))
+        )
+    ):
         return []
     letters = [text_of(row) for row in pattern.indices] if pattern else []
-    kin = [node for node in walk(right) if node.name == head.name and (node.sub or indices.raised(node))] if pattern else []
+    kin = (
+        [node for node in walk(right) if node.name == head.name and (node.sub or indices.raised(node))]
+        if pattern
+        else []
+    )
     if any(names_in(node.sub + indices.raised(node)) for node in kin) and reader.context.stated:
         return []
     found = [Definition(role, name, right, tuple(parameters))]
-    is_general = pattern and len(set(letters)) == len(letters) and all(_is_index(reader, letter, right) for letter in letters)
+    is_general = (
+        pattern and len(set(letters)) == len(letters) and all(_is_index(reader, letter, right) for letter in letters)
+    )
     if pattern and is_general and not kin:
-        found = [Definition(Role.FUNCTION if parameters else Role.FAMILY, pattern.key[1], right, (*letters, *parameters))]
+        found = [
+            Definition(Role.FUNCTION if parameters else Role.FAMILY, pattern.key[1], right, (*letters, *parameters))
+        ]
     if text_of(head.sup) == "2" and not parameters:
         root = head.without_sup
         if reader.knows(root.latex):
@@ -88,7 +107,7 @@ def definitions_of(reader: Reader, left: Row, right: Row) -> list[Definition]:
 
 
 def _is_index(reader: Reader, letter: str, body: Row) -> bool:
-    if len(letter) > 1 and letter != r"\ell" or not letter[-1].isalpha():
+    if (len(letter) > 1 and letter != r"\ell") or not letter[-1].isalpha():
         return False
     return free_in(body, letter) or (reader.context.stated and letter in tuple("ijk"))
 
@@ -96,7 +115,13 @@ def _is_index(reader: Reader, letter: str, body: Row) -> bool:
 def _is_entry(reader: Reader, head: Node) -> bool:
     whole = reader.context.names.get((Role.VARIABLE, head.without_sub.latex))
     is_indexed = reader.context.stated or names_in(head.sub) <= set("ijkl")
-    return bool(head.sub) and isinstance(whole, Symbol) and not is_scalar(whole) and is_indexed and text_of(head.sub) != "0"
+    return (
+        bool(head.sub)
+        and isinstance(whole, Symbol)
+        and not is_scalar(whole)
+        and is_indexed
+        and text_of(head.sub) != "0"
+    )
 
 
 def _letters(size: Term) -> list[Key]:
@@ -151,7 +176,9 @@ class _Declarations:
             kind = min(kind, old.kind) if Kind.COMPLEX not in (kind, old.kind) or old.kind < Kind.REAL else kind
         earlier = self.base.names.get(key) if self.base.is_declared(key) else None
         old = old or (earlier if isinstance(earlier, Symbol) else symbol_of(key))
-        self.meanings[key] = replace(old, shape=shape or old.shape, kind=old.kind if kind is None else kind, random=random or old.random)
+        self.meanings[key] = replace(
+            old, shape=shape or old.shape, kind=old.kind if kind is None else kind, random=random or old.random
+        )
 
     def _sizes(self, *sizes: Term) -> None:
         for key in (key for size in sizes for key in _letters(size)):
@@ -160,9 +187,13 @@ class _Declarations:
     def _keys(self, clause: Clause) -> Iterator[Key]:
         heads, is_run = clause.heads, has_sign(clause.subject, (r"\dots",))
         for head in heads:
-            pattern = next(iter(indices.patterns(self.reader, head)), None) if head.sub or indices.raised(head) else None
+            pattern = (
+                next(iter(indices.patterns(self.reader, head)), None) if head.sub or indices.raised(head) else None
+            )
             is_family = pattern and (is_run or any(names_in(row) & indices.INDEX_LETTERS for row in pattern.indices))
-            if pattern and (is_family or (self.known.is_declared(pattern.key) and isinstance(self.known.names[pattern.key], Symbol))):
+            if pattern and (
+                is_family or (self.known.is_declared(pattern.key) and isinstance(self.known.names[pattern.key], Symbol))
+            ):
                 yield pattern.key
             elif not head.sup or names.has_label(self.reader, head):
                 yield Role.VARIABLE, head.latex

@@ -112,7 +112,9 @@ def _drawn(reader: Reader, clause: Clause) -> list[Term]:
         raise stop("{} is not random", clause.subject)
     shape = loose_shape(subjects[0])
     term, conditions = law(reader, clause.rest, shape)
-    if not same_shape(loose_shape(term), shape) or (not is_scalar(subjects[0]) and op_of(term) == "normal_law" and is_scalar(children(term)[1])):
+    if not same_shape(loose_shape(term), shape) or (
+        not is_scalar(subjects[0]) and op_of(term) == "normal_law" and is_scalar(children(term)[1])
+    ):
         raise stop("the distribution {} does not have the shape of its variable", clause.rest)
     if "iid" not in clause.words and "ind" not in clause.words:
         return [*conditions, *_for_each(reader, clause, lambda x: [apply("distributed", x, term)])]

@@ -9,9 +9,20 @@ from verify.reading.layout import Form, Node, Row, has_sign, listed, split, text
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
 from verify.reading.tokens import Unreadable
 
-CONDITIONAL = ("for", "for all", "for each", "for every", "for any", r"\forall", r"for \forall", "if", "when", "whenever")
+CONDITIONAL = (
+    "for",
+    "for all",
+    "for each",
+    "for every",
+    "for any",
+    r"\forall",
+    r"for \forall",
+    "if",
+    "when",
+    "whenever",
+)
 _JOINING = ("", ",", "and", "with", "where", "let", "assume", "suppose")
-_FILLERS = frozenset("is are a an and be variable variables real mutually".split())
+_FILLERS = frozenset(["is", "are", "a", "an", "and", "be", "variable", "variables", "real", "mutually"])
 
 
 class Is(Enum):
@@ -47,10 +58,25 @@ def clauses_of(row: Row) -> list[Clause]:
         if chain.comments:
             raise Unreadable(f"the words “{chain.comments[0]}” were not understood", row[0].token)
         lead = chain.lead.lower()
-        is_range = bool(statements) and chain.row[1:2] != () and chain.row[1].sign == "=" and has_sign(chain.row, (r"\dots",)) and has_sign(chain.row, (",",))
-        is_qualifier = lead in CONDITIONAL or is_range or (is_qualifier and lead in ("", ",", "and") and bool(statements))
+        is_range = (
+            bool(statements)
+            and chain.row[1:2] != ()
+            and chain.row[1].sign == "="
+            and has_sign(chain.row, (r"\dots",))
+            and has_sign(chain.row, (",",))
+        )
+        is_qualifier = (
+            lead in CONDITIONAL or is_range or (is_qualifier and lead in ("", ",", "and") and bool(statements))
+        )
         if is_qualifier and not statements:
-            (condition, *_), marks = split(chain.row, (":",) if has_sign(chain.row, (":",)) else (",",) if not has_sign(listed(chain.row)[0], RELATIONS) else ())
+            (condition, *_), marks = split(
+                chain.row,
+                (":",)
+                if has_sign(chain.row, (":",))
+                else (",",)
+                if not has_sign(listed(chain.row)[0], RELATIONS)
+                else (),
+            )
             leading.append(condition)
             statements += [(chain.row[len(condition) + 1 :], leading)] if marks else []
             is_qualifier = False
@@ -81,7 +107,9 @@ def _classified(row: Row) -> list[Clause]:
     if texts == [":", r"\to"]:
         return [Clause(Is.FUNCTION, members[0], row[len(members[0]) + 1 :])]
     if texts == [":", r"\mapsto"]:
-        return [Clause(Is.DEFINITION, (*members[0], Node(Form.BRACKET, "( )", signs[0].token, (members[1],))), members[2])]
+        return [
+            Clause(Is.DEFINITION, (*members[0], Node(Form.BRACKET, "( )", signs[0].token, (members[1],))), members[2])
+        ]
     if texts == [r"\sim"]:
         words = [text_of(signs[0].sub + signs[0].sup), *(node.text for part in signs[0].args for node in part)]
         words += [node.text for node in row if node.form is Form.TEXT]
@@ -93,6 +121,15 @@ def _classified(row: Row) -> list[Clause]:
     if not signs and has_sign(row, (r"\perp",)):
         return [Clause(Is.INDEPENDENT, row)]
     if not signs and len(row) > 1 and (row[-1].form is Form.TEXT or len(row[-1].word) > 3):
-        words = (row[-1].word or row[-1].text).lower().replace("matrices", "matrix").replace("vectors", "vector").replace("-", "").replace(".", "").replace(",", " ").split()
+        words = (
+            (row[-1].word or row[-1].text)
+            .lower()
+            .replace("matrices", "matrix")
+            .replace("vectors", "vector")
+            .replace("-", "")
+            .replace(".", "")
+            .replace(",", " ")
+            .split()
+        )
         return [Clause(Is.DESCRIBED, row[:-1], words=" ".join(word for word in words if word not in _FILLERS))]
     return [Clause(Is.RELATION, row)]

@@ -21,7 +21,11 @@ def quantified(reader: Reader, clause: Clause, others: Sequence[Row]) -> list[Te
     letters = _free_indices(reader, clause)
     if not letters:
         facts = facts_of(reader, clause)
-        conditions = [logic.conjunction(reader, part) for part in clause.qualifiers if has_sign(part, RELATIONS) and names_in(part) & names_in(row)]
+        conditions = [
+            logic.conjunction(reader, part)
+            for part in clause.qualifiers
+            if has_sign(part, RELATIONS) and names_in(part) & names_in(row)
+        ]
         if clause.qualifiers and clause.form is not Is.DEFINITION and not has_sign(clause.subject, (r"\dots",)):
             note_pointwise(reader, clause)
         return [apply("implies", joined_by("and", conditions), fact) if conditions else fact for fact in facts]
@@ -43,7 +47,9 @@ def quantified(reader: Reader, clause: Clause, others: Sequence[Row]) -> list[Te
 
 def _free_indices(reader: Reader, clause: Clause) -> list[str]:
     row = clause.subject + clause.rest
-    if has_sign(row, (r"\dots", r"\forall")) and clause.form is not Is.MEMBER or has_sign(clause.subject, (r"\dots",)):
+    if (has_sign(row, (r"\dots", r"\forall")) and clause.form is not Is.MEMBER) or has_sign(
+        clause.subject, (r"\dots",)
+    ):
         return []
     context = reader.context
     sizes = [size for symbol in context.symbols for size in symbol.shape]
@@ -54,7 +60,12 @@ def _free_indices(reader: Reader, clause: Clause) -> list[str]:
     lowered = [
         inner.name
         for node in walk(row)
-        if node.bracket or (node.name and node.text not in ("I", r"\mathbf{1}", r"\mathbb{1}", r"\mathcal{N}", r"\chi") and len(node.word) < 2)
+        if node.bracket
+        or (
+            node.name
+            and node.text not in ("I", r"\mathbf{1}", r"\mathbb{1}", r"\mathcal{N}", r"\chi")
+            and len(node.word) < 2
+        )
         for inner in walk(node.sub + indices.raised(node))
     ]
     usual = indices.INDEX_LETTERS if context.stated else set("ijkl")
@@ -80,7 +91,11 @@ def _narrow(reader: Reader, row: Row, extents: dict[str, tuple[Term, Term]]) -> 
         if extent:
             is_everything = extent[1] == INFINITY
             extents |= {
-                name: (extent[0], extents[name][1]) if is_everything and extent[0] == ZERO else extents[name] if is_everything else extent
+                name: (extent[0], extents[name][1])
+                if is_everything and extent[0] == ZERO
+                else extents[name]
+                if is_everything
+                else extent
                 for name in subjects
                 if name in extents
             }
@@ -100,7 +115,12 @@ def _extent(reader: Reader, variable: Symbol, row: Row, others: Sequence[Row]) -
         if extent := _declared_extent(reader, use):
             return shifted(extent[0], -lowest), extent[1] if extent[1] == INFINITY else shifted(extent[1], -highest)
     families = {node.name for node in walk(row) if node.name and variable.name.partition("#")[0] in names_in(node.sub)}
-    written = [int(text) for other in others for node in walk(other) if node.name in families and (text := text_of(node.sub)).isdigit() and len(text) < 4]
+    written = [
+        int(text)
+        for other in others
+        for node in walk(other)
+        if node.name in families and (text := text_of(node.sub)).isdigit() and len(text) < 4
+    ]
     from_zero = any(node.sign in BIG and text_of(node.sub).endswith("= 0") for other in others for node in walk(other))
     if written and (min(written) == 0 or lowest != highest):
         return as_term(min(*written, 1) - lowest), INFINITY

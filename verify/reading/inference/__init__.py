@@ -95,7 +95,11 @@ class _Survey:
     def changes(self, context: Context) -> set[str]:
         """The letters whose reading may differ from the last. The empty one stands for all."""
         old = self._context
-        if old is None or (old.dependences, old.densities, old.has_matrices) != (context.dependences, context.densities, context.has_matrices):
+        if old is None or (old.dependences, old.densities, old.has_matrices) != (
+            context.dependences,
+            context.densities,
+            context.has_matrices,
+        ):
             return {""}
         keys = [key for key in old.names.keys() | context.names.keys() if _telling(old, key) != _telling(context, key)]
         return {letter_of(name) if name not in "TEP" else "" for _, name in keys}
@@ -111,7 +115,13 @@ def _surveyed(reader: Reader, row: Row) -> Term:
     """As much of the row as can be read: its members alone, if its links cannot."""
     members, signs = split(row, RELATIONS)
     texts = {sign.sign for sign in signs}
-    if texts & {r"\in", r"\sim", r"\to"} or has_sign(row, (r"\perp",)) or (not signs and row[-1].form is Form.TEXT) or (not signs and len(row[-1].word) > 3 and len(row) > 1) or (texts == {":="} and reader.context.stated):
+    if (
+        texts & {r"\in", r"\sim", r"\to"}
+        or has_sign(row, (r"\perp",))
+        or (not signs and row[-1].form is Form.TEXT)
+        or (not signs and len(row[-1].word) > 3 and len(row) > 1)
+        or (texts == {":="} and reader.context.stated)
+    ):
         return given_term(reader, row)
     if not signs or has_sign(row, ARROWS | CONNECTIVES):
         return reader.formula(row)
@@ -130,6 +140,8 @@ def _surveyed(reader: Reader, row: Row) -> Term:
 
 def _declaration(symbol: Symbol) -> str:
     rows, columns = map(latex, symbol.shape)
-    size = "" if symbol.shape == SCALAR else f"^{{{rows}}}" if symbol.shape[1] == ONE else rf"^{{{rows} \times {columns}}}"
+    size = (
+        "" if symbol.shape == SCALAR else f"^{{{rows}}}" if symbol.shape[1] == ONE else rf"^{{{rows} \times {columns}}}"
+    )
     name = symbol.name.replace("{}", "") + {Role.FAMILY: "_i", Role.FUNCTION: r"(\cdot)"}.get(symbol.role, "")
     return name + (rf" \in \mathbb{{R}}{size}" if size else "") + (r" \text{ random}" if symbol.random else "")

@@ -11,7 +11,9 @@ _AVERAGES = ("expectation", "variance", "covariance", "probability", "conditiona
 _NOISE = (r"\varepsilon", r"\epsilon", r"\xi")
 
 
-def random_symbols(terms: Sequence[Term], undeclared: Sequence[Symbol], declared: Sequence[Symbol], uses: Uses, context: Context) -> set[Symbol]:
+def random_symbols(
+    terms: Sequence[Term], undeclared: Sequence[Symbol], declared: Sequence[Symbol], uses: Uses, context: Context
+) -> set[Symbol]:
     # A declared size says nothing of chance, unless the givens of a claim name other symbols as the random ones.
     is_settled = context.stated and any(symbol.random for symbol in declared)
     likely = [symbol for symbol in (undeclared if is_settled else declared) if _rank(symbol) <= 3]

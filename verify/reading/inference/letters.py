@@ -15,17 +15,35 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
     names: dict[Key, Symbol | Definition] = {}
     guessed: dict[Key, str] = {}
     dependences = _dependences(context, uses)
-    functions = {name for name, is_certain in uses.called.items() if is_certain or name not in uses.alone or not context.stated}
+    functions = {
+        name for name, is_certain in uses.called.items() if is_certain or name not in uses.alone or not context.stated
+    }
     facts = [fact for term in terms if op_of(term) == "and" for fact in children(term)]
-    from_zero = {low.name for fact in facts if op_of(fact) == "ge" and ZERO == children(fact)[1] and isinstance(low := children(fact)[0], Symbol)}
-    complex_keys = {key for symbol, key in uses.seen.items() if "complex" in uses.described.get(symbol, ()) or symbol.kind is Kind.COMPLEX}
-    for key in dict.fromkeys([*uses.seen.values(), *((Role.FUNCTION, name) for name in (*uses.called, *dependences) if name)]):
+    from_zero = {
+        low.name
+        for fact in facts
+        if op_of(fact) == "ge" and children(fact)[1] == ZERO and isinstance(low := children(fact)[0], Symbol)
+    }
+    complex_keys = {
+        key
+        for symbol, key in uses.seen.items()
+        if "complex" in uses.described.get(symbol, ()) or symbol.kind is Kind.COMPLEX
+    }
+    for key in dict.fromkeys(
+        [*uses.seen.values(), *((Role.FUNCTION, name) for name in (*uses.called, *dependences) if name)]
+    ):
         role, name = key
         is_function = name in functions or name in dependences
         if role is Role.FUNCTION and (is_function or name not in uses.called):
             arguments = ", ".join(map(text_of, dependences.get(name, ())))
-            guessed[key] = f"{name} = {name}({arguments})" if arguments else f"`{symbol_of(key).name.replace('{}', '')}` is a function"
-        elif role is Role.FUNCTION or (role is Role.VARIABLE and is_function and (name not in uses.alone or name in dependences)):
+            guessed[key] = (
+                f"{name} = {name}({arguments})"
+                if arguments
+                else f"`{symbol_of(key).name.replace('{}', '')}` is a function"
+            )
+        elif role is Role.FUNCTION or (
+            role is Role.VARIABLE and is_function and (name not in uses.alone or name in dependences)
+        ):
             continue
         names[key] = replace(symbol_of(key), kind=uses.kinds.get(key, Kind.REAL))
         if uses.kinds.get(key) is Kind.NATURAL and name in from_zero:
@@ -55,10 +73,19 @@ def _with_kin(context: Context, names: dict[Key, Symbol | Definition], guessed: 
     """Declared `x_1` and `x_2` are members of the family `x_i`, if a formula has one."""
     for key, family in list(names.items()):
         stem = key[1].removesuffix("{#}")
-        kin = {other: meaning for other, meaning in context.names.items() if other[0] is Role.VARIABLE and other[1].startswith(stem) and other[1].removeprefix(stem).strip("{}").isdigit()}
+        kin = {
+            other: meaning
+            for other, meaning in context.names.items()
+            if other[0] is Role.VARIABLE
+            and other[1].startswith(stem)
+            and other[1].removeprefix(stem).strip("{}").isdigit()
+        }
         if key[0] is not Role.FAMILY or not kin or not isinstance(family, Symbol):
             continue
-        sorts = {replace(one, name=family.name, role=Role.FAMILY) if isinstance(one, Symbol) else None for one in kin.values()}
+        sorts = {
+            replace(one, name=family.name, role=Role.FAMILY) if isinstance(one, Symbol) else None
+            for one in kin.values()
+        }
         if len(sorts) == 1 and (sort := sorts.pop()) is not None:
             names[key] = sort
             context = context.without(*(name for _, name in kin))
@@ -73,7 +100,9 @@ def _has_unit(names: dict[Key, Symbol | Definition], terms: Sequence[Term]) -> b
     if names.get((Role.VARIABLE, "i"), i) != i:
         return False
     powers = (part for term in terms for part in subterms(term) if isinstance(part, Apply) and part.op == "exp")
-    return any(i in power.free or ((Role.VARIABLE, "i") not in names and mentions(power, "imaginary")) for power in powers)
+    return any(
+        i in power.free or ((Role.VARIABLE, "i") not in names and mentions(power, "imaginary")) for power in powers
+    )
 
 
 def _dependences(context: Context, uses: Uses) -> dict[str, tuple[Row, ...]]:
@@ -82,7 +111,9 @@ def _dependences(context: Context, uses: Uses) -> dict[str, tuple[Row, ...]]:
     result = {}
     for name, variables in direct.items():
         if not any(name in direct.get(other, ()) and other in result for other in variables):
-            result[name] = tuple(row for text, row in variables.items() if not any(text in direct.get(other, ()) for other in variables))
+            result[name] = tuple(
+                row for text, row in variables.items() if not any(text in direct.get(other, ()) for other in variables)
+            )
     return {name: rows for name, rows in result.items() if rows}
 
 

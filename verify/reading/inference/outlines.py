@@ -13,11 +13,47 @@ Outline = tuple[bool, bool]
 SCALAR, COLUMN, MATRIX = (False, False), (True, False), (True, True)
 
 LIKE_FIRST = frozenset(
-    "neg div pow inverse expectation conditional sum product integral antiderivative limit average member call "
-    "conj matrix_power sqrt".split()
+    [
+        "neg",
+        "div",
+        "pow",
+        "inverse",
+        "expectation",
+        "conditional",
+        "sum",
+        "product",
+        "integral",
+        "antiderivative",
+        "limit",
+        "average",
+        "member",
+        "call",
+        "conj",
+        "matrix_power",
+        "sqrt",
+    ]
 )
 ALIKE = frozenset(("add", "hadamard", "eq", "ne", *LOEWNER_ORDERS, "inner"))
-OF_SCALARS = frozenset("exp log logb sin cos tan tanh gamma factorial binomial max min floor ceil erf sign".split())
+OF_SCALARS = frozenset(
+    [
+        "exp",
+        "log",
+        "logb",
+        "sin",
+        "cos",
+        "tan",
+        "tanh",
+        "gamma",
+        "factorial",
+        "binomial",
+        "max",
+        "min",
+        "floor",
+        "ceil",
+        "erf",
+        "sign",
+    ]
+)
 _OF_MATRICES = ("trace", "det", "rank", "pinv", "inverse", "vec", "kron", "nuclear", "eig_min", "eig_max", "spectral")
 _RATES = (r"\sigma", r"\tau", r"\eta", r"\lambda")
 
@@ -45,7 +81,9 @@ class Outlines:
     def __init__(self, terms: Sequence[Term], undeclared: Collection[Symbol], uses: Uses, stated: bool) -> None:
         described, self.dots = uses.described, uses.dots
         self.parts = list(dict.fromkeys(part for term in terms for part in subterms(term)))
-        self.open = {symbol for symbol in undeclared if symbol.kind >= Kind.REAL and "scalar" not in described.get(symbol, ())}
+        self.open = {
+            symbol for symbol in undeclared if symbol.kind >= Kind.REAL and "scalar" not in described.get(symbol, ())
+        }
         self.stated = stated
         self.found = {
             symbol: COLUMN if "vector" in words else MATRIX
@@ -76,7 +114,10 @@ class Outlines:
 
     def _may_be_dotted(self, left: Term, right: Term) -> bool:
         heads = [head_of(side) for side in (left, right) if self.of(side) == SCALAR]
-        return all(isinstance(head, Symbol) and letter_of(head) in (*"uvwxz", "phi", "varphi") for head in heads) and self.of(left) == COLUMN
+        return (
+            all(isinstance(head, Symbol) and letter_of(head) in (*"uvwxz", "phi", "varphi") for head in heads)
+            and self.of(left) == COLUMN
+        )
 
     def _narrow(self, term: Term, side: int = 1) -> None:
         """The term has one column, or one row if `side` is 0. So some capital in it is a vector after all."""
@@ -87,7 +128,13 @@ class Outlines:
                 self._narrow(arg, side)
         elif op == "transpose" or op in LIKE_FIRST:
             self._narrow(args[0], side ^ (op == "transpose"))
-        elif side and isinstance(term, Symbol) and self.found.get(term) == MATRIX and term not in self.matrices and not is_identity(term):
+        elif (
+            side
+            and isinstance(term, Symbol)
+            and self.found.get(term) == MATRIX
+            and term not in self.matrices
+            and not is_identity(term)
+        ):
             self.found[term] = COLUMN
             self._known.clear()
 
@@ -111,7 +158,9 @@ class Outlines:
         if op in ("variance", "covariance", "diag"):
             return parts[0][0], parts[-1][0]
         if op in ("hstack", "vstack"):
-            return op == "vstack" or any(rows for rows, _ in parts), op == "hstack" or any(columns for _, columns in parts)
+            return op == "vstack" or any(rows for rows, _ in parts), op == "hstack" or any(
+                columns for _, columns in parts
+            )
         if op == "vec":
             return COLUMN
         if isinstance(term, Bind) and op in ("derivative", "argmin", "argmax"):
@@ -133,7 +182,11 @@ class Outlines:
             self._mark(term, None, insist=True)
         elif op in ("transpose", "norm", "inner", "hadamard", "diag") or (op == "entry" and args[2] == ONE):
             for arg in args[: 2 if op in ("inner", "hadamard") else 1]:
-                self._mark(arg if op_of(arg) not in ("member", "call") else children(arg)[0], COLUMN if op == "diag" and not _has_capital(arg) else None, insist=True)
+                self._mark(
+                    arg if op_of(arg) not in ("member", "call") else children(arg)[0],
+                    COLUMN if op == "diag" and not _has_capital(arg) else None,
+                    insist=True,
+                )
                 self._demand(arg, None)
         elif op in _OF_MATRICES or op in LOEWNER_ORDERS or op == "entry":
             for arg in args[: 1 if op == "entry" else 2]:
@@ -146,12 +199,20 @@ class Outlines:
                 self._mark(Symbol(name), COLUMN)
         elif is_identity(term) and isinstance(term, Symbol) and term.name.partition("_")[2] in tuple("ndpmk"):
             self._mark(term, MATRIX)
-        elif op in ("mul", "eq") and any(is_identity(head_of(arg)) for arg in args) and any(letter_of(one) in tuple("ABMQUX") for one in term.free):
+        elif (
+            op in ("mul", "eq")
+            and any(is_identity(head_of(arg)) for arg in args)
+            and any(letter_of(one) in tuple("ABMQUX") for one in term.free)
+        ):
             self.found |= {symbol: MATRIX for symbol in term.free & self.open if is_identity(symbol)}
             for arg in args:
                 if _has_capital(arg):
                     self._demand(arg, MATRIX)
-        elif op == "add" and any(is_identity(_last_factor(arg)) for arg in args) and any(_has_capital(arg) for arg in args):
+        elif (
+            op == "add"
+            and any(is_identity(_last_factor(arg)) for arg in args)
+            and any(_has_capital(arg) for arg in args)
+        ):
             self._demand(term, MATRIX)
 
     def _looks_like_matrices(self, term: Term) -> bool:
@@ -191,8 +252,12 @@ class Outlines:
         op, args = op_of(term), children(term)
         if op in ALIKE:
             outlines = [self.of(arg) for arg in args]
-            is_small = any(outline == SCALAR and _is_small_latin(arg) for arg, outline in zip(args, outlines, strict=True))
-            widest = COLUMN if COLUMN in outlines or (is_small and MATRIX in outlines and not self.stated) else max(outlines)
+            is_small = any(
+                outline == SCALAR and _is_small_latin(arg) for arg, outline in zip(args, outlines, strict=True)
+            )
+            widest = (
+                COLUMN if COLUMN in outlines or (is_small and MATRIX in outlines and not self.stated) else max(outlines)
+            )
             if op == "add" and any(rational(arg) for arg in args) and not self.stated:
                 self._narrow(term)
             for arg, outline in zip(args, outlines, strict=True):
@@ -221,7 +286,12 @@ class Outlines:
             head = head_of(factor)
             if _has_capital(factor) and not is_alone and (before[1] or (later and self.of(later[0])[0])):
                 self._demand(factor, MATRIX if later or before[0] else None)
-            elif before[1] and not later and not is_alone and not (before[0] and isinstance(head, Symbol) and head.name in _RATES):
+            elif (
+                before[1]
+                and not later
+                and not is_alone
+                and not (before[0] and isinstance(head, Symbol) and head.name in _RATES)
+            ):
                 self._demand(factor, COLUMN)
 
 
@@ -248,7 +318,11 @@ def _is_small_latin(term: Term) -> bool:
 def _shown_matrix(term: Term) -> list[Term]:
     op, args = op_of(term), children(term)
     if op == "mul":
-        return [head_of(left) for left, right in pairwise(args) if _has_capital(left) and op_of(right) != "transpose" and op_of(head_of(right)) == ""]
+        return [
+            head_of(left)
+            for left, right in pairwise(args)
+            if _has_capital(left) and op_of(right) != "transpose" and op_of(head_of(right)) == ""
+        ]
     return [head_of(args[0])] if op in ("pow", "abs", "det", "trace", "rank", "inverse", "vec", *LOEWNER_ORDERS) else []
 
 
@@ -271,7 +345,9 @@ def _shown_scalar(term: Term) -> list[Term]:
     found = []
     while places:
         place = places.pop()
-        if op_of(place) in ("add", "neg", "member", "call", "div") or (op_of(place) == "pow" and not _has_capital(place)):
+        if op_of(place) in ("add", "neg", "member", "call", "div") or (
+            op_of(place) == "pow" and not _has_capital(place)
+        ):
             places += children(place)[: None if op_of(place) == "add" else 1]
         elif op_of(place) == "mul" and not any(_may_hide_vectors(part) for part in children(place)):
             places += children(place)
@@ -281,4 +357,6 @@ def _shown_scalar(term: Term) -> list[Term]:
 
 
 def _may_hide_vectors(factor: Term) -> bool:
-    return op_of(factor) == "transpose" or any(r"\math" in symbol.name or r"\bold" in symbol.name or r"\vec" in symbol.name for symbol in factor.free)
+    return op_of(factor) == "transpose" or any(
+        r"\math" in symbol.name or r"\bold" in symbol.name or r"\vec" in symbol.name for symbol in factor.free
+    )

@@ -31,7 +31,9 @@ def shapes_of(terms: Sequence[Term], undeclared: Sequence[Symbol], uses: Uses, c
     result = {}
     for symbol in (symbol for symbol in undeclared if symbol in sizes.shapes):
         rows, columns = (
-            size if isinstance(size, Term) else named.setdefault(size, Symbol(f"{letter}_{{{symbol.name}}}", kind=Kind.NATURAL))
+            size
+            if isinstance(size, Term)
+            else named.setdefault(size, Symbol(f"{letter}_{{{symbol.name}}}", kind=Kind.NATURAL))
             for size, letter in zip(map(sizes.find, sizes.shapes[symbol]), "nm", strict=True)
         )
         if (rows, columns) != SCALAR:
@@ -45,7 +47,9 @@ class _Sizes:
     def __init__(self, outlines: Outlines, context: Context) -> None:
         self.outlines, self.context = outlines, context
         self.parents: list[_Size] = []
-        self.shapes = {symbol: (self._new(rows), self._new(columns)) for symbol, (rows, columns) in outlines.found.items()}
+        self.shapes = {
+            symbol: (self._new(rows), self._new(columns)) for symbol, (rows, columns) in outlines.found.items()
+        }
         self._known: dict[Term, _Shape] = {}
         self._lengths = {rows for rows, _ in self.shapes.values()} - {ONE}
         self._clashed = False
@@ -93,7 +97,13 @@ class _Sizes:
     def of(self, term: Term) -> _Shape:
         if is_identity(term) and isinstance(term, Symbol) and term in self.shapes:
             known = self.context.names.get((Role.VARIABLE, name := term.name.partition("_")[2].strip("{}")))
-            size = self._new() if not name.isalpha() else known if isinstance(known, Symbol) and known.kind < Kind.REAL else Symbol(name, kind=Kind.NATURAL)
+            size = (
+                self._new()
+                if not name.isalpha()
+                else known
+                if isinstance(known, Symbol) and known.kind < Kind.REAL
+                else Symbol(name, kind=Kind.NATURAL)
+            )
             return size, size
         if term in self._known:
             return self._known[term]
@@ -110,7 +120,9 @@ class _Sizes:
             self._fit(parts[0], parts[0][::-1])
         if op in ALIKE or op in ORDERS or op in ("cases", "distributed"):
             step = 2 if op == "cases" else 1
-            sized = [part for part, arg in zip(parts[::step], args[::step], strict=True) if rational(arg) != 0] or [SCALAR]
+            sized = [part for part, arg in zip(parts[::step], args[::step], strict=True) if rational(arg) != 0] or [
+                SCALAR
+            ]
             for part in sized[1:]:
                 self._fit(sized[0], part)
             return max(sized, key=lambda part: part != SCALAR) if op in ("add", "hadamard", "cases") else SCALAR
@@ -142,9 +154,21 @@ class _Sizes:
             self._fit(parts[1], (parts[0][0], parts[0][0]))
             return parts[0]
         if op == "derivative":
-            return parts[0] if parts[1] == SCALAR else parts[1] if self.outlines.of(args[0]) == (False, False) else (parts[0][0], parts[1][0])
+            return (
+                parts[0]
+                if parts[1] == SCALAR
+                else parts[1]
+                if self.outlines.of(args[0]) == (False, False)
+                else (parts[0][0], parts[1][0])
+            )
         rows, columns = self.outlines.of(term)
-        if op in ("kron", "vec", "identity", "ones", "argmin", "argmax") and (op not in ("identity", "ones") or any("?" in symbol.name or symbol.name == "n" and symbol not in self.context.symbols for symbol in term.free)):
+        if op in ("kron", "vec", "identity", "ones", "argmin", "argmax") and (
+            op not in ("identity", "ones")
+            or any(
+                "?" in symbol.name or (symbol.name == "n" and symbol not in self.context.symbols)
+                for symbol in term.free
+            )
+        ):
             size = self._new(rows)
             return size, size if op == "identity" else self._new(columns)
         return loose_shape(term)
@@ -167,7 +191,12 @@ class _Sizes:
     def _tie_components(self, total: Bind) -> None:
         """In Σ x_i = 1ᵀx, the sum runs over all the components."""
         for part in subterms(total.body):
-            if isinstance(part, Apply) and part.op == "member" and isinstance(family := part.args[0], Symbol) and family not in self.shapes:
+            if (
+                isinstance(part, Apply)
+                and part.op == "member"
+                and isinstance(family := part.args[0], Symbol)
+                and family not in self.shapes
+            ):
                 whole = self.shapes.get(Symbol(family.name.replace("{}", "")))
                 for size, index in zip(whole or (), part.args[1:], strict=False):
                     if index == total.variable and total.variable not in total.args[1].free:

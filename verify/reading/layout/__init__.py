@@ -17,6 +17,7 @@ from verify.reading.layout.nodes import (
     text_of,
     transformed,
     walk,
+    without_modulus,
 )
 from verify.reading.layout.spelling import normalised
 from verify.reading.tokens import Token, Unreadable, tokenize
@@ -38,6 +39,7 @@ __all__ = [
     "transformed",
     "unmarked",
     "walk",
+    "without_modulus",
 ]
 
 MAX_TOKENS = 20_000

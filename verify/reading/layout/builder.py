@@ -126,7 +126,7 @@ class Builder:
         """What TeX takes as one argument."""
         token = self._take()
         text = token.text
-        if text in known.SIGNS and text not in (r"\label", "\\\\") or text in (r"\left.", r"\right|", r"\atop"):
+        if (text in known.SIGNS and text not in (r"\label", "\\\\")) or text in (r"\left.", r"\right|", r"\atop"):
             return [Node(Form.SIGN, text, token)]
         if text in known.GREEK or (text.isascii() and text.isalpha()):
             return [Node(Form.NAME, text, token)]
@@ -181,7 +181,7 @@ class Builder:
             return [word(text[1:], token)]
         if text in (r"\abs", r"\norm") and self._peek().text == "{":
             return [grouped(self._argument(token), BARS if text == r"\abs" else DOUBLE_BARS)]
-        if text in (r"\overset", r"\underset"):
+        if text in (r"\overset", r"\underset", r"\noted"):
             return self._stacked(token)
         if text == r"\begin":
             return self._environment(token)
@@ -222,7 +222,10 @@ class Builder:
         return [Node(Form.BROKEN, f"the command `{text}` is unknown", token, tuple(arguments))]
 
     def _stacked(self, token: Token) -> list[Node]:
-        note, base = self._raw(), self._unit()
+        if token.text == r"\noted":
+            base, _, note = self._unit(), self._raw("[", "]"), self._raw()
+        else:
+            note, base = self._raw(), self._unit()
         if len(base) == 1 and base[0].sign in known.RELATIONS | known.ARROWS:
             text = untokenize(note)
             sign = ":=" if base[0].sign == "=" and _DEFINING.search(text) and "ref" not in text else base[0].sign

@@ -68,7 +68,7 @@ def _one_in_font(font: str, node: Node) -> Node:
         return node
     # The font goes inside the accents, so that a bold hatted x is a hatted bold x.
     accents, brace, core = node.text.rstrip("}").rpartition("{")
-    if "\\math" in accents or (core in GREEK and font == r"\mathrm"):
+    if "\\math" in accents or "\\bold" in accents or (core in GREEK and font == r"\mathrm"):
         return node
     font = r"\boldsymbol" if core in GREEK and font == r"\mathbf" else font
     return replace(node, text=f"{accents}{brace}{font}{{{core}}}" + "}" * node.text.count("}"))
@@ -85,7 +85,9 @@ def accented(accent: str, row: Row, token: Token) -> Node:
 def with_bare_words(nodes: list[Node]) -> list[Node]:
     """With `tr(`, `Var(` and `sin x`, typed as plain letters, as the words that they spell."""
     result: list[Node] = []
-    for is_letter, group in groupby(_with_increments(nodes), lambda node: node.form is Form.NAME and len(node.text) == 1):
+    for is_letter, group in groupby(
+        _with_increments(nodes), lambda node: node.form is Form.NAME and len(node.text) == 1
+    ):
         if not is_letter:
             result += group
             continue
@@ -106,7 +108,9 @@ def _with_increments(nodes: list[Node]) -> list[Node]:
         is_letter = node.name and not node.word and not node.args and not node.spaced and node.name != r"\Delta"
         if is_letter and result and result[-1].latex == r"\Delta":
             delta = result.pop()
-            node = replace(node, text=rf"\Delta {node.text}", token=delta.token, args=((delta, node.bare),), spaced=delta.spaced)
+            node = replace(
+                node, text=rf"\Delta {node.text}", token=delta.token, args=((delta, node.bare),), spaced=delta.spaced
+            )
         result.append(node)
     return result
 

@@ -139,6 +139,13 @@ def listed(row: Row) -> list[Row]:
     return split(row, (",",))[0]
 
 
+def without_modulus(row: Row) -> Row:
+    r"""The row before a closing `\pmod n` or `(\bmod n)`."""
+    if row and row[-1].bracket == ROUND and has_sign(row[-1].inside[:1], (r"\bmod", r"\pmod")):
+        return row[:-1]
+    return split(row, (r"\pmod",))[0][0]
+
+
 def has_sign(row: Row, signs: Container[str]) -> bool:
     return any(node.sign in signs for node in row)
 

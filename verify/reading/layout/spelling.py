@@ -9,16 +9,115 @@ from verify.reading.tokens import Token, tokenize
 
 _UNICODE = dict(
     pair.split(":", 1)
-    for pair in r"""
-    ≤:\le ⩽:\le ≦:\le ≥:\ge ⩾:\ge ≧:\ge ≠:\ne ≈:\approx ≃:\approx ≡:\equiv ∝:\propto ∼:\sim ≔::= ≜::= ≝::= ≪:\ll ≫:\gg
-    ≺:\prec ≻:\succ ⪯:\preceq ≼:\preceq ⪰:\succeq ≽:\succeq ∈:\in ∉:\notin ⊂:\subset ⊆:\subseteq ∪:\cup ∩:\cap
-    ∖:\setminus −:- –:- ‐:- ‑:- ±:\pm ∓:\mp ×:\times ·:\cdot ⋅:\cdot ∙:\cdot •:\bullet ÷:/ ⁄:/ ∕:/ ∗:* ∘:\circ ⊗:\otimes
-    ⊙:\odot ⊕:\oplus ∧:\land ∨:\lor ¬:\neg ⇒:\implies ⟹:\implies ⇐:\impliedby ⇔:\iff ⟺:\iff ↔:\iff →:\to ⟶:\to ←:\gets
-    ↦:\mapsto ∀:\forall ∃:\exists ∑:\sum ∏:\prod ∫:\int ∬:\int\int ∂:\partial ∇:\nabla ∞:\infty ∅:\emptyset √:\surd
-    …:\dots ⋯:\dots ⋮:\vdots ⋱:\ddots ⊤:\top ⊺:\top †:\dagger ⊥:\perp ⟂:\perp ⫫:\perp ∣:\mid ‖:\| ∥:\| ⟨:\langle
-    ⟩:\rangle ⌊:\lfloor ⌋:\rfloor ⌈:\lceil ⌉:\rceil ′:' ’:' ″:'' ℓ:\ell ℏ:\hbar ϵ:\epsilon ε:\varepsilon ϕ:\phi
-    φ:\varphi ϑ:\vartheta ϱ:\varrho λ:\lambda Λ:\Lambda ∆:\Delta °:^\circ
-    """.split()
+    for pair in [
+        r"≤:\le",
+        r"⩽:\le",
+        r"≦:\le",
+        r"≥:\ge",
+        r"⩾:\ge",
+        r"≧:\ge",
+        r"≠:\ne",
+        r"≈:\approx",
+        r"≃:\approx",
+        r"≡:\equiv",
+        r"∝:\propto",
+        r"∼:\sim",
+        r"≔::=",
+        r"≜::=",
+        r"≝::=",
+        r"≪:\ll",
+        r"≫:\gg",
+        r"≺:\prec",
+        r"≻:\succ",
+        r"⪯:\preceq",
+        r"≼:\preceq",
+        r"⪰:\succeq",
+        r"≽:\succeq",
+        r"∈:\in",
+        r"∉:\notin",
+        r"⊂:\subset",
+        r"⊆:\subseteq",
+        r"∪:\cup",
+        r"∩:\cap",
+        r"∖:\setminus",
+        r"−:-",
+        r"–:-",
+        r"‐:-",
+        r"‑:-",
+        r"±:\pm",
+        r"∓:\mp",
+        r"×:\times",
+        r"·:\cdot",
+        r"⋅:\cdot",
+        r"∙:\cdot",
+        r"•:\bullet",
+        r"÷:/",
+        r"⁄:/",
+        r"∕:/",
+        r"∗:*",
+        r"∘:\circ",
+        r"⊗:\otimes",
+        r"⊙:\odot",
+        r"⊕:\oplus",
+        r"∧:\land",
+        r"∨:\lor",
+        r"¬:\neg",
+        r"⇒:\implies",
+        r"⟹:\implies",
+        r"⇐:\impliedby",
+        r"⇔:\iff",
+        r"⟺:\iff",
+        r"↔:\iff",
+        r"→:\to",
+        r"⟶:\to",
+        r"←:\gets",
+        r"↦:\mapsto",
+        r"∀:\forall",
+        r"∃:\exists",
+        r"∑:\sum",
+        r"∏:\prod",
+        r"∫:\int",
+        r"∬:\int\int",
+        r"∂:\partial",
+        r"∇:\nabla",
+        r"∞:\infty",
+        r"∅:\emptyset",
+        r"√:\surd",
+        r"…:\dots",
+        r"⋯:\dots",
+        r"⋮:\vdots",
+        r"⋱:\ddots",
+        r"⊤:\top",
+        r"⊺:\top",
+        r"†:\dagger",
+        r"⊥:\perp",
+        r"⟂:\perp",
+        r"⫫:\perp",
+        r"∣:\mid",
+        r"‖:\|",
+        r"∥:\|",
+        r"⟨:\langle",
+        r"⟩:\rangle",
+        r"⌊:\lfloor",
+        r"⌋:\rfloor",
+        r"⌈:\lceil",
+        r"⌉:\rceil",
+        r"′:'",
+        r"’:'",
+        r"″:''",
+        r"ℓ:\ell",
+        r"ℏ:\hbar",
+        r"ϵ:\epsilon",
+        r"ε:\varepsilon",
+        r"ϕ:\phi",
+        r"φ:\varphi",
+        r"ϑ:\vartheta",
+        r"ϱ:\varrho",
+        r"λ:\lambda",
+        r"Λ:\Lambda",
+        r"∆:\Delta",
+        r"°:^\circ",
+    ]
 )
 _ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar", "\u20d7": r"\vec"}
 _FONTS = {"DOUBLE-STRUCK": r"\mathbb", "BOLD": r"\mathbf", "SCRIPT": r"\mathcal"}
@@ -26,6 +125,7 @@ _SIDES = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert",
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _COMPOUNDS = {
     (".", ".", "."): r"\dots",
+    (r"\cdot", r"\cdot", r"\cdot"): r"\dots",
     (":", "="): ":=",
     ("=", ":"): "=:",
     ("<", "="): r"\le",
@@ -34,6 +134,7 @@ _COMPOUNDS = {
     (r"\not", r"\in"): r"\notin",
     (r"\perp", r"\perp"): r"\perp",
 }
+_LAST_PARTS = frozenset(parts[-1] for parts in _COMPOUNDS)
 
 
 def normalised(tokens: Iterable[Token]) -> list[Token]:
@@ -132,13 +233,10 @@ def _pair(opener: str, closer: str) -> tuple[str, str]:
 def _compounded(tokens: list[Token]) -> list[Token]:
     result: list[Token] = []
     for token in tokens:
-        if token.text in ("=", r"\in", r"\perp") and [last.text for last in result[-2:]] in (
-            [r"\not", " "],
-            [r"\perp", " "],
-        ):
-            result.pop()
+        if token.text == " " and result and result[-1].text in (r"\not", r"\perp", r"\cdot"):
+            continue
         result.append(token)
-        if token.text in (".", "=", ":", r"\in", r"\perp"):
+        if token.text in _LAST_PARTS:
             for length in (2, 3):
                 if (texts := tuple(last.text for last in result[-length:])) in _COMPOUNDS:
                     result[-len(texts) :] = [result[-len(texts)]._replace(text=_COMPOUNDS[texts])]

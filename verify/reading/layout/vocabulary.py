@@ -113,6 +113,9 @@ ALIASES = _spellings(
 SHORTHANDS = {
     r"\iint": r"\int\int",
     r"\iiint": r"\int\int\int",
+    r"\xlongequal": r"\noted=",
+    r"\xrightarrow": r"\noted\to",
+    r"\xRightarrow": r"\noted\implies",
     r"\dd": r"{\mathrm{d}}",
     **{f"\\{letter}": rf"{{\mathbb{{{letter}}}}}" for letter in "RNZCE"},
 }
@@ -127,7 +130,9 @@ SILENT = _commands(
     "footnotesize large Large normalsize boldmath negthinspace negmedspace negthickspace xspace"
 )
 # These go, with their first argument.
-HIDING = _commands("phantom hphantom vphantom color textcolor colorbox vspace hspace mspace raisebox href cline")
+HIDING = _commands(
+    "phantom hphantom vphantom color textcolor colorbox vspace hspace mspace raisebox href cline textcircled"
+)
 # These show their argument as it is.
 WRAPPERS = _commands(
     "boxed mathop mathrel mathbin mathord mathopen mathclose mathinner ensuremath smash cancel bcancel xcancel "
@@ -136,8 +141,24 @@ WRAPPERS = _commands(
 REFERENCES = _commands("eqref ref cref Cref autoref cite")
 
 ALIGNMENTS = frozenset(
-    "align aligned alignat alignedat flalign split gather gathered multline multlined equation eqnarray displaymath "
-    "math dmath subequations".split()
+    [
+        "align",
+        "aligned",
+        "alignat",
+        "alignedat",
+        "flalign",
+        "split",
+        "gather",
+        "gathered",
+        "multline",
+        "multlined",
+        "equation",
+        "eqnarray",
+        "displaymath",
+        "math",
+        "dmath",
+        "subequations",
+    ]
 )
 MATRICES = {"matrix": "", "array": "", "pmatrix": "", "bmatrix": "", "Bmatrix": "", "smallmatrix": ""} | {
     "vmatrix": r"\lvert \rvert",
@@ -148,8 +169,43 @@ CASES = frozenset(("cases", "dcases"))
 # Upright words that mean something, by their usual spelling. Each is also read as a command, and as bare letters.
 WORDS = {
     word: word
-    for word in "sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan exp log ln det max min "
-    "sup inf lim gcd erf erfc rank diag vec abs floor ceil argmax argmin".split()
+    for word in [
+        "sin",
+        "cos",
+        "tan",
+        "cot",
+        "sec",
+        "csc",
+        "sinh",
+        "cosh",
+        "tanh",
+        "coth",
+        "sech",
+        "csch",
+        "arcsin",
+        "arccos",
+        "arctan",
+        "exp",
+        "log",
+        "ln",
+        "det",
+        "max",
+        "min",
+        "sup",
+        "inf",
+        "lim",
+        "gcd",
+        "erf",
+        "erfc",
+        "rank",
+        "diag",
+        "vec",
+        "abs",
+        "floor",
+        "ceil",
+        "argmax",
+        "argmin",
+    ]
 } | _spellings(
     {
         "arcsin": "asin",
@@ -181,6 +237,48 @@ WORDS = {
 
 # Words that are prose, even where they are set like a name.
 PROSE = frozenset(
-    "if iff for all any each every where when whenever with and or otherwise else elsewhere is are as at by since so "
-    "thus hence then because given random iid independent odd even such that subject to on in const constant st".split()
+    [
+        "if",
+        "iff",
+        "for",
+        "all",
+        "any",
+        "each",
+        "every",
+        "where",
+        "when",
+        "whenever",
+        "with",
+        "and",
+        "or",
+        "otherwise",
+        "else",
+        "elsewhere",
+        "is",
+        "are",
+        "as",
+        "at",
+        "by",
+        "since",
+        "so",
+        "thus",
+        "hence",
+        "then",
+        "because",
+        "given",
+        "random",
+        "iid",
+        "independent",
+        "odd",
+        "even",
+        "such",
+        "that",
+        "subject",
+        "to",
+        "on",
+        "in",
+        "const",
+        "constant",
+        "st",
+    ]
 )
