@@ -117,7 +117,8 @@ class _Case:
             return verdicts.failed(problem, survey.doubts[0].point)
         if not survey.support:
             return self._without_a_live_point()
-        is_all_there_is = not self.goal.symbols or (survey.run.work > 0 and not survey.outcomes[Outcome.UNKNOWN])
+        is_easy = survey.run.work > 0 and not survey.outcomes[Outcome.UNKNOWN] and survey.outcomes[Outcome.OUTSIDE] < 8
+        is_all_there_is = not self.goal.symbols or is_easy
         if (len(survey.support) < _FEWEST_POINTS and not is_all_there_is) or survey.doubts:
             return verdicts.undecided(
                 problem, f"No proof was found, and too few points could be checked{self._cause()}."

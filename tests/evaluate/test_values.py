@@ -66,6 +66,10 @@ def test_undefined_terms(term):
         (apply("root", 7 + 5 * sqrt(2), 3), 1 + sqrt(2)),
         (apply("cos", PI / 5), (1 + sqrt(5)) / 4),
         (apply("exp", 3 * PI * IMAGINARY), as_term(-1)),
+        (apply("exp", 2 * apply("log", 3) + 1), 9 * apply("exp", 1)),
+        (apply("log", sqrt(4 * apply("exp", 6))), 3 + apply("log", 2)),
+        (apply("arctan", sqrt(3)), PI / 3),
+        (apply("polynomial_root", 1, -1, -1, 0, 1) ** 3, apply("polynomial_root", 1, -1, -1, 0, 1) + 1),
         (apply("log", 12), 2 * apply("log", 2) + apply("log", 3)),
     ],
 )

@@ -50,7 +50,7 @@ def sites(claim: Term) -> list[Site]:
             return
         for k, child in enumerate(children(term)):
             is_name = k == 0 and op_of(term) in ("call", "member")
-            is_point = k == 1 and op_of(term) in ("derivative", "antiderivative")
+            is_point = k == 1 and isinstance(term, Bind) and child == term.variable
             if not (
                 is_name or is_point or (k == 2 and op_of(term) == "entry" and loose_shape(children(term)[0])[1] == ONE)
             ):
@@ -83,8 +83,15 @@ def _numbers(site: Site) -> Iterator[Term]:
         x = site.term.value
         is_factor = op_of(site.parent) in ("mul", "div", "pow", "matrix_power")
         yield from (Number(y) for y in (x + 1, x - 1, 2 * x, x / 2) if y != x and (y or not is_factor))
-    elif is_scalar(site.term) and (kind_of(site.term) in (Kind.NATURAL, Kind.INTEGER) or op_of(site.parent) == "pow"):
+    elif is_scalar(site.term) and (kind_of(site.term) in (Kind.NATURAL, Kind.INTEGER) or _is_argument(site)):
         yield from (site.term + 1, site.term - 1)
+
+
+def _is_argument(site: Site) -> bool:
+    """Whether it stands where being off by one is common."""
+    return op_of(site.parent) in ("gamma", "polygamma") or (
+        op_of(site.parent) in ("pow", "derivative") and site.path[-1] == 1
+    )
 
 
 def _wrappers(site: Site) -> Iterator[Term]:
@@ -140,7 +147,7 @@ def _additions(site: Site) -> Iterator[Term]:
     for symbol in site.scope:
         if not is_scalar(symbol) and op_of(site.parent) != "neg":
             yield from (symbol * site.term, site.term * symbol)
-    if is_scalar(site.term) and (len(site.path) == 1 or op_of(site.term) == "add"):
+    if is_scalar(site.term) and len(site.path) == 1:
         yield from (site.term + 1, site.term - 1)
 
 

@@ -85,7 +85,8 @@ class Mender:
             survey.extend(12, 15_000)
             self._run.work -= 15_000 - survey.run.work
             # A hypothesis that leaves a point or two has not mended the step but emptied it.
-            if survey.failure or len({frozenset((s, t.point.get(s)) for s in claim.free) for t in survey.support}) < 5:
+            spreads = [len({trial.point.get(symbol) for trial in survey.support}) for symbol in fact.free]
+            if survey.failure or len(survey.support) < 5 or min(spreads) < 2:
                 continue
             self._judged += 1
             if (verdict := self._judge(problem).verdict).is_confirmed:
@@ -95,12 +96,11 @@ class Mender:
     def _edited(self, kinds: Sequence[EditKind]) -> Iterator[tuple[Term, Term, Term]]:
         claim = self._problem.claim
         sites = edits.sites(claim)
-        for kind in kinds:
+        # In arithmetic, it is most likely the answer that is wrong.
+        solved = [self._solved] if op_of(claim) == "eq" else []
+        for kind in [*kinds[:3], *solved, *kinds[3:]] if claim.free else [*solved, *kinds]:
             for site in sites:
                 yield from ((site.term, new, replaced(claim, site.path, new)) for new in kind(site))
-        if op_of(claim) == "eq":
-            for site in sites:
-                yield from ((site.term, new, replaced(claim, site.path, new)) for new in self._solved(site))
         # A slip in a part that is written twice, or in a definition, has to be mended everywhere on its side.
         uses = Counter((site.path[0], site.term) for site in sites)
         repeated = {(site.path[0], site.term): site for site in sites if uses[site.path[0], site.term] > 1}

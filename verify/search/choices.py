@@ -113,7 +113,9 @@ class Choices:
                 return Fraction(
                     draw.choice((2 ** draw.randint(2, 16), draw.randint(2, 40) ** 2)) + draw.choice((0, 0, 1, -1))
                 )
-            return Fraction(draw.randint(5, 99) * 10 ** draw.choice((0, 0, 0, 0, 1, 1, 2, 4, 8)), 1 if whole else 3)
+            return Fraction(
+                draw.randint(5, 99) * 10 ** draw.choice((0, 0, 0, 0, 0, 1, 1, 2, 4, 8, 40)), 1 if whole else 3
+            )
         if mood is Mood.SPARSE:
             return Fraction(draw.randint(0, 1))
         if mood is Mood.SMALL:
@@ -121,7 +123,7 @@ class Choices:
         if whole:
             return Fraction(draw.randint(0, 3) + draw.randint(0, 4))
         if mood is Mood.TINY:
-            return Fraction(draw.randint(1, 9), 10 ** draw.choice((1, 1, 2, 2, 3, 5, 9)))
+            return Fraction(draw.randint(1, 9), 10 ** draw.choice((1, 1, 2, 2, 3, 5, 9, 40)))
         denominator = draw.choice((1, 2, 3, 4, 5, 7, 10))
         return Fraction(draw.randint(1, draw.choice((1, 2, 4, 7)) * denominator + 1), denominator)
 

@@ -55,6 +55,9 @@ def _move(choices: Choices, stride: float, draw: Random) -> dict[object, Fractio
     keys = [key for key in choices.used if key in choices.numbers]
     move: dict[object, Fraction] = {}
     for key in draw.sample(keys, min(len(keys), draw.choice((1, 1, 2, len(keys))))):
+        if len(keys) < 3 and 100 < abs(x := choices.numbers[key]) < 10**2000 and draw.random() < 0.3:
+            move[key] = x * round(abs(x)) - x  # some ranges of failure begin astronomically far out
+            continue
         step = float(min(abs(choices.numbers[key]), Fraction(10**12)) or 1) * stride * draw.gauss(0, 1)
         move[key] = Fraction(round(step) or draw.choice((1, -1))) if choices.used[key] else Fraction(f"{step:.2g}")
     return move

@@ -10,14 +10,28 @@ from flint import ctx, fmpq
 
 from verify.evaluate import Point, Run, is_true, literal, settled
 from verify.numbers import TooClose, matrices
-from verify.operators import is_scalar
+from verify.operators import conditions, is_scalar
 from verify.search.choices import Choices, Key, Mood
 from verify.search.drawing import Drawing
 from verify.search.plan import Plan, Turn, aims, dimensions, guides, landmarks, make_plan
 from verify.search.ranges import NO_VALUE, approximately, rough_value
-from verify.search.solving import isolate, polynomial_roots, solve_linear
+from verify.search.solving import isolate, polynomial_roots, solve_linear, substitutions
 from verify.search.structures import LINEAR, Structure
-from verify.terms import Apply, Bind, Kind, Number, Problem, Symbol, Term, apply, mentions, op_of, substitute, subterms
+from verify.terms import (
+    Apply,
+    Bind,
+    Kind,
+    Number,
+    Problem,
+    Symbol,
+    Term,
+    apply,
+    children,
+    mentions,
+    op_of,
+    substitute,
+    subterms,
+)
 
 _VARIANTS = 6
 _MAX_UNKNOWNS = 40
@@ -161,17 +175,26 @@ class Sampler:
         return True
 
     def _roots(self, drawing: Drawing, equation: Term) -> Iterator[Term]:
-        symbol, point, choices = drawing.symbol, drawing.point, drawing.choices
+        symbol, point = drawing.symbol, drawing.point
+        formulas = self._solutions(equation, symbol, point)
+        for changed, part, u in () if formulas else substitutions(equation, symbol):
+            formulas += [x for root in self._solutions(changed, u, point) for x in isolate(part, root, symbol)]
+        roots = [root for formula in formulas if (root := _closed(formula, point))]
+        first = drawing.choices.pick((symbol.name, "root"), len(roots)) if roots else 0
+        yield from roots[first:] + roots[:first]
 
+    def _solutions(self, equation: Term, symbol: Symbol, point: Point) -> list[Term]:
         def gap(x: Fraction) -> fmpq | None:
             self.run.work -= 20
-            found = _gaps([equation], {**point, symbol: Number(x)})
+            found = _gaps([cleared], {**point, symbol: Number(x)})
             return next((x for x in found if x != 0), found[0]) if found else None
 
-        formulas = isolate(equation.args[0], equation.args[1], symbol) if isinstance(equation, Apply) else []
-        roots = [root for formula in formulas if (root := _closed(formula, point))] or polynomial_roots(gap)
-        first = choices.pick((symbol.name, "root"), len(roots)) if roots else 0
-        yield from roots[first:] + roots[:first]
+        if not isinstance(equation, Apply):
+            return []
+        left, right = equation.args
+        divisors = [children(need)[0] for need in conditions(equation) if op_of(need) == "ne" and symbol in need.free]
+        cleared = apply("eq", apply("mul", *divisors, left), apply("mul", *divisors, right)) if divisors else equation
+        return isolate(left, right, symbol) or polynomial_roots(gap)
 
 
 def _is_equation(fact: Term) -> bool:

@@ -1,15 +1,16 @@
 """Ways to meet an equation exactly. Each only proposes: the sampler checks what comes of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
 from verify.numbers.scalars import fraction, rational
 from verify.operators import is_scalar
-from verify.terms import Apply, Number, Symbol, Term, apply
+from verify.terms import PI, Apply, Number, Symbol, Term, apply, fresh, op_of, rewrite, subterms
 
-_INVERSES = {"exp": "log", "log": "exp", "sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh"}
+_INVERSES = {"exp": "log", "log": "exp", "sinh": "arsinh"}
 _INVERSES |= {"tanh": "artanh", "arcsin": "sin", "arccos": "cos", "arctan": "tan", "transpose": "transpose"}
 _INVERSES |= {"inverse": "inverse"}
 
@@ -53,7 +54,33 @@ def _undone(op: str, place: int, rest: tuple[Term, ...], target: Term) -> list[T
             return [target ** (1 / exponent)]
         case "pow", 1, (base,):
             return [apply("logb", target, base)]
+        case "sin", _, _:
+            return [angle := apply("arcsin", target), PI - angle, angle + 2 * PI]
+        case "cos", _, _:
+            return [angle := apply("arccos", target), -angle, angle + 2 * PI]
+        case "tan", _, _:
+            return [angle := apply("arctan", target), angle + PI]
+        case "logb", 0, (base,):
+            return [base**target]
     return [apply(_INVERSES[op], target)] if op in _INVERSES else []
+
+
+def substitutions(equation: Term, symbol: Symbol) -> Iterator[tuple[Term, Term, Symbol]]:
+    """Ways to see an equation as one in u alone, such as u = eˣ: each with what u stands for, and u."""
+    u = fresh(Symbol("u"), equation.free)
+    parts = [part for part in subterms(equation) if symbol in part.free and op_of(part) not in ("add", "mul", "eq")]
+    for part in [apply("exp", symbol), *(part for part in reversed(parts) if part != symbol)][:6]:
+        if symbol not in (changed := rewrite(equation, partial(_in_terms_of, part, u))).free:
+            yield changed, part, u
+
+
+def _in_terms_of(part: Term, u: Symbol, term: Term) -> Term:
+    match part, term:
+        case Apply("exp", (x,)), Apply("exp", (Apply("mul", (Number() as k, y)),)) if x == y:
+            return u**k
+        case Apply("exp", (x,)), Apply("exp", (Apply("neg", (y,)),)) if x == y:
+            return 1 / u
+    return u if term == part else term
 
 
 Gaps = Callable[[Sequence[Fraction]], Sequence[fmpq] | None]

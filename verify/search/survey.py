@@ -29,7 +29,7 @@ _LATER_MOODS = (
     Mood.SPARSE,
 )
 _TRIES = 12
-_SWEPT = (0, 300, 24, 9, 5)  # values for each symbol, by the number of symbols
+_SWEPT = (0, 1000, 24, 9, 5)  # values for each symbol, by the number of symbols
 WORK_AT_A_POINT = 60_000
 
 
@@ -72,6 +72,8 @@ class Survey:
                 self.visit(point, choices, is_thorough and (len(self.support) < 16 or seed % 8 == 0))
                 if aim:
                     self._visit_beside(point, choices)
+            elif not aim:
+                self.outcomes[Outcome.OUTSIDE] += 1
 
     def sweep(self, work: int) -> None:
         """Every combination of simple values, for a few numbers: a failure may need each to be just so."""
@@ -142,7 +144,7 @@ def _simple_values(kind: Kind) -> list[Term]:
     if kind is Kind.BOOLEAN:
         return [as_term(0), as_term(1)]
     if kind is Kind.NATURAL:
-        return [as_term(n) for n in range(1, 301)]
+        return [as_term(n) for n in range(1, 1001)]
     denominators = (1,) if kind is Kind.INTEGER else (1, 2, 3, 4, 5)
     numbers = {Fraction(p, q) for p in range(-150, 151) for q in denominators}
     return [as_term(x) for x in sorted(numbers, key=lambda x: (abs(x.numerator) + x.denominator, x.denominator, -x))]
