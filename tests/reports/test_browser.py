@@ -39,6 +39,7 @@ onload = () => {
     clashes: wide.querySelectorAll(".clash").length,
     ink: style("body").color, paper: style("body").backgroundColor, labels: style("figure svg text").fill,
     phoneOverflow: phone.documentElement.scrollWidth - phone.documentElement.clientWidth,
+    phoneLines: new Set([...phone.querySelectorAll(".tested math")].map(m => m.getBoundingClientRect().top)).size,
     active: hostile.querySelectorAll("script, img, a, [href^=javascript]").length,
     hostileText: hostile.querySelector(".reason").textContent,
     fetched: wide.defaultView.performance.getEntriesByType("resource").length,
@@ -95,8 +96,9 @@ def test_steps_are_filtered_by_verdict(seen):
     assert seen["findingsHeight"] == 0
 
 
-def test_a_long_formula_does_not_widen_the_page_on_a_phone(seen):
+def test_a_long_formula_is_broken_to_fit_a_phone(seen):
     assert seen["phoneOverflow"] == 0
+    assert 5 < seen["phoneLines"] < 30
 
 
 def test_a_documents_text_stays_text(seen):

@@ -15,6 +15,8 @@ _SETS = {"R": "ℝ", "N": "ℕ", "Z": "ℤ", "Q": "ℚ", "C": "ℂ", "E": "E", "
 
 def readable(latex: str) -> str:
     """The text is left as it is unless all of it can be turned, since half-turned LaTeX is harder to read."""
+    if "`" in latex:  # a sentence, with its formulas in backticks
+        return re.sub("`([^`]+)`", lambda found: readable(found[1]), latex)
     text = re.sub(r"\\mathbb\s*\{?([RNZQCEP])\b\}?", lambda found: _SETS[found[1]], latex)
     text = re.sub(r"\\(?:text|mathrm|mathcal|operatorname)\s*\{([^{}]*)\}", r"\1", text)
     text = re.sub(r"\\([A-Za-z]+|[|,; ])", lambda found: _sign(found[1]), text)

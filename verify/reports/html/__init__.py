@@ -10,7 +10,7 @@ from markupsafe import Markup
 from verify.evidence.result import Result
 from verify.reports import wording
 from verify.reports.html.figures import Gallery
-from verify.reports.html.typesetting import formula, given, values
+from verify.reports.html.typesetting import formula, given, sentence, values
 from verify.reports.report import SUMMARY_ORDER, Report, counted, is_unexpected
 
 
@@ -61,6 +61,6 @@ def _environment() -> Environment:
     )
     environment.filters |= {"formula": formula, "given": given, "values": values, "counted": counted}
     environment.filters |= {"location": wording.location, "origin": wording.origin, "excerpt": wording.excerpt}
-    environment.filters["parting"] = wording.parting
+    environment.filters |= {"parting": wording.parting, "sentence": sentence}
     environment.tests["unexpected"] = is_unexpected
     return environment
