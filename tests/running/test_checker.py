@@ -33,6 +33,11 @@ def test_a_step_is_judged_again_when_its_context_changes_but_not_when_it_moves(c
 
 
 def test_a_call_that_ended_a_worker_is_open_and_is_not_remembered(cache):
-    result = Checker(Options(), cache, fatal={".1": "ran out of time"}).judge(problem())
+    result = Checker(Options(), cache, fatal={".1": "ran out of time", ".2": "again"}).judge(problem())
     assert (result.verdict, result.reason, result.is_transient) == ("open", "ran out of time", True)
     assert Checker(Options(), cache).judge(problem()).verdict == "proved"
+
+
+def test_the_search_alone_gets_a_turn_after_a_call_has_ended_a_worker(cache):
+    result = Checker(Options(), cache, fatal={".1": "ran out of time"}).judge(problem(bound=-1))
+    assert (result.verdict, result.is_transient) == ("refuted", True)

@@ -64,7 +64,7 @@ def complete(args: argparse.Namespace) -> None:
 
 @contextmanager
 def open_runner(args: argparse.Namespace) -> Iterator[Runner]:
-    options = Options(args.time_limit, args.memory_limit, args.repairs, args.cache)
+    options = Options(args.time_limit, args.memory_limit, args.repairs, args.cache, plots=args.format == "html")
     try:
         with Runner(options, args.jobs, args.scheduler) as runner:
             yield runner

@@ -48,7 +48,7 @@ def sources_in(paths: Iterable[str], exclusions: Exclusions) -> list[Source]:
     sources: dict[str, Source] = {}
     for path in paths:
         is_folder = path != "-" and os.path.isdir(path)
-        for source in sorted(_documents_under(path, exclusions), key=_is_no_root) if is_folder else [Source(path)]:
+        for source in _documents_under(path, exclusions) if is_folder else [Source(path)]:
             sources.setdefault(os.path.abspath(source.path), source)
     return [*sources.values()]
 
@@ -140,20 +140,27 @@ def text_of(data: bytes) -> str:
         raise UnreadableFile(str(error)) from None
 
 
-def _documents_under(top: str, exclusions: Exclusions) -> Iterator[Source]:
+def files_under(top: str, suffixes: tuple[str, ...], exclusions: Exclusions | None = None) -> Iterator[str]:
+    """The project's own files of those kinds, in the order of their names."""
+    exclusions = exclusions or Exclusions()
     for folder, folders, names in os.walk(top):
         folders[:] = sorted(name for name in folders if _is_own_folder(os.path.join(folder, name), exclusions))
         for name in sorted(names):
             path = os.path.join(folder, name).removeprefix("./")
-            is_document = name.lower().endswith(DOCUMENT_SUFFIXES) and not name.startswith(".")
-            if is_document and os.path.isfile(path) and not exclusions.covers(path):
-                yield Source(path, is_named=False)
+            is_wanted = name.lower().endswith(suffixes) and not name.startswith(".")
+            if is_wanted and os.path.isfile(path) and not exclusions.covers(path):
+                yield path
 
 
-def _is_no_root(source: Source) -> bool:
+def _documents_under(top: str, exclusions: Exclusions) -> list[Source]:
+    paths = sorted(files_under(top, DOCUMENT_SUFFIXES, exclusions), key=_is_no_root)
+    return [Source(path, is_named=False) for path in paths]
+
+
+def _is_no_root(path: str) -> bool:
     """A LaTeX file that includes others goes first, since its chapters are best read with its macros."""
     with suppress(UnreadableFile):
-        data = contents(source.path) if source.path.lower().endswith(".tex") else b""
+        data = contents(path) if path.lower().endswith(".tex") else b""
         return not (rb"\documentclass" in data and (rb"\input" in data or rb"\include{" in data))
     return True
 

@@ -10,4 +10,4 @@ from verify.running.records import to_record
 
 def render(results: Iterable[Result], report: Report) -> Iterator[str]:
     for result in results:
-        yield json.dumps(to_record(result)) + "\n"
+        yield json.dumps(to_record(result, figures=result.expected is not None)) + "\n"

@@ -51,7 +51,7 @@ class Checker:
         try:
             result = self._remembered(["judge", _described(bare)], judge, 0.5 if problem.effort is Effort.QUICK else 1)
         except GaveUp as failure:
-            return _undecided(problem, failure.reason)
+            return self._after_giving_up(problem, failure.reason)
         return _with_lines(result, problem.givens)
 
     def repaired(self, problem: Problem, result: Result) -> Result:
@@ -65,10 +65,10 @@ class Checker:
             from verify.judge import judge
             from verify.repairs import with_repair
 
-            return with_repair(bare, finding, judge)
+            return with_repair(bare, finding, judge, draws=self.options.plots)
 
         try:
-            mended = self._remembered(["repair", _described(bare), to_record(finding)], repair)
+            mended = self._remembered(["repair", self.options.plots, _described(bare), to_record(finding)], repair)
         except GaveUp:
             return result
         return replace(mended, givens=result.givens, id=result.id, place=result.place)
@@ -91,6 +91,14 @@ class Checker:
     def guarded(self, work: Callable[[], T], patience: float = 1) -> T:
         """Do the work under a limit of its own. Raises GaveUp if it passes a limit, crashes or raises."""
         return self._guarded(self._next_call(), work, patience)
+
+    def _after_giving_up(self, problem: Problem, reason: str) -> Result:
+        """It is usually a costly prover that was at work, and the search alone may still decide."""
+        if problem.effort is Effort.FULL:
+            result = self.judge(replace(problem, effort=Effort.SEARCH))
+            if result.verdict is not Verdict.OPEN:
+                return replace(result, is_transient=True)
+        return _undecided(problem, reason)
 
     def _remembered(self, question: object, work: Callable[[], Result], patience: float = 1) -> Result:
         call, key = self._next_call(), json.dumps(question)

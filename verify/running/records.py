@@ -1,5 +1,6 @@
 """A result as JSON: a line of a saved report, or an entry of the cache."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -35,7 +36,7 @@ def to_record(result: Result, *, figures: bool = False) -> Record:
     if result.expected is not None:
         record["expected"] = result.expected.value
     if figures:
-        record["figures"] = [asdict(figure) for figure in result.figures]
+        record["figures"] = [_finite(asdict(figure)) for figure in result.figures]
     return {**record, **result.extra}
 
 
@@ -68,6 +69,15 @@ def from_record(record: Mapping[str, Any]) -> Result:
         raise ValueError(f"not a record of a step ({type(error).__name__}: {error})") from error
 
 
+def _finite(value: Any) -> Any:
+    """JSON has no number for a gap in a curve, so that is null."""
+    if isinstance(value, dict):
+        return {key: _finite(part) for key, part in value.items()}
+    if isinstance(value, tuple | list):
+        return [*map(_finite, value)]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
 def _figure(record: Record) -> Plot | Drawing:
     fields = _fields(record, set(record))
     if "edges" in record:
@@ -80,4 +90,6 @@ def _fields(record: Mapping[str, Any], keys: set[str]) -> Record:
 
 
 def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return tuple(math.nan if part is None else _tuples(part) for part in value)
+    return value

@@ -61,7 +61,7 @@ class Runner:
             on_done()
 
     def _full_key(self, key: str) -> str:
-        return f"task {self.options.repairs} {key}"
+        return f"task {self.options.repairs} {self.options.plots} {key}"
 
     def _recalled(self, key: str) -> list[Output] | None:
         if (stored := self._cache.get(self._full_key(key))) is None:

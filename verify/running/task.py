@@ -23,6 +23,7 @@ class Options:
     megabytes: int = 1024
     repairs: bool = True
     cache: bool = True
+    plots: bool = True  # of findings, which only HTML shows
 
 
 @dataclass(frozen=True)
