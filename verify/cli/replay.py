@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify.cli.errors import UsageError
-from verify.cli.options import add_running_options, complete, open_runner
+from verify.cli.options import add_running_options, open_runner
 from verify.evidence.restating import restated
 from verify.evidence.result import Result, Verdict
 from verify.inputs.paths import UnreadableFile, contents, text_of
@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="print the counterexamples as SymPy instead; NAME is an id or PATH:LINE, to print just one",
     )
     add_running_options(parser)
+    parser.set_defaults(format="text", output=None)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,6 @@ def _of_reduction(record: dict[str, Any]) -> Rechecked | None:
 
 
 def run(args: argparse.Namespace) -> int:
-    complete(args)
     records = list(_records(args.report))
     if args.sympy is not None:
         return _print_scripts([record for record in records if args.sympy in ("", _name(record))])

@@ -83,7 +83,11 @@ def _numbers(site: Site) -> Iterator[Term]:
         x = site.term.value
         is_factor = op_of(site.parent) in ("mul", "div", "pow", "matrix_power")
         yield from (Number(y) for y in (x + 1, x - 1, 2 * x, x / 2) if y != x and (y or not is_factor))
-    elif is_scalar(site.term) and (kind_of(site.term) in (Kind.NATURAL, Kind.INTEGER) or _is_argument(site)):
+
+
+def _shifts(site: Site) -> Iterator[Term]:
+    is_formula = is_scalar(site.term) and not isinstance(site.term, Number)
+    if is_formula and (kind_of(site.term) in (Kind.NATURAL, Kind.INTEGER) or _is_argument(site)):
         yield from (site.term + 1, site.term - 1)
 
 
@@ -153,10 +157,10 @@ def _additions(site: Site) -> Iterator[Term]:
 
 EditKind = Callable[[Site], Iterator[Term]]
 
-SLIPS_OF_THE_PEN: Sequence[EditKind] = (_signs, _numbers, _wrappers, _orders, _omissions, _factors, _letters)
+SLIPS_OF_THE_PEN: Sequence[EditKind] = (_signs, _numbers, _shifts, _wrappers, _orders, _omissions, _factors, _letters)
 ALL_EDITS: Sequence[EditKind] = (*SLIPS_OF_THE_PEN, _additions)
 # Most edits would loosen an inequality until it held, which mends nothing.
-EDITS_OF_A_BOUND: Sequence[EditKind] = (_signs, _numbers)
+EDITS_OF_A_BOUND: Sequence[EditKind] = (_signs, _numbers, _shifts)
 
 _OTHER_RELATIONS = {
     "lt": ("le", "gt", "ge"),

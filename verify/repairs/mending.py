@@ -98,7 +98,7 @@ class Mender:
         sites = edits.sites(claim)
         # In arithmetic, it is most likely the answer that is wrong.
         solved = [self._solved] if op_of(claim) == "eq" else []
-        for kind in [*kinds[:3], *solved, *kinds[3:]] if claim.free else [*solved, *kinds]:
+        for kind in [*kinds[:4], *solved, *kinds[4:]] if claim.free else [*solved, *kinds]:
             for site in sites:
                 yield from ((site.term, new, replaced(claim, site.path, new)) for new in kind(site))
         # A slip in a part that is written twice, or in a definition, has to be mended everywhere on its side.

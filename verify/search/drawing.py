@@ -161,7 +161,13 @@ class Drawing:
             whole = apply("floor", apply("abs", polynomial))
             return apply("mod", whole, 2) if self.symbol.kind is Kind.BOOLEAN else whole + 1
         decay = apply("exp", -Apply("add", tuple(x**2 for x in inputs)))
-        forms = [polynomial, 1 / (2 + polynomial**2), polynomial * decay, polynomial + apply("sin", first)]
+        wave = apply("sin", first)
+        forms = [
+            polynomial,
+            1 / (2 + polynomial**2),
+            polynomial * decay,
+            wave if polynomial == ZERO else polynomial + wave,
+        ]
         return forms[self.choices.pick((key, "form"), len(forms), (5, 5 if self.symbol.opaque else 2, 1, 1))]
 
 

@@ -99,7 +99,7 @@ class _Shrinker:
         for symbol, term in self._best.point.items():
             if self._best.choices and len(children(term)) > 8:
                 key = symbol.name, symbol.role
-                level = {(key, "structure"): ANY_SHAPE.index(constant)}
+                level: dict[Key, int] = {(key, "structure"): ANY_SHAPE.index(constant)}
                 self._attempt(self._best.choices.edited({(key, 0, 0): Fraction(1)}, level))
 
     def _simplify_choices(self) -> None:

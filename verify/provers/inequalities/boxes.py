@@ -58,7 +58,7 @@ def _is_positive_on(
         if bound is None or (rate := _enclosure(slope, variables, box)) is None:
             return False
         bound += rate * (side - side.mid())
-    return bool(bound > 0)
+    return bound is not None and bool(bound > 0)
 
 
 def _enclosure(term: Term, variables: Sequence[Symbol], box: Sequence[arb]) -> arb | None:

@@ -1,0 +1,97 @@
+import copy
+import json
+import subprocess
+import sys
+
+import pytest
+
+from verify.cli import main
+from verify.replay import Status, recheck
+
+SQUARE = [r"A, B \in \mathbb{R}^{n \times n}"]
+CLAIMS = {
+    "root": (r"\sqrt{x^2} = x", []),
+    "product": ("AB = BA", SQUARE),
+    "gradient": (r"\nabla_A \operatorname{tr}(AB) = B", SQUARE),
+    "sum": (r"\sum_{k=1}^n f(k) = n f(n)", [r"f: \mathbb{R} \to \mathbb{R}"]),
+    "integral": (r"\int_0^a x^2 \, dx = a^3", []),
+    "chance": ("E[X^2] = E[X]^2", [r"X \text{ random}"]),
+    "identity": ("(x + 1)^2 = x^2 + 2x + 1 = x (x + 2) + 1", []),
+    "inverse": ("(AB)^{-1} = B^{-1} A^{-1}", SQUARE),
+    "solver": (r"x^4 + y^4 + 2 \ge 4xy", []),
+    "logic": (r"(p \land q) \implies (p \lor q)", [r"p, q \in \{0, 1\}"]),
+    "number": (r"2^{10} > 10^3", []),
+}
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("replay")
+    lines = (json.dumps({"id": name, "claim": claim, "given": givens}) for name, (claim, givens) in CLAIMS.items())
+    (folder / "claims.jsonl").write_text("\n".join(lines))
+    options = ["--no-cache", "--no-repairs", "--output", str(folder / "report.jsonl")]
+    assert main(["check", str(folder / "claims.jsonl"), *options]) == 1
+    return folder / "report.jsonl"
+
+
+@pytest.fixture
+def records(report):
+    return {record["id"]: record for record in map(json.loads, report.read_text().splitlines())}
+
+
+def test_a_true_report_holds_and_names_its_solvers(report, capsys):
+    assert main(["replay", str(report)]) == 0
+    output = capsys.readouterr().out
+    assert "11 hold, 0 fail" in output
+    assert "1 rest on z3, which was run again: solver" in output
+
+
+def test_a_changed_witness_fails(records, tmp_path, capsys):
+    records["root"]["evidence"]["data"]["point"][0][1] = ["0x1", "0x1"]
+    (tmp_path / "changed.jsonl").write_text(json.dumps(records["root"]))
+    assert main(["replay", str(tmp_path / "changed.jsonl")]) == 1
+    assert "root: refuted: fails: the witness is no counterexample" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "value"),
+    [
+        ("root", ("evidence", "shown", 0, 1), "x = -7"),
+        ("root", ("statement", "given"), [r"x \ge 0"]),
+        ("root", ("statement", "claim"), r"\sqrt{x^2} = |x|"),
+        ("root", ("verdict",), "proved"),
+        ("root", ("evidence",), None),
+        ("root", ("evidence", "data", "problem", "claim", "op"), "system"),
+        ("product", ("evidence", "data", "point"), []),
+        ("logic", ("evidence", "data", "certificate"), {}),
+        ("logic", ("evidence", "data", "method"), "os"),
+        ("identity", ("links", 1, "verdict"), "refuted"),
+    ],
+)
+def test_evidence_that_does_not_fit_its_statement_fails(records, name, path, value):
+    changed = place = copy.deepcopy(records[name])
+    for key in path[:-1]:
+        place = place[key]
+    place[path[-1]] = value
+    assert recheck(changed).status is Status.FAILS
+
+
+def test_a_python_case_is_not_rechecked():
+    record = {"version": 1, "verdict": "proved", "id": "own/case", "expected": "proved", "evidence": None}
+    assert recheck(record).status is Status.NOT_RECHECKED
+
+
+def test_what_is_no_report_is_refused(tmp_path, capsys):
+    (tmp_path / "notes.jsonl").write_text('{"claim": "x = x"}')
+    assert main(["replay", str(tmp_path / "notes.jsonl")]) == 2
+    assert "notes.jsonl:1: not a record" in capsys.readouterr().err
+
+
+def test_sympy_alone_sees_each_counterexample(report, capsys):
+    assert main(["replay", str(report), "--sympy"]) == 0
+    script = capsys.readouterr().out
+    assert "verify" not in script
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    gaps = [line for line in output.splitlines() if line.startswith("gap:")]
+    assert len(gaps) == 6
+    assert all(set(gap) & set("123456789") for gap in gaps)
