@@ -34,6 +34,7 @@ from verify.terms import (
 
 LENGTHS = (3, 6, 10, 16)  # how many scales to keep, on each attempt
 MAX_UNROLLED = 64
+MEANS = ("expectation", "probability", "variance", "covariance", "conditional")
 RELATION_SIGNS = {"lt": (-1,), "le": (-1, 0), "eq": (0,), "ne": (-1, 1), "ge": (0, 1), "gt": (1,)}
 
 
@@ -126,7 +127,7 @@ class Expander(Special):
                 return self.expand(self._unrolled(term))
             case Bind("derivative", variable, body, (point,)):
                 self.expand(substitute(body, {variable: point}))  # it must be defined
-        if meaning := meaning_of(term):
+        if op_of(term) not in MEANS and (meaning := meaning_of(term)):
             return self.expand(meaning)
         raise Unknown(f"there is no rule to expand {op_of(term)}")
 

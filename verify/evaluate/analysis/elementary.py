@@ -7,7 +7,7 @@ from math import factorial
 from flint import arb, fmpq
 
 from verify.evaluate.analysis.expansions import NAUGHT, Arithmetic, Expansion, Part, Remainder, fixed
-from verify.evaluate.analysis.scales import LINEAR, UNIT, Constant, exponential, logarithm, raised
+from verify.evaluate.analysis.scales import LINEAR, UNIT, Constant, exponential, logarithm, plain, raised
 from verify.numbers import Unknown
 from verify.terms import IMAGINARY, PI, apply
 
@@ -45,7 +45,7 @@ class Elementary(Arithmetic):
         scale, waves = UNIT, fixed(fmpq(1))
         for part in large:
             if (rate := self._real(part.coefficient)) != 0:
-                scale = self.scales.product(scale, ((exponential(part.scale), rate),))
+                scale = self.scales.product(scale, ((exponential(part.scale), plain(rate)),))
             if rate != part.coefficient:
                 is_linear = part.scale == LINEAR
                 wave = Expansion((Part(UNIT, fmpq(1), self.at("im", part.coefficient)),)) if is_linear else BOUNDED
@@ -60,7 +60,7 @@ class Elementary(Arithmetic):
     def log(self, positive: Expansion) -> Expansion:
         lead, small = self.factor(positive)
         coefficients = [NAUGHT, *(fmpq((-1) ** j, j + 1) for j in range(self.length))]
-        large = Expansion(tuple(Part(logarithm(base), exponent) for base, exponent in lead.scale))
+        large = Expansion(tuple(Part(logarithm(base), exponent * fmpq(1)) for base, exponent in lead.scale))
         series = self.power_series(coefficients, small, arb(1), arb(1))
         return self.add(large, fixed(self.at("log", lead.coefficient)), series)
 

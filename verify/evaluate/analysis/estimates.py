@@ -1,4 +1,4 @@
-"""Uncertified numerics, for what has no enclosure. Each gives an error bar, or raises `Unknown` if it does not settle."""
+"""Uncertified numerics, for what has no enclosure. Each gives an error bar, or raises if it does not settle."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -67,14 +67,16 @@ def quadrature(function: Callable[[Scalar], Value], low: Scalar | None, high: Sc
             values[k] = weighted(fmpq(k, 2))
     first, last, total = min(values), max(values), sum(values.values()) / 2
     edge, mass = abs(values[first]) + abs(values[last]), sum(map(abs, values.values())) / 2
+    change = mass
     for level in range(2, _MAX_LEVEL):
         scale = 2 ** (level - 1)
-        finer = (
-            total / 2 + sum(weighted(fmpq(k, 2**level)) for k in range(first * scale + 1, last * scale, 2)) / 2**level
-        )
-        error, total = abs(finer.mid() - total.mid()) + edge, finer
-        if level > 2 and error < _TOLERANCE * mass:
-            return _with_error(total, error)
+        fresh = sum(weighted(fmpq(k, 2**level)) for k in range(first * scale + 1, last * scale, 2))
+        before, total, previous = total, total / 2 + fresh / 2**level, change
+        error = change = abs(total.mid() - before.mid())
+        if change / mass < (previous / mass) ** 1.7:  # the digits double, as they do for an analytic integrand
+            error = change * (change / mass).upper().sqrt()
+        if level > 2 and error + edge < _TOLERANCE * mass:
+            return _with_error(total, error + edge + _TOLERANCE**2 * mass)
     raise Estimated("numerical integration did not settle")
 
 

@@ -20,7 +20,7 @@ class Part(NamedTuple):
 
     scale: Scale
     coefficient: Constant
-    frequency: Constant = NAUGHT
+    frequency: Constant = 0
 
 
 class Remainder(NamedTuple):
@@ -66,14 +66,18 @@ class Arithmetic:
         return arb(1) if self.scales.start is None else self.ground.ball(constant).abs_upper()
 
     def reciprocal(self, constant: Constant) -> Constant:
-        return 1 / constant if isinstance(constant, fmpq) else self.ground.constant(ONE / self.ground.term(constant))
+        return (
+            1 / fmpq(constant)
+            if isinstance(constant, int | fmpq)
+            else self.ground.constant(ONE / self.ground.term(constant))
+        )
 
     def collect(self, parts: Iterable[Part], remainders: Iterable[Remainder | None] = ()) -> Expansion:
         levels: dict[Scale, dict[Constant, Constant]] = {}
         for scale, coefficient, frequency in parts:
             level = levels.setdefault(scale, {})
             level[frequency] = level[frequency] + coefficient if frequency in level else coefficient
-        self.spend(1 + sum(map(len, levels.values())))
+        self.spend(2 + sum(map(len, levels.values())))
         order = sorted((scale for scale in levels if any(c != 0 for c in levels[scale].values())), key=self._descending)
         lost = [remainder for remainder in remainders if remainder]
         cuts = [*(remainder.scale for remainder in lost), *order[self.length : self.length + 1]]

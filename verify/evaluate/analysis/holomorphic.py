@@ -13,7 +13,7 @@ from operator import add, mul
 from flint import acb, arb, fmpq
 
 from verify.evaluate import Env, value
-from verify.evaluate.analysis.asymptotics import MAX_UNROLLED, RELATION_SIGNS, unrolled
+from verify.evaluate.analysis.asymptotics import MAX_UNROLLED, MEANS, RELATION_SIGNS, unrolled
 from verify.numbers import Undefined, Unknown
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import integer, integer_power
@@ -151,7 +151,7 @@ class Integrand:
             case Bind("derivative", variable, body, (point,)) if rate := meaning_of(term):
                 defined, slope = self._compiled(substitute(body, {variable: point})), self._compiled(rate)
                 return lambda: (defined(), slope())[1]
-        if meaning := meaning_of(term):
+        if op_of(term) not in MEANS and (meaning := meaning_of(term)):
             return self._compiled(meaning)
         raise Unknown(f"an integral over {op_of(term)} cannot be enclosed")
 

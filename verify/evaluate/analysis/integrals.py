@@ -13,12 +13,13 @@ from verify.evaluate.analysis.estimates import by_entries, quadrature
 from verify.evaluate.analysis.exact import Exacts
 from verify.evaluate.analysis.holomorphic import Integrand
 from verify.evaluate.analysis.pieces import Cutter, Piece
+from verify.evaluate.analysis.preparation import prepared
 from verify.evaluate.analysis.separation import separated
 from verify.evaluate.analysis.tails import Tail
 from verify.numbers import OverBudget, Undefined, Unknown, Value
 from verify.numbers.matrices import scalar
 from verify.operators import is_complex, is_infinite, is_scalar
-from verify.terms import Bind, Symbol, Term, apply, mentions, substitute
+from verify.terms import Symbol, Term, apply, mentions, substitute
 
 _FIRST_BITS, _LATER_BITS = 40, 90
 _FARTHEST = 2**200
@@ -28,8 +29,7 @@ _LOOSE = arb(2) ** -12
 
 def integral(term: Term, env: Env) -> Value:
     """An enclosure if one can be had, and otherwise an estimate."""
-    binder = env.specialise(term)
-    assert isinstance(binder, Bind)
+    binder, env = prepared(term, env)
     if not is_scalar(binder):
         return by_entries(binder, env)
     bits = _FIRST_BITS if ctx.prec <= 128 else _LATER_BITS

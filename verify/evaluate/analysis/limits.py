@@ -12,6 +12,7 @@ from verify.evaluate.analysis.divergence import Infinite, concluded, direction, 
 from verify.evaluate.analysis.estimates import by_entries, extrapolation
 from verify.evaluate.analysis.exact import Exacts
 from verify.evaluate.analysis.expansions import Expansion, TooShort
+from verify.evaluate.analysis.preparation import prepared, spender
 from verify.evaluate.analysis.scales import Constant, Scales
 from verify.numbers import OverBudget, Undefined, Unknown, Value
 from verify.numbers.matrices import scalar
@@ -26,8 +27,7 @@ class _Absent(Undefined):
 
 def limit(term: Term, env: Env) -> Value:
     """An enclosure if one can be had, and otherwise an estimate."""
-    binder = env.specialise(term)
-    assert isinstance(binder, Bind)
+    binder, env = prepared(term, env)
     if not is_scalar(binder):
         return by_entries(binder, env)
     x, (point, side) = binder.variable, binder.args
@@ -72,7 +72,7 @@ def _agreed(left: Constant, right: Constant, ground: Exacts, env: Env) -> acb:
 def _one_sided(body: Term, x: Symbol, ground: Exacts, env: Env) -> Constant:
     """An exact constant, or else a ball that is infinite or an estimate."""
     try:
-        for expander in attempts(x, ground, env.spend):
+        for expander in attempts(x, ground, spender(env)):
             with suppress(TooShort):
                 try:
                     expansion = expander.expand(body)
@@ -100,7 +100,9 @@ def limit_of(expansion: Expansion, scales: Scales, is_continuous: bool) -> Const
     if len(leading) == 1 and leading[0].frequency == 0 and scales.growth(leading[0].scale) > 0:
         if heading := scales.ground.sign(leading[0].coefficient):
             raise Infinite(heading)
-    elif is_continuous and all(isinstance(part.frequency, fmpq) and part.scale == leading[0].scale for part in leading):
+    elif is_continuous and all(
+        isinstance(part.frequency, int | fmpq) and part.scale == leading[0].scale for part in leading
+    ):
         if any(part.frequency != 0 and scales.ground.is_nonzero(part.coefficient) for part in leading):
             is_bounded = scales.growth(leading[0].scale) == 0
             if is_bounded or all(part.frequency != 0 for part in leading):

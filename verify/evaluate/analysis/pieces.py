@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from verify.evaluate.analysis.asymptotics import RELATION_SIGNS
+from verify.evaluate.analysis.asymptotics import MEANS, RELATION_SIGNS
 from verify.evaluate.analysis.exact import Exacts
 from verify.evaluate.analysis.scales import Constant
 from verify.operators import is_complex, is_infinite, is_scalar
@@ -43,7 +43,7 @@ class Cutter:
         return [Piece(self._resolved(body, _between(a, b)), a, b) for a, b in pairwise(ends) if self.order(a, b)]
 
     def _criticals(self, term: Term) -> Iterator[Term]:
-        if not isinstance(term, Apply) or self.variable not in term.free:
+        if not isinstance(term, Apply) or self.variable not in term.free or term.op in MEANS:
             return
         if term.op in ("abs", "sign", "log", "sqrt", "root") or (term.op == "pow" and not _is_natural(term.args[1])):
             yield from _factors(term.args[0])
@@ -55,7 +55,7 @@ class Cutter:
             yield from self._criticals(arg)
 
     def _resolved(self, term: Term, sample: Term) -> Term:
-        if not isinstance(term, Apply) or self.variable not in term.free:
+        if not isinstance(term, Apply) or self.variable not in term.free or term.op in MEANS:
             return term
         args = [self._resolved(arg, sample) for arg in term.args]
         if term.op in ("abs", "sign") and (sign := self._sign(term.args[0], sample)) is not None:

@@ -8,12 +8,12 @@ from flint import acb, arb, fmpq
 
 from verify.terms import Term
 
-Constant: TypeAlias = Any  # an fmpq if it is rational, or else a ground's own number, with + - * and a hash
+Constant: TypeAlias = Any  # an fmpq or int if it is rational, or else a ground's own number, with + - * and a hash
 Base: TypeAlias = "int | Scale"  # 0 is x, 1 is log x, and so on; a scale stands for its exponential
 Scale: TypeAlias = "tuple[tuple[Base, Constant], ...]"  # bases with their real exponents, the fastest base first
 
 UNIT: Scale = ()
-LINEAR: Scale = ((0, fmpq(1)),)
+LINEAR: Scale = ((0, 1),)
 
 
 class Ground(Protocol):
@@ -36,8 +36,13 @@ class TooNear(Exception):
     """The expansion may well hold, but only from further out."""
 
 
+def plain(constant: Constant) -> Constant:
+    """A whole number as an `int`, which is far quicker to hash. Exponents and frequencies are kept so."""
+    return int(constant.p) if isinstance(constant, fmpq) and constant.q == 1 else constant
+
+
 def logarithm(base: Base) -> Scale:
-    return ((base + 1, fmpq(1)),) if isinstance(base, int) else base
+    return ((base + 1, 1),) if isinstance(base, int) else base
 
 
 def exponential(scale: Scale) -> Base:
@@ -49,7 +54,7 @@ def exponential(scale: Scale) -> Base:
 
 
 def raised(scale: Scale, power: Constant) -> Scale:
-    return UNIT if power == 0 else tuple((base, exponent * power) for base, exponent in scale)
+    return UNIT if power == 0 else tuple((base, plain(exponent * power)) for base, exponent in scale)
 
 
 class Scales:
@@ -65,7 +70,7 @@ class Scales:
         if not first or not second:
             return first or second
         if len(first) == len(second) == 1 and first[0][0] == second[0][0]:
-            exponent = first[0][1] + second[0][1]
+            exponent = plain(first[0][1] + second[0][1])
             return UNIT if exponent == 0 else ((first[0][0], exponent),)
         if (first, second) not in self._products:
             order = self._compare_bases(first[0][0], second[0][0])
@@ -86,7 +91,13 @@ class Scales:
         return next((sign for _, exponent in scale if (sign := self.ground.sign(exponent))), 0)
 
     def compare(self, first: Scale, second: Scale) -> int:
-        return 0 if first == second else self.growth(self.quotient(first, second))
+        if first == second:
+            return 0
+        if len(first) == len(second) == 1 and first[0][0] == second[0][0]:
+            return self.ground.sign(first[0][1] + -second[0][1])
+        if first and second and first[0] == second[0]:
+            return self.compare(first[1:], second[1:])
+        return self.growth(self.quotient(first, second))
 
     def _compare_bases(self, first: Base, second: Base) -> int:
         if isinstance(first, int) and isinstance(second, int):

@@ -5,9 +5,10 @@ from itertools import product
 from math import prod
 
 from verify.evaluate import Env, value
+from verify.evaluate.analysis.asymptotics import MEANS
 from verify.numbers import Undefined, Unknown
 from verify.operators import is_infinite, is_scalar
-from verify.terms import ONE, Apply, Bind, Number, Symbol, Term, apply
+from verify.terms import ONE, Apply, Bind, Number, Symbol, Term, apply, op_of
 
 Pair = tuple[Term, Term]  # a factor that is free of the inner variable, and one that is free of the outer
 
@@ -16,7 +17,7 @@ _MAX_PAIRS = 16
 
 def separated(term: Term, outer: Symbol, env: Env) -> Term:
     """An equal term, in which the inner integrals and series depend on `outer` only where that cannot be helped."""
-    if outer not in term.free:
+    if outer not in term.free or op_of(term) in MEANS:
         return term
     if isinstance(term, Apply):
         return Apply(term.op, tuple(separated(arg, outer, env) for arg in term.args))

@@ -13,13 +13,14 @@ from verify.evaluate import Env, value
 from verify.evaluate.analysis.divergence import concluded, direction, plus
 from verify.evaluate.analysis.estimates import by_entries, extrapolation
 from verify.evaluate.analysis.exact import Exacts
+from verify.evaluate.analysis.preparation import prepared
 from verify.evaluate.analysis.separation import separated
 from verify.evaluate.analysis.tails import SeriesTail
 from verify.numbers import OverBudget, Undefined, Unknown, Value
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import integer
 from verify.operators import is_infinite, is_scalar
-from verify.terms import INFINITY, Bind, Symbol, Term, apply, substitute
+from verify.terms import INFINITY, Symbol, Term, apply, substitute
 
 _LEAST_TERMS, _MOST_TERMS = 16, 4096
 _FIRST_BITS, _LATER_BITS = 40, 340
@@ -27,8 +28,7 @@ _FIRST_BITS, _LATER_BITS = 40, 340
 
 def infinite(term: Term, env: Env) -> Value:
     """An enclosure if one can be had, and otherwise an estimate."""
-    binder = env.specialise(term)
-    assert isinstance(binder, Bind)
+    binder, env = prepared(term, env)
     if not is_scalar(binder):
         if binder.op == "product":
             raise Unknown("a long product of matrices cannot be evaluated")
@@ -70,8 +70,13 @@ class _Run:
         return acb(0) if direction(tail) < 0 else head * tail.exp()
 
     def _direct(self, start: int, stop: int) -> acb:
-        terms = (acb(scalar(value(self.body, self.env.bound(self.variable, fmpq(k))))) for k in range(start, stop))
+        terms = map(self._term, range(start, stop))
         return sum(terms, acb(0)) if self.is_sum else prod(terms, start=acb(1))
+
+    def _term(self, index: int) -> acb:
+        # Exact factorials and powers grow with the index, and so does the time that they take.
+        self.env.spend(2 + min(abs(index), 20_000) // 32)
+        return acb(scalar(value(self.body, self.env.bound(self.variable, fmpq(index)))))
 
     def _tail(self, low: int, high: int | None) -> tuple[int, acb]:
         body = self.body if self.is_sum else apply("log", self.body)

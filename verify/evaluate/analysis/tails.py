@@ -13,6 +13,7 @@ from verify.evaluate.analysis.asymptotics import LENGTHS, Expander
 from verify.evaluate.analysis.divergence import infinity
 from verify.evaluate.analysis.exact import Exacts
 from verify.evaluate.analysis.expansions import Expansion, Part, TooShort
+from verify.evaluate.analysis.preparation import spender
 from verify.evaluate.analysis.scales import LINEAR, Constant, Scale, Scales, TooNear, raised
 from verify.numbers import Undefined, Unknown
 from verify.terms import PI, Symbol, Term
@@ -28,7 +29,7 @@ class _Shape(NamedTuple):
 
 def _shape(scale: Scale) -> _Shape | None:
     exponents = dict(scale)
-    shape = _Shape(*(exponents.pop(base, fmpq(0)) for base in (LINEAR, 0, 1)))
+    shape = _Shape(*(exponents.pop(base, 0) for base in (LINEAR, 0, 1)))
     return None if exponents else shape
 
 
@@ -56,7 +57,9 @@ class Tail:
     def _expansion(self, least: int, most: int, length: int) -> tuple[int, Expansion]:
         for start in _starts(least, most):
             with suppress(TooNear):
-                return start, Expander(self.variable, self.ground, length, arb(start), self.env.spend).expand(self.body)
+                return start, Expander(self.variable, self.ground, length, arb(start), spender(self.env)).expand(
+                    self.body
+                )
         raise Unknown("the tail begins too far out to be bounded")
 
     def _settled(self, expansion: Expansion, start: int, most: int, bits: int) -> tuple[int, acb]:
@@ -89,7 +92,7 @@ class Tail:
 
     def _total_bound(self, pieces: Sequence[tuple[Scale, arb]], start: int) -> arb:
         scales = Scales(self.ground, arb(start))
-        self.env.spend(len(pieces))
+        self.env.spend(30 * len(pieces))
         try:
             if all(self._is_integrable(scale) for scale, _ in pieces):
                 return sum((size * self._bound(scale, scales, start) for scale, size in pieces), arb(0)).upper()
@@ -128,7 +131,7 @@ class Tail:
         return self.ground.ball(rate) + acb(0, 1) * self.ground.ball(part.frequency)
 
     def _closed_form(self, part: Part, start: int) -> acb:
-        self.env.spend(20)
+        self.env.spend(ctx.prec // 4)
         if part.frequency == 0:
             return acb(self._bound(part.scale, self.scales, start))
         power = self.ground.ball(dict(part.scale).get(0, fmpq(0)))
@@ -182,17 +185,17 @@ class SeriesTail(Tail):
         shape = _shape(part.scale)
         if shape is None or shape.logs == 0:
             return shape is not None
-        is_whole = isinstance(shape.logs, fmpq) and shape.logs.q == 1 and 0 < shape.logs < ctx.cap
+        is_whole = isinstance(shape.logs, int) and 0 < shape.logs < ctx.cap
         return bool(is_whole and shape.rate == 0 and part.frequency == 0)
 
     def _closed_form(self, part: Part, start: int) -> acb:
-        self.env.spend(100)
+        self.env.spend(ctx.prec)
         return self._from(part, start) - (0 if self.stop is None else self._from(part, self.stop))
 
     def _from(self, part: Part, start: int) -> acb:
         """The sum from there on, or its analytic continuation, which serves as well for the difference of two."""
         exponents = dict(part.scale)
-        power, logs = exponents.get(0, fmpq(0)), int(fmpq(exponents.get(1, 0)).p)
+        power, logs = exponents.get(0, fmpq(0)), exponents.get(1, 0)
         order = -self.ground.ball(power)
         if part.frequency != 0 or LINEAR in exponents:
             ratio = self._exponent(part)

@@ -110,6 +110,10 @@ def _guesses(shape: Shape, x: Symbol, scope: Simplifier) -> Iterator[Term]:
             case Apply("sin" | "cos" as op, (angle,)):
                 yield apply("cos" if op == "sin" else "sin", angle)
                 yield from (apply("tan", angle), apply("cot", angle))
+    for part in outer_parts(product(shape.powers)):
+        match part:
+            case Apply("sin", (angle,)):  # the square of a cosine is written with the sine
+                yield from (apply("tan", angle), apply("tan", angle) - angle, _log(apply("cos", angle)))
     yield from _of_roots(shape, x, scope)
 
 

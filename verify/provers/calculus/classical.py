@@ -18,8 +18,9 @@ _MAX_LOGS = 4
 class Entry(NamedTuple):
     name: str
     integrand: Term
-    positive: tuple[Term, ...]  # the entry holds where these are real and positive
+    positive: tuple[Term, ...]  # the entry holds where these and the next are real and positive
     value: Term
+    converging: tuple[Term, ...] = ()  # given the others, a real integral diverges unless these are positive
 
 
 def _exp(x: Term) -> Term:
@@ -64,8 +65,10 @@ class _Table:
             logarithm, at[parameter] = self.scope.simplify(apply("log", base)), power
             for _ in range(min(self.shape.whole_power_of(logarithm), _MAX_LOGS)):
                 integrand, value = integrand * logarithm, differentiate(value, parameter)
-        positive = tuple(substitute(part, at) for part in entry.positive)
-        return Entry(entry.name, substitute(integrand, at), positive, substitute(value, at))
+        positive, converging = (tuple(substitute(c, at) for c in side) for side in (entry.positive, entry.converging))
+        if integrand != entry.integrand:  # a logarithm may vanish at an end, and so help convergence
+            positive, converging = positive + converging, ()
+        return Entry(entry.name, substitute(integrand, at), positive, substitute(value, at), converging)
 
     def _monomial(self, term: Term) -> tuple[Term, Term] | None:
         """As c × x^r."""
@@ -92,7 +95,7 @@ class _Table:
                 comb(n, j) * prod(range(1, j, 2)) * variance ** (j // 2) * mean ** (n - j) for j in range(0, n + 1, 2)
             )
             value = apply("sqrt", PI / a) * _exp(b * b / (4 * a)) * moment
-            yield Entry("the Gaussian integral", x**n * _exp(b * x - a * x * x), (a,), value)
+            yield Entry("the Gaussian integral", x**n * _exp(b * x - a * x * x), (), value, (a,))
 
     def gamma(self) -> Iterator[Entry]:
         if self.others or not (found := self._monomial(-self.shape.exponent)):
@@ -100,7 +103,7 @@ class _Table:
         (b, r), s, x = found, self.p, self.x
         abs_r = r if self.scope.signs(r) == {1} else -r
         value = _gamma(s / r) / (b ** (s / r) * abs_r)
-        entry = Entry("the Gamma integral", x ** (s - 1) * _exp(-b * x**r), (_real_part(b), abs_r, s / r), value)
+        entry = Entry("the Gamma integral", x ** (s - 1) * _exp(-b * x**r), (abs_r,), value, (_real_part(b), s / r))
         yield self._with_logs(entry, (x, self.s))
 
     def beta(self) -> Iterator[Entry]:
@@ -112,7 +115,7 @@ class _Table:
         for r, power in candidates:
             rest = 1 - x**r
             value = _gamma(p / r) * _gamma(q) / (_gamma(p / r + q) * r)
-            entry = Entry("the Beta integral", x ** (p - 1) * rest ** (q - 1), (r, p, q), value)
+            entry = Entry("the Beta integral", x ** (p - 1) * rest ** (q - 1), (r,), value, (p, q))
             yield self._with_logs(entry, (x, self.s), (rest, power + 1))
 
     def beta_prime(self) -> Iterator[Entry]:
@@ -120,7 +123,7 @@ class _Table:
             if found := self._binomial(base):
                 (c, d, r), s, q = found, self.p, -power
                 value = c**power * (c / d) ** (s / r) * _gamma(s / r) * _gamma(q - s / r) / (_gamma(q) * r)
-                entry = Entry("the Beta integral", self.x ** (s - 1) * base**power, (c, d, r, s, q - s / r), value)
+                entry = Entry("the Beta integral", self.x ** (s - 1) * base**power, (c, d, r), value, (s, q - s / r))
                 yield self._with_logs(entry, (self.x, self.s))
 
     def planck(self) -> Iterator[Entry]:

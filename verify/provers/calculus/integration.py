@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
+from math import ceil, floor
 
 from verify.operators import is_complex, is_infinite
 from verify.provers.calculus.antiderivatives import antiderivative, as_exponentials
@@ -10,11 +12,24 @@ from verify.provers.calculus.classical import entries
 from verify.provers.calculus.fundamental import by_antiderivative, constants_are_defined, interior
 from verify.provers.calculus.shapes import Shape, constant_ratio, shape_of
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import affine, at, depends_on, in_order, is_defined, of, outer_parts, over, total
+from verify.provers.sums.ranges import (
+    affine,
+    at,
+    depends_on,
+    in_order,
+    is_defined,
+    is_finite,
+    of,
+    outer_parts,
+    over,
+    replaced,
+    total,
+)
 from verify.provers.sums.switches import switches
-from verify.terms import INFINITY, ONE, TRUE, ZERO, Apply, Bind, Term, apply, op_of
+from verify.terms import INFINITY, ONE, PI, TRUE, ZERO, Apply, Bind, Term, apply, op_of, substitute
 
 _MAX_CHANGES = 3
+_MAX_HALF_WAVES = 17
 _ELEMENTARY = "add mul div neg pow exp log sin cos arcsin arctan erf abs call partial".split()  # noqa: SIM905
 
 
@@ -67,7 +82,8 @@ def _of_piece(binder: Bind, simplifier: Simplifier, changes: int) -> Term | None
 
 def _by_table(binder: Bind, shape: Shape, simplifier: Simplifier) -> Term | None:
     x, scope = binder.variable, interior(binder, simplifier)
-    for name, integrand, positive, value in entries(shape, x, binder.args, scope):
+    for name, integrand, needed, value, converging in entries(shape, x, binder.args, scope):
+        positive = (*needed, *converging)
         if any(map(is_complex, positive)) or not all(simplifier.holds(apply("gt", part, 0)) for part in positive):
             continue
         if (ratio := constant_ratio(binder.body, integrand, x, scope)) and constants_are_defined(
@@ -109,9 +125,10 @@ def _changed(binder: Bind, shape: Shape, simplifier: Simplifier) -> Iterator[lis
 
     if not in_order(low, high, simplifier, "lt"):
         return
+    has_waves = any(op_of(part) in ("sin", "cos") and x in part.free for part in outer_parts(binder.body))
     if low == -INFINITY and high == INFINITY:
         quadratic = simplifier.coefficients(shape.exponent, x)
-        if quadratic and len(quadratic) == 3 and any(op_of(base) in ("sin", "cos") for base in shape.powers):
+        if quadratic and len(quadratic) == 3 and has_waves:
             yield [of(binder, as_exponentials(binder.body, x))]
         centre = _centre(shape, binder, simplifier)
         yield [moved(centre + side * x, ONE, ZERO, INFINITY) for side in (-1, 1)]
@@ -119,7 +136,7 @@ def _changed(binder: Bind, shape: Shape, simplifier: Simplifier) -> Iterator[lis
         yield [moved(high - x, ONE, ZERO, INFINITY)]
     elif high == INFINITY and low != ZERO:
         yield [moved(low + x, ONE, ZERO, INFINITY)]
-    elif high != INFINITY and (low, high) != (ZERO, ONE) and not any(op_of(b) in ("sin", "cos") for b in shape.powers):
+    elif high != INFINITY and (low, high) != (ZERO, ONE) and not has_waves:
         yield [moved(low + (high - low) * x, high - low, ZERO, ONE)]
     if (
         low == ZERO
@@ -127,6 +144,12 @@ def _changed(binder: Bind, shape: Shape, simplifier: Simplifier) -> Iterator[lis
         and any(op_of(part) == "log" and x in part.free for part in outer_parts(binder.body))
     ):
         yield [moved(apply("exp", -x), apply("exp", -x), ZERO if high == ONE else -INFINITY, INFINITY)]
+    if simplifier.number(high / PI) == 2 and low == ZERO and has_waves:
+        yield [over(binder, ZERO, PI), moved(2 * PI - x, ONE, ZERO, PI)]
+    elif is_finite(binder) and has_waves and in_order(-PI, low, simplifier) and in_order(high, PI, simplifier):
+        edges = {simplifier.simplify(-PI): -INFINITY, PI: INFINITY}
+        ends = (edges.get(end) or simplifier.simplify(apply("tan", end / 2)) for end in binder.args)
+        yield [moved(2 * apply("arctan", x), 2 / (1 + x * x), *ends)]
     for speed in _speeds(shape, binder, simplifier):
         ends = (
             ZERO if end == -INFINITY else end if end == INFINITY else apply("exp", speed * end) for end in binder.args
@@ -184,11 +207,32 @@ def _frullani(binder: Bind, simplifier: Simplifier) -> Term | None:
     return -total(logs)
 
 
+def _half_waves(binder: Bind, simplifier: Simplifier) -> Term | None:
+    """The absolute value of a sine or cosine, over a range that is a known number of its periods long."""
+    for part in outer_parts(binder.body) if is_finite(binder) else ():
+        match part:
+            case Apply("abs", (Apply("sin" | "cos" as op, (angle,)) as wave,)) if not is_complex(angle):
+                turns = angle / PI + (ONE / 2 if op == "cos" else ZERO)  # the wave is sin(π × turns)
+                line = affine(turns, binder.variable, simplifier)
+                first, last = (simplifier.number(substitute(turns, {binder.variable: end})) for end in binder.args)
+                if not line or first is None or last is None or not first < last < first + _MAX_HALF_WAVES:
+                    continue
+                stops = [first, *range(floor(first) + 1, ceil(last)), last]
+                signed = [of(binder, replaced(binder.body, {part: side * wave})) for side in (1, -1)]
+                return total(
+                    over(signed[floor(start) % 2], (start - line[1]) / line[0], (stop - line[1]) / line[0])
+                    for start, stop in pairwise(stops)
+                )
+    return None
+
+
 def cut_range(binder: Bind, simplifier: Simplifier) -> Term | None:
     """At a point where a condition, an absolute value or a maximum in the body switches."""
     low, high = binder.args
     if not in_order(low, high, simplifier):
         return -over(binder, high, low) if in_order(high, low, simplifier, "lt") else None
+    if halves := _half_waves(binder, simplifier):
+        return halves
     for point, before, _, after in switches(binder, simplifier):
         if before == after:
             return after

@@ -15,8 +15,8 @@ from verify.numbers import Undefined, Unknown
 from verify.numbers.scalars import fraction, rational
 from verify.operators import is_complex, is_infinite
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import is_defined
-from verify.terms import INFINITY, TRUE, Kind, Number, Symbol, Term, apply, substitute
+from verify.provers.sums.ranges import is_defined, product
+from verify.terms import INFINITY, TRUE, Apply, Kind, Number, Symbol, Term, apply, substitute
 
 _MAX_SPLITS = 2
 
@@ -72,6 +72,9 @@ class _Formulas:
             raise Unknown("a complex constant has no sign")
         if len(signs := self.simplifier.signs(constant.term)) == 1:
             return min(signs)
+        match self.simplifier.factors(constant.term):
+            case [*others, (Apply("log", (x,)), 1)] if all(isinstance(factor, Number) for factor, _ in others):
+                return self.sign(self.constant(product([*(factor for factor, _ in others), x - 1])))
         for sign, relation in ((1, "gt"), (-1, "lt"), (0, "eq")):
             if sign in signs and self.simplifier.holds(apply(relation, constant.term, 0)):
                 return sign

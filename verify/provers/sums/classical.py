@@ -9,12 +9,13 @@ from math import factorial
 from flint import fmpq
 
 from verify.numbers.scalars import fraction
+from verify.operators import differentiate, is_complex
 from verify.provers.calculus.fractions import partial_fractions
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.hypergeometric import Gamma, Hypergeometric
-from verify.provers.sums.ranges import affine, in_order, is_defined, product, total
+from verify.provers.sums.hypergeometric import Gamma, Hypergeometric, hypergeometric
+from verify.provers.sums.ranges import affine, at, in_order, is_defined, product, total
 from verify.provers.sums.telescoping import is_small
-from verify.terms import INFINITY, ONE, PI, ZERO, Bind, Number, Term, apply, as_term, substitute
+from verify.terms import INFINITY, ONE, PI, ZERO, Apply, Bind, Number, Term, apply, as_term, children, op_of, substitute
 
 _MAX_OFFSET = 8
 
@@ -130,6 +131,36 @@ def zeta(order: int) -> Term:
     if order % 2:
         return apply("zeta", order)
     return fraction(abs(fmpq.bernoulli(order)) * 2 ** (order - 1) / factorial(order)) * PI**order
+
+
+def named_series(binder: Bind, simplifier: Simplifier) -> Term | None:
+    """Those with a real parameter in a place where Gosper's algorithm needs an integer."""
+    k, inside, start = binder.variable, simplifier.inside(binder), simplifier.number(binder.args[0])
+    if binder.args[1] != INFINITY or start not in range(_MAX_OFFSET):
+        return None
+    for atom in inside.atoms(binder.body):
+        match atom:
+            case Apply("pow", (base, power)) if base == k and k not in power.free and start > 0:
+                order = (
+                    inside.simplify(-k * differentiate(binder.body, k) / binder.body)
+                    if _is_power(binder, inside)
+                    else k
+                )
+                if k not in order.free and not is_complex(order) and simplifier.holds(apply("gt", order, 1)):
+                    simplifier.uses("the values of zeta")
+                    return at(binder, 1) * apply("zeta", order) - total(at(binder, j) for j in range(1, int(start)))
+            case Apply("binomial", (top, low)) if low == k and k not in top.free:
+                rest = hypergeometric(inside.simplify(binder.body / atom), k, inside)
+                if rest and not rest.gammas and k not in rest.rational.free and is_small(rest.rate, simplifier):
+                    if is_defined(first := at(binder, 0), simplifier) and not is_complex(binder):
+                        simplifier.uses("the binomial series")
+                        return first * (1 + rest.rate) ** top - total(at(binder, j) for j in range(int(start)))
+    return None
+
+
+def _is_power(binder: Bind, inside: Simplifier) -> bool:
+    k = binder.variable
+    return all(atom == k or (op_of(atom) == "pow" and children(atom)[0] == k) for atom in inside.atoms(binder.body))
 
 
 def rational_series(binder: Bind, simplifier: Simplifier) -> Term | None:

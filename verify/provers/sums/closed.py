@@ -8,7 +8,7 @@ from flint import fmpq
 
 from verify.numbers.scalars import fraction
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.classical import entries, rational_series
+from verify.provers.sums.classical import entries, named_series, rational_series
 from verify.provers.sums.gosper import MAX_DEGREE
 from verify.provers.sums.hypergeometric import hypergeometric
 from verify.provers.sums.ranges import (
@@ -37,7 +37,11 @@ def closed_form(binder: Bind, simplifier: Simplifier) -> Term | None:
     if polynomial is not None:
         is_safe = has_terms(binder, simplifier) or all(is_defined(part, simplifier) for part in polynomial)
         return _faulhaber(polynomial, binder, simplifier) if is_finite(binder) and is_safe else None
-    return _hypergeometric(binder, simplifier) or _by_cases_on_a_base(binder, simplifier)
+    return (
+        named_series(binder, simplifier)
+        or _hypergeometric(binder, simplifier)
+        or _by_cases_on_a_base(binder, simplifier)
+    )
 
 
 def _faulhaber(polynomial: list[Term], binder: Bind, simplifier: Simplifier) -> Term | None:

@@ -10,16 +10,30 @@ from functools import partial
 from typing import NamedTuple
 
 from verify.evidence.proof import Proof
-from verify.operators import ORDERS, is_complex, is_scalar, plain
-from verify.provers import prove_goal
+from verify.operators import ORDERS, is_complex, is_infinite, is_scalar, plain
 from verify.provers.algebra.scopes import definedness
+from verify.provers.calculus.limits import limit_at
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import aligned
+from verify.provers.sums.lemmas import WITNESS
 from verify.provers.sums.linearity import gathered
-from verify.provers.sums.ranges import affine, at, is_defined, needed_parts, of, outer_binders, outer_parts
+from verify.provers.sums.ranges import (
+    affine,
+    at,
+    is_defined,
+    needed_parts,
+    of,
+    outer_binders,
+    outer_parts,
+    over,
+    replaced,
+)
+from verify.provers.sums.subgoals import follows, is_plausible
 from verify.provers.sums.telescoping import telescoped
 from verify.terms import (
+    INFINITY,
     ONE,
+    ZERO,
     Apply,
     Bind,
     Kind,
@@ -29,6 +43,7 @@ from verify.terms import (
     apply,
     as_term,
     children,
+    mentions,
     op_of,
     substitute,
     subterms,
@@ -51,23 +66,32 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
         return None
     small, large = claim.args if claim.op in ("lt", "le") else claim.args[::-1]
     relation = {"eq": "eq", "lt": "gt", "gt": "gt"}.get(claim.op, "ge")
-    for gap in dict.fromkeys([simplifier.simplify(large - small), large - small]):
-        for n in _counters(gap):
-            induction = _Induction(gap, relation, n, m, simplifier)
-            if base := simplifier.work.attempt(induction.base_that_works):
+    gaps = [simplifier.simplify(large - small), large - small]
+    if m.name != _INDEX and not mentions(gaps[0], "sum", "product"):
+        return None  # a second induction is worth its cost only for a double sum
+    for n in _counters(gaps[0]) or _counters(gaps[1]):
+        inductions = [_Induction(gap, relation, n, m, simplifier) for gap in gaps]
+        if simplifier.work.attempt(inductions[0].descends, 0.6):
+            return Proof("", f"The gap between the sides is monotone in {plain(n)}, and its limit has the right sign.")
+        for base in inductions[0].bases():
+            chosen = next((induction for induction in inductions if induction.is_defined_from(base)), None)
+            if chosen and simplifier.work.attempt(partial(chosen.ascends, base), 0.9):
                 return Proof("", f"By induction on {plain(n)}, from {plain(base)}.")
     return None
 
 
 def _counters(gap: Term) -> list[Symbol]:
     """Integers in upper limits first, then those in exponents and factorials."""
-    limits = [part.args[1] for part in subterms(gap) if isinstance(part, Bind) and part.op in ("sum", "product")]
-    arguments = [children(part)[-1] for part in outer_parts(gap) if op_of(part) in (*_RECURRING[2:], "factorial")]
+    binders = [part for part in subterms(gap) if isinstance(part, Bind) and part.op in ("sum", "product")]
+    limits = [binder.args[binder.args[1] != INFINITY] for binder in binders]
+    arguments = [
+        children(part)[-1] for part in outer_parts(gap) if op_of(part) in (*_RECURRING[2:], "factorial", "polygamma")
+    ]
     symbols = (symbol for term in (*limits, *arguments) for symbol in sorted(term.free & gap.free, key=hash))
     is_counter = (
         s for s in symbols if s.kind in (Kind.NATURAL, Kind.INTEGER) and is_scalar(s) and not s.role and not s.random
     )
-    return list(dict.fromkeys(is_counter))[:2]
+    return [symbol for symbol in dict.fromkeys(is_counter) if not symbol.name.startswith(WITNESS)][:2]
 
 
 def _generalised(term: Term, n: Symbol, m: Symbol) -> Term:
@@ -89,16 +113,45 @@ class _Induction(NamedTuple):
     def at(self, point: Term) -> Term:
         return substitute(_generalised(self.gap, self.n, self.m), {self.m: point})
 
-    def base_that_works(self) -> Term | None:
-        for base in self._bases():
-            scope = self.simplifier.assuming(apply("le", base, self.m), apply("le", self.m, self.n))
-            if not is_defined(self.at(self.m), scope, self._is_inherited):
-                continue
-            if self._holds(self.at(base), self.simplifier) and self._step(scope.assuming(apply("lt", self.m, self.n))):
-                return base
-        return None
+    def _between(self, base: Term) -> Simplifier:
+        return self.simplifier.assuming(apply("le", base, self.m), apply("le", self.m, self.n))
 
-    def _bases(self) -> Iterator[Term]:
+    def is_defined_from(self, base: Term) -> bool:
+        return is_defined(self.at(self.m), self._between(base), self._is_inherited)
+
+    def ascends(self, base: Term) -> bool:
+        scope = self._between(base).assuming(apply("lt", self.m, self.n))
+        return self._holds(self.at(base), self.simplifier) and self._step(scope)
+
+    def descends(self) -> bool:
+        """Downward from infinity, where a tail vanishes and a partial sum is the whole series."""
+        m, simplifier = self.m, self.simplifier
+        now, scope = self.at(m), simplifier.assuming(apply("le", self.n, m))
+        if self.relation == "eq" or mentions(now, "entry", "member", "call") or not mentions(now, "sum", "polygamma"):
+            return False
+        ends: dict[Term, Term] = {}
+        for part in outer_binders(now, "sum"):
+            if m not in part.body.free and part in needed_parts(now):
+                low, high = (not is_infinite(end) and simplifier.number(end - m) is not None for end in part.args)
+                if low and part.args[1] == INFINITY:
+                    ends[part] = ZERO
+                elif high and m not in part.args[0].free:
+                    ends[part] = simplifier.simplify(over(part, part.args[0], INFINITY))
+        final = replaced(now, ends)
+        pieces = scope.summands(now, lambda atom: bool(outer_binders(atom, "sum")))
+        is_linear = all(rest == ONE or (rest in ends and m not in weight.free) for weight, rest in pieces)
+        if (
+            not is_linear
+            or outer_binders(final, "sum")
+            or not is_defined(now, scope, lambda part: ends.get(part) == ZERO)
+        ):
+            return False
+        if (limit := limit_at(final, m, INFINITY, 1, simplifier)) is None:
+            return False
+        (drop,) = aligned([scope.simplify(now - self.at(m + 1))], scope)
+        return self._holds(limit, simplifier, "ge") and self._holds(drop, scope)
+
+    def bases(self) -> Iterator[Term]:
         """Lower bounds of n, the greatest first."""
         for fact in self.simplifier.facts:
             if op_of(fact) in ORDERS and self.n in fact.free and all(map(is_scalar, children(fact))):
@@ -133,25 +186,27 @@ class _Induction(NamedTuple):
     def _holds(self, gap: Term, scope: Simplifier, relation: str = "") -> bool:
         if self.relation == "eq":
             return scope.is_zero(gap)
-        return bool(prove_goal(apply(relation or self.relation, gap, 0), scope))
+        return follows(apply(relation or self.relation, gap, 0), scope)
 
     def _step(self, scope: Simplifier) -> bool:
         written = self.at(self.m), self.at(self.m + 1)
         # Both are defined, so whatever they need may be assumed.
         scope = scope.in_case(*(fact for gap in written for fact in definedness(gap)[0]))
-        now, then = aligned([scope.simplify(gap) for gap in written], scope)
+        now, then = aligned([scope.simplify(_with_gammas(gap, scope)) for gap in written], scope)
         for factor in dict.fromkeys(self._factors(now, then, scope)):
             if not is_defined(factor, scope, lambda part: isinstance(part, Bind)):
                 continue
             if self.relation != "eq" and not scope.holds(apply(self.relation, factor, 0)):
                 continue
             change = scope.simplify(then - factor * now)
-            if scope.work.attempt(partial(self._is_settled, change, scope)):
+            if scope.work.attempt(partial(self._is_settled, change, scope), 0.8):
                 return True
         hypothesis = apply(self.relation, now, 0 * now)
         return self._holds(then, scope.in_case(hypothesis))
 
     def _is_settled(self, change: Term, scope: Simplifier) -> bool:
+        if self.relation == "eq" and change != ZERO and not is_plausible(apply("eq", change, 0 * change), scope):
+            return False
         if self._holds(change, scope, "ge"):
             return True
         # A double sum leaves single ones, which may need an induction of their own.
@@ -170,6 +225,16 @@ class _Induction(NamedTuple):
                 yield scope.simplify(after[0] / before[0])
         yield from _by_zeilberger(now, then, scope)
         yield ONE
+
+
+def _with_gammas(term: Term, scope: Simplifier) -> Term:
+    """Binomial coefficients as Gamma functions, whose steps the simplifier sees."""
+    values: dict[Term, Term] = {}
+    for part in needed_parts(term):
+        match part:
+            case Apply("binomial", (x, k)) if scope.signs(k + 1) == scope.signs(x - k + 1) == scope.signs(x + 1) == {1}:
+                values[part] = apply("gamma", x + 1) / (apply("gamma", k + 1) * apply("gamma", x - k + 1))
+    return replaced(term, values)
 
 
 def _by_zeilberger(now: Term, then: Term, scope: Simplifier) -> Iterator[Term]:

@@ -58,6 +58,14 @@ def _rising(binder: Bind, simplifier: Simplifier) -> Term | None:
     return None
 
 
+def sum_of_logs(binder: Bind, simplifier: Simplifier) -> Term | None:
+    match binder.body:
+        case Apply("log", (x,)) if is_finite(binder) and not is_complex(x):
+            whole = _rising(Bind("product", binder.variable, x, binder.args), simplifier)
+            return whole and apply("log", whole)
+    return None
+
+
 def log_of_product(term: Term, simplifier: Simplifier) -> Term | None:
     assert isinstance(term, Apply)
     (argument,) = term.args

@@ -8,9 +8,10 @@ from verify.operators import is_complex, is_scalar
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import aligned, reindexings
 from verify.provers.sums.closed import closed_form
+from verify.provers.sums.differences import by_partial_results, collapsed
 from verify.provers.sums.linearity import gathered, split
 from verify.provers.sums.nesting import reindexed, reordered
-from verify.provers.sums.products import exp_of_logs, factored, log_of_product
+from verify.provers.sums.products import exp_of_logs, factored, log_of_product, sum_of_logs
 from verify.provers.sums.ranges import (
     at,
     depends_on,
@@ -41,7 +42,8 @@ def _written_out(binder: Bind, most: int, simplifier: Simplifier) -> Term | None
 
 def _early(term: Term, simplifier: Simplifier) -> Term | None:
     assert isinstance(term, Bind)
-    return _written_out(term, _SHORT, simplifier)
+    is_scalar_sum = term.op == "sum" and is_scalar(term)
+    return _written_out(term, _SHORT, simplifier) or (collapsed(term, simplifier) if is_scalar_sum else None)
 
 
 def _sum(term: Term, simplifier: Simplifier) -> Term | None:
@@ -54,6 +56,7 @@ def _sum(term: Term, simplifier: Simplifier) -> Term | None:
         or reordered(term, simplifier)
         or (reindexed(term, simplifier) if is_finite(term) else None)
         or closed_form(term, simplifier)
+        or sum_of_logs(term, simplifier)
         or _written_out(term, _LONG, simplifier)
     )
 
@@ -61,7 +64,7 @@ def _sum(term: Term, simplifier: Simplifier) -> Term | None:
 def _product(term: Term, simplifier: Simplifier) -> Term | None:
     assert isinstance(term, Bind)
     if not is_scalar(term) or not is_finite(term):
-        return None
+        return by_partial_results(term, simplifier) if is_scalar(term) else None
     return (
         factored(term, simplifier)
         or cut_range(term, simplifier)
@@ -132,7 +135,8 @@ def _cancels(term: Term, simplifier: Simplifier) -> bool:
     for binder in merged:
         inside = simplifier.inside(binder)
         if not inside.is_zero(body := inside.simplify(binder.body)):
-            if (value := closed_form(of(binder, body), simplifier)) is None:
+            whole = of(binder, body)
+            if (value := closed_form(whole, simplifier) or by_partial_results(whole, simplifier)) is None:
                 return False
             rest += value
     return bool(merged) and simplifier.is_zero(rest)

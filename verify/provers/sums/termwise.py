@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations_with_replacement, permutations
+from functools import partial
+from itertools import permutations
 
 from verify.evidence.proof import Proof
 from verify.operators import ORDERS, NotDifferentiable, differentiate, is_complex, is_scalar
@@ -13,8 +14,10 @@ from verify.provers.calculus.fundamental import interior
 from verify.provers.simplifier import Simplifier
 from verify.provers.splitting import by_cases
 from verify.provers.sums.alignment import aligned
+from verify.provers.sums.lemmas import lemmas
 from verify.provers.sums.linearity import gathered
 from verify.provers.sums.ranges import (
+    affine,
     at,
     count,
     has_terms,
@@ -27,12 +30,12 @@ from verify.provers.sums.ranges import (
     replaced,
     total,
 )
-from verify.terms import ONE, ZERO, Apply, Bind, Kind, Symbol, Term, apply, bind, op_of, substitute
+from verify.provers.sums.subgoals import follows
+from verify.terms import ONE, ZERO, Apply, Bind, Symbol, Term, apply, children, mentions, op_of, substitute
 
 _LINEAR = ("sum", "integral")
 _INDEX = r"\#t"
 _MAX_NESTING = 3
-_MAX_ATOMS = 5
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
@@ -41,16 +44,25 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
     if any(map(is_complex, claim.args)) or len(simplifier.fresh(Symbol(_INDEX)).name) >= len(_INDEX) + _MAX_NESTING:
         return None
     small, large = claim.args if claim.op in ("lt", "le") else claim.args[::-1]
-    gap, relation = large - small, "gt" if claim.op in ("lt", "gt") else "ge"
-    attempt = simplifier.work.attempt
-    if attempt(lambda: _as_written(gap, relation, simplifier), 0.3) or attempt(
-        lambda: _in_each_case(gap, relation, simplifier)
-    ):
-        return Proof("", "The bound holds term by term.")
-    facts = [*_cauchy_schwarz(gap, simplifier), *_extremes(gap, simplifier)]
-    if facts and (scope := simplifier.assuming(*facts)) is not simplifier and (proof := prove_goal(claim, scope)):
-        return replace(proof, certificate={})
+    relation = "gt" if claim.op in ("lt", "gt") else "ge"
+    for gap in (large - small, *_restated(small, large, simplifier)):
+        for test in (_as_written, _in_each_case):
+            if simplifier.work.attempt(partial(test, gap, relation, simplifier), 0.8):
+                return Proof("", "The bound holds term by term.")
+    facts = [*lemmas(large - small, simplifier)]
+    if facts and (scope := simplifier.assuming(*facts)) is not simplifier and prove_goal(claim, scope):
+        return Proof("", "It follows from the usual bounds on the sums and maxima in it.")
     return None
+
+
+def _restated(small: Term, large: Term, simplifier: Simplifier) -> Iterator[Term]:
+    """Gaps of the same sign, with a product made a sum, or a sum taken out of a logarithm."""
+    if mentions(large - small, "product") and simplifier.signs(small) == simplifier.signs(large) == {1}:
+        yield apply("log", large) - apply("log", small)
+    logs = [atom for atom in simplifier.atoms(large - small) if op_of(atom) == "log" and outer_binders(atom, *_LINEAR)]
+    if len(logs) == 1 and (line := affine(large - small, logs[0], simplifier)) and not outer_binders(line[1], *_LINEAR):
+        if (signs := simplifier.signs(line[0])) in ({1}, {-1}):
+            yield min(signs) * (children(logs[0])[0] - apply("exp", -line[1] / line[0]))
 
 
 def _as_written(gap: Term, relation: str, simplifier: Simplifier) -> bool:
@@ -72,13 +84,15 @@ def _as_written(gap: Term, relation: str, simplifier: Simplifier) -> bool:
 
 
 def _in_each_case(gap: Term, relation: str, simplifier: Simplifier) -> bool:
-    (gap,) = aligned([simplifier.simplify(gap)], simplifier)
+    simple = simplifier.simplify(gap)
+    (gap,) = aligned([simple], simplifier)
+    is_rewritten = gap != simple
     top, bottom = simplifier.fraction(gap)
     if outer_binders(bottom, *_LINEAR) and len(signs := simplifier.signs(bottom) - {0}) == 1:
         gap = min(signs) * top
     merged, rest = gathered(gap, _LINEAR, simplifier, _INDEX)
-    if not merged and not outer_binders(rest, *_LINEAR):
-        return bool(prove_goal(apply(relation, rest, 0), simplifier))
+    if not merged and is_rewritten and not outer_binders(rest, *_LINEAR, "product", "maximum"):
+        return follows(apply(relation, rest, 0), simplifier)
     if merged and all(_is_nonnegative(binder, "ge", simplifier) for binder in merged[1:]):
         if _bounded(merged[0], rest, relation, simplifier):
             return True
@@ -90,8 +104,15 @@ def _bounded(binder: Bind, rest: Term, relation: str, simplifier: Simplifier) ->
     """Whether binder + rest is at least 0, or above it."""
     if simplifier.holds(apply(relation, rest, 0)) and _is_nonnegative(binder, "ge", simplifier):
         return True
-    bodies = _spread(binder, simplifier.simplify(rest), simplifier)
-    return any(_is_nonnegative(of(binder, body), relation, simplifier) for body in bodies)
+    rest = simplifier.simplify(rest)
+    bodies = list(_spread(binder, rest, simplifier))
+    # Inside, all that matters of a total in the rest is its sign.
+    names: dict[Term, Term] = {}
+    for part in outer_binders(rest, *_LINEAR):
+        names[part] = name = simplifier.fresh(Symbol(r"\#s"), binder, rest, *names.values())
+        signs = simplifier.signs(part)
+        simplifier = simplifier.in_case(*(apply(op, name, 0) for op in ("gt", "ge") if signs <= set(ORDERS[op])))
+    return any(_is_nonnegative(of(binder, replaced(body, names)), relation, simplifier) for body in bodies)
 
 
 def _is_nonnegative(binder: Bind, relation: str, simplifier: Simplifier) -> bool:
@@ -100,19 +121,16 @@ def _is_nonnegative(binder: Bind, relation: str, simplifier: Simplifier) -> bool
     if binder.op == "integral" and not in_order(*binder.args, simplifier):
         return False
     scope = interior(binder, simplifier) if binder.op == "integral" else simplifier.inside(binder)
-    return bool(simplifier.work.attempt(lambda: prove_goal(apply(relation, binder.body, 0), scope)))
+    return follows(apply(relation, binder.body, 0), scope)
 
 
 def _spread(binder: Bind, rest: Term, simplifier: Simplifier) -> Iterator[Term]:
     """Bodies over the same range whose total is that of the binder plus the rest."""
     weights = list(_weights(binder, simplifier))
-    if rest == ZERO:
-        yield binder.body
-    tangent = _tangent(binder, rest, simplifier)
-    for weight in weights if rest != ZERO else ():
-        yield binder.body + (weight * rest if tangent is None else tangent[0] + weight * tangent[1])
-    for first, second in permutations(weights, 2) if rest == ZERO else ():
-        yield binder.body + first - second
+    extra, constant = _tangent(binder, rest, simplifier) or (ZERO, rest)
+    bodies = [binder.body] if rest == ZERO else [binder.body + extra + weight * constant for weight in weights]
+    yield from bodies
+    yield from (bodies[0] + first - second for first, second in permutations(weights[:2], 2))
 
 
 def _weights(binder: Bind, simplifier: Simplifier) -> Iterator[Term]:
@@ -148,36 +166,3 @@ def _tangent(binder: Bind, rest: Term, simplifier: Simplifier) -> tuple[Term, Te
     pairs = list(zip(slopes, totals, strict=True))
     body = total(slope * at(other, binder.variable) for slope, other in pairs)
     return body, rest - total(slope * other for slope, other in pairs)
-
-
-def _cauchy_schwarz(gap: Term, simplifier: Simplifier) -> Iterator[Term]:
-    """(Σ b)² ≤ Σ a × Σ c, for the finite sums at hand with a, c ≥ 0 and b² = a c."""
-    sums = [
-        b for b in outer_binders(simplifier.simplify(gap), "sum") if is_finite(b) and is_scalar(b) and not is_complex(b)
-    ]
-    for middle in sums if len(sums) <= _MAX_ATOMS else ():
-        scope = simplifier.inside(middle)
-        bodies = [at(other, middle.variable) for other in sums if other.args == middle.args and other != middle]
-        bodies = [body for body in (ONE, *bodies) if -1 not in scope.signs(body)]
-        for a, c in combinations_with_replacement(bodies, 2):
-            if scope.number(middle.body**2 - a * c) == 0:
-                simplifier.uses("the Cauchy-Schwarz inequality")
-                yield apply("le", middle**2, of(middle, a) * of(middle, c))
-        for a, c in permutations(bodies[1:], 2) if scope.number(middle.body - 1) is None else ():
-            if middle == sums[0] and scope.number(a * c) == 1:
-                yield apply("le", count(middle, simplifier) ** 2, of(middle, a) * of(middle, c))
-
-
-def _extremes(gap: Term, simplifier: Simplifier) -> Iterator[Term]:
-    """Each maximum is attained at some index, and bounds its body at every other."""
-    peaks = [b for b in outer_binders(simplifier.simplify(gap), "maximum") if is_finite(b)]
-    if len(peaks) > _MAX_ATOMS or not all(part in set(needed_parts(simplifier.simplify(gap))) for part in peaks):
-        return
-    witnesses = [Symbol(rf"\#w{hash(peak):x}", kind=Kind.INTEGER) for peak in peaks]
-    for peak, index in zip(peaks, witnesses, strict=True):
-        low, high = peak.args
-        yield from (apply("le", low, index), apply("le", index, high), apply("le", peak, at(peak, index)))
-        k = simplifier.fresh(Symbol("k", kind=Kind.INTEGER), peak)
-        yield bind("forall", k, apply("le", at(peak, k), peak), low, high)
-        others = (other for rival, other in zip(peaks, witnesses, strict=True) if rival.args == peak.args)
-        yield from (apply("le", at(peak, other), peak) for other in others)
