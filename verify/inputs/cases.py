@@ -36,5 +36,5 @@ class MarkdownCase(Task):
         return self._labelled(Result(Verdict.OPEN, reason, place=self.display.place))
 
     def _labelled(self, result: Result) -> Result:
-        extra = {**result.extra, "group": [*self.display.headings[:-1]]}
+        extra = {**result.extra, "group": [*self.display.headings[:-1]], "title": self.name}
         return replace(result, id=self.name, expected=self.display.expected, extra=extra)

@@ -39,6 +39,14 @@ def groups(result: Result) -> tuple[str, ...]:
     return tuple(result.extra.get("group", ()))
 
 
+def title(result: Result) -> str:
+    """What to call a step under its headings. A case's id repeats them: `lecture/topic/its-own-name`."""
+    if not groups(result):
+        return result.id or ""
+    words = (result.id or "").rpartition("/")[2].replace("-", " ")
+    return str(result.extra.get("title") or words[:1].upper() + words[1:])
+
+
 def parting(result: Result) -> tuple[str, ...]:
     """The two parts outside which the sides are written alike, if there are such."""
     return tuple(result.extra.get("parting", ()))

@@ -49,7 +49,7 @@ class Checker:
             return judge(bare)
 
         try:
-            result = self._remembered(["judge", _described(bare)], judge, 0.5 if problem.effort is Effort.QUICK else 1)
+            result = self._remembered(["judge", _described(bare)], judge, 1 if problem.effort is Effort.FULL else 0.5)
         except GaveUp as failure:
             return self._after_giving_up(problem, failure.reason)
         return _with_lines(result, problem.givens)

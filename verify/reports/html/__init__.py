@@ -36,9 +36,19 @@ def _filled(template: str, results: Sequence[Result], report: Report) -> str:
         results=results,
         failures=failures,
         sections=sections,
+        contents=_contents(sections),
         counts=[(verdict, counts[verdict]) for verdict in SUMMARY_ORDER],
         drawn=Gallery().draw,
     )
+
+
+def _contents(sections: Iterable[tuple[str, ...]]) -> dict[str, list[tuple[int, str]]]:
+    """The number and last heading of each section, under its first heading if it has two."""
+    contents: dict[str, list[tuple[int, str]]] = {}
+    for number, headings in enumerate(sections, 1):
+        if headings:
+            contents.setdefault(headings[0] if headings[1:] else "", []).append((number, headings[-1]))
+    return contents
 
 
 def _file_of(result: Result) -> tuple[str, ...]:
@@ -61,6 +71,6 @@ def _environment() -> Environment:
     )
     environment.filters |= {"formula": formula, "given": given, "values": values, "counted": counted}
     environment.filters |= {"location": wording.location, "origin": wording.origin, "excerpt": wording.excerpt}
-    environment.filters |= {"parting": wording.parting, "sentence": sentence}
+    environment.filters |= {"parting": wording.parting, "sentence": sentence, "heading": wording.title}
     environment.tests["unexpected"] = is_unexpected
     return environment

@@ -45,7 +45,8 @@ def _breakable(math: ElementTree.Element) -> Markup:
         sign = node.text if node.tag == "mo" else None
         is_cut = depth == 0 and not node.attrib and sign in _RELATIONS | {"+", "−"}
         depth += sum(_BRACKETS.get(inner.text or "", 0) for inner in node.iter("mo"))
-        if not sides or (is_cut and sign in _RELATIONS):
+        is_gap = depth == 0 and node.tag == "mspace" and node.get("width") == "1em"  # between the links of a chain
+        if not sides or is_gap or (is_cut and sign in _RELATIONS):
             sides.append([])
         if not sides[-1] or is_cut:
             sides[-1].append(ElementTree.Element("math", displaystyle="true"))
