@@ -1,6 +1,6 @@
 """One problem → one result: searches and provers take turns, the cheapest first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from verify.evidence.result import Result
 from verify.operators import conditions, plain, shape_error
 from verify.search import Survey, hunt, shrink
 from verify.terms import FALSE, Apply, Effort, Problem, Term, apply, op_of
+from verify.terms.folding import folded
 
 
 class Look(NamedTuple):
@@ -34,6 +35,7 @@ _FULL = Budget(Look(8, 15_000), Look(48, 40_000), shrinking=60_000)
 _LAST_LOOK = Look(200, 200_000)
 _SWEEPING, _HUNTING = 40_000, 100_000
 _FEWEST_POINTS = 3
+_SIDE_WORK = 600  # to spare the reader a condition that goes without saying
 
 
 def judge(problem: Problem) -> Result:
@@ -160,11 +162,13 @@ def _one_sided_conditions(problem: Problem) -> tuple[str, ...]:
         return ()
     left, right = (conditions(side) for side in claim.args)
     lonely = [(c, other) for own, other in ((left, right), (right, left)) for c in own if c.free and c not in other]
-    return tuple(plain(c) for c, other in lonely if not _follows(c, (*problem.facts, *other)))
+    simplifiers = {other: provers.Simplifier((*problem.facts, *other), quick=True) for _, other in lonely}
+    return tuple(plain(folded(c, problem.givens)) for c, other in lonely if not _follows(c, simplifiers[other]))
 
 
-def _follows(condition: Term, facts: Sequence[Term]) -> bool:
+def _follows(condition: Term, simplifier: provers.Simplifier) -> bool:
+    simplifier.work.left = _SIDE_WORK
     try:
-        return condition in facts or provers.Simplifier(facts, quick=True).holds(condition)
+        return simplifier.holds(condition)
     except provers.Exhausted:
         return False

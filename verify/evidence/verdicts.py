@@ -13,13 +13,15 @@ from verify.evidence.result import Evidence, Result, Verdict
 from verify.evidence.showing import error_bar, shown_witness
 from verify.operators import RELATIONS, is_infinite, latex, plain, shape_error, zero_like
 from verify.terms import TRUE, Basis, Problem, Term, apply, children, op_of
+from verify.terms.folding import folded
 from verify.terms.storage import point_to_json, problem_to_json
 
 BY_EVALUATION = Proof("evaluation", "Both sides were computed exactly, or to enclosures that settle it.")
 
 
 def _result(problem: Problem, verdict: Verdict, reason: str, evidence: Evidence | None = None) -> Result:
-    return Result(verdict, reason, latex(problem.claim), plain(problem.claim), problem.givens, evidence)
+    claim = folded(problem.claim, problem.givens)
+    return Result(verdict, reason, latex(claim), plain(claim), problem.givens, evidence)
 
 
 def _evidence(problem: Problem, kind: str, shown: tuple[tuple[str, str], ...], data: Mapping[str, Any]) -> Evidence:

@@ -7,7 +7,7 @@ from verify.numbers.matrices import filled, rows_of, scalar, size
 from verify.numbers.scalars import integer
 from verify.operators import sorts
 from verify.operators.differentials import linear, linear_in_first, multilinear
-from verify.operators.notation import Level, Printed, Printer, infix, named, template
+from verify.operators.notation import Level, Printed, Printer, Printing, infix, named, template
 from verify.operators.record import Operator, define
 from verify.operators.sorts import always, fit, kind_of, loose_shape, size_product, size_sum
 from verify.terms import ONE, Apply, Bind, Kind, Shape, Term, apply, op_of
@@ -60,12 +60,19 @@ def _print_blocks(show: Printer, term: Apply | Bind) -> Printed:
     return "[" + ", ".join("[" + ", ".join(row) + "]" for row in cells) + "]", Level.ATOM
 
 
+def _indexable(show: Printer, a: Term) -> str:
+    base = show(a, Level.ATOM)
+    return f"({base})" if "_" in base and not base.endswith(")") else base
+
+
+def _print_line(index: str) -> Printing:
+    return lambda show, term: (f"{_indexable(show, term.args[0])}_{{{index.format(show(term.args[1]))}}}", Level.ATOM)
+
+
 def _print_entry(show: Printer, term: Apply | Bind) -> Printed:
     a, i, j = term.args
-    base = show(a, Level.ATOM)
+    base = _indexable(show, a)
     index = show(i) if j == ONE and loose_shape(a)[1] == ONE else f"{show(i)},{show(j)}"
-    if "_" in base and not base.endswith(")"):
-        base = f"({base})"
     return (f"{base}_{{{index}}}" if show.is_latex or len(index) > 1 else f"{base}_{index}"), Level.ATOM
 
 
@@ -129,7 +136,7 @@ define(
     ),
     Operator(
         "row",
-        template("@1_{#2,:}", "@1_{#2,:}"),
+        _print_line("{},:"),
         lambda a, i: (ONE, loose_shape(a)[1]),
         _first_kind,
         lambda a, i: matrices.matrix([rows_of(a)[_index(i, size(a)[0])]]),
@@ -138,7 +145,7 @@ define(
     ),
     Operator(
         "column",
-        template("@1_{:,#2}", "@1_{:,#2}"),
+        _print_line(":,{}"),
         lambda a, j: (loose_shape(a)[0], ONE),
         _first_kind,
         lambda a, j: matrices.matrix([row[_index(j, len(row))]] for row in rows_of(a)),

@@ -10,6 +10,7 @@ from verify.repairs import edits
 from verify.repairs.mending import Mender
 from verify.repairs.plots import plot_through
 from verify.terms import Effort, Problem, Term, children, op_of, subterms
+from verify.terms.folding import folded
 from verify.terms.storage import point_from_json
 
 _WORK = {Effort.QUICK: 40_000, Effort.SEARCH: 40_000, Effort.FULL: 100_000}
@@ -20,7 +21,7 @@ def with_repair(problem: Problem, result: Result, judge: Judge, draws: bool = Tr
     if not result.verdict.is_finding or result.evidence is None or "point" not in result.evidence.data:
         return result
     witness = point_from_json(result.evidence.data["point"])
-    if parting := _parting(problem.claim):
+    if parting := _parting(folded(problem.claim, problem.givens)):
         result = replace(result, extra={**result.extra, "parting": [plain(part) for part in parting]})
     if draws and (plot := plot_through(restated(problem), witness)):
         result = replace(result, figures=(*result.figures, plot))

@@ -82,7 +82,7 @@ def _numbers(site: Site) -> Iterator[Term]:
     if isinstance(site.term, Number):
         x = site.term.value
         is_factor = op_of(site.parent) in ("mul", "div", "pow", "matrix_power")
-        yield from (Number(y) for y in (x + 1, x - 1, 2 * x, x / 2) if y != x and (y or not is_factor))
+        yield from (Number(y) for y in (x + 1, x - 1, 2 * x, x / 2) if y != x and (y not in (0, 1) or not is_factor))
 
 
 def _shifts(site: Site) -> Iterator[Term]:
@@ -115,7 +115,9 @@ def _wrappers(site: Site) -> Iterator[Term]:
     if is_scalar(term) and term not in (ZERO, ONE):
         yield from (term**2, 1 / term, apply("sqrt", term))
         if not isinstance(term, Number):
-            yield from (apply("abs", term), apply("factorial", term))
+            yield apply("abs", term)
+        if kind_of(term) in (Kind.NATURAL, Kind.INTEGER) and term.free:
+            yield apply("factorial", term)
 
 
 def _orders(site: Site) -> Iterator[Term]:

@@ -23,6 +23,7 @@ from verify.search.choices import Mood
 from verify.search.ranges import NO_VALUE
 from verify.search.sampler import Sampler
 from verify.terms import ONE, Apply, Given, Number, Problem, Term, children, mentions, op_of, rewrite, subterms
+from verify.terms.folding import folded
 
 _MOST_JUDGED = 5
 
@@ -48,7 +49,9 @@ class Mender:
             if self._run.work < 0:
                 break
             is_worth_judging = self._passes(claim) and (may_be_trivial or not _is_trivial(claim))
-            if is_worth_judging and (repair := self._confirmed(claim, f"write {plain(new)} for {plain(old)}")):
+            if is_worth_judging and (
+                repair := self._confirmed(claim, f"write {plain(self._short(new))} for {plain(self._short(old))}")
+            ):
                 return repair
         return None
 
@@ -90,7 +93,7 @@ class Mender:
                 continue
             self._judged += 1
             if (verdict := self._judge(problem).verdict).is_confirmed:
-                return Repair(f"true if {wording}", latex(claim), latex(fact), verdict)
+                return Repair(f"true if {wording}", latex(self._short(claim)), latex(fact), verdict)
         return None
 
     def _edited(self, kinds: Sequence[EditKind]) -> Iterator[tuple[Term, Term, Term]]:
@@ -142,7 +145,10 @@ class Mender:
             return None
         self._judged += 1
         verdict = self._judge(problem).verdict
-        return Repair(summary, latex(claim), verdict=verdict) if verdict.is_confirmed else None
+        return Repair(summary, latex(self._short(claim)), verdict=verdict) if verdict.is_confirmed else None
+
+    def _short(self, term: Term) -> Term:
+        return folded(term, self._problem.givens)
 
     def _passes(self, claim: Term) -> bool:
         self._run.work -= 30

@@ -43,6 +43,8 @@ def _along(problem: Problem, witness: Point, symbol: Symbol, run: Run) -> Plot |
     if len(rows) < 5 or run.work < 0:
         return None
     xs, lefts, rights, _ = zip(*rows, strict=True)
+    if len(set(lefts)) == len(set(rights)) == 1:
+        return None
     half = float(step) / 2
     runs = [[row[0] for row in group] for fails, group in groupby(rows, key=lambda row: row[3]) if fails]
     style = "points" if is_whole else "line"

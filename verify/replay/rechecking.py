@@ -12,6 +12,7 @@ from verify.evidence.restating import hidden_dependence, restated
 from verify.evidence.result import Verdict
 from verify.operators import OPERATORS, latex, shape_error
 from verify.terms import Apply, Bind, Problem, subterms
+from verify.terms.folding import folded
 from verify.terms.storage import point_from_json, problem_from_json, problem_to_json
 
 Record = Mapping[str, Any]
@@ -69,7 +70,11 @@ def _of_step(record: Record, stated: object) -> Rechecked:
         return Rechecked(Status.NO_EVIDENCE)
     problem = stored_problem(evidence["data"])
     is_same = stated is None or (isinstance(stated, Problem) and problem_to_json(stated) == problem_to_json(problem))
-    if not is_same or latex(problem.claim) != record["read"] or not _has_the_givens(record, problem):
+    if (
+        not is_same
+        or latex(folded(problem.claim, problem.givens)) != record["read"]
+        or not _has_the_givens(record, problem)
+    ):
         return Rechecked(Status.FAILS, "the evidence is about another statement")
     if verdict is Verdict.PROVED:
         return _of_proof(problem, evidence["data"])

@@ -28,6 +28,7 @@ class Given:
     basis: Basis = Basis.STATED
     facts: tuple[Term, ...] = ()
     line: int | None = None
+    abbreviation: tuple[Term, Term] | None = None  # of a definition: the name, or its `call` or `member`, and the body
 
 
 class Effort(StrEnum):

@@ -42,8 +42,12 @@ def from_json(data: Any) -> Term:
 
 
 def problem_to_json(problem: Problem) -> Any:
-    givens = [{"text": g.text, "basis": g.basis.value, "facts": [*map(to_json, g.facts)]} for g in problem.givens]
-    return {"claim": to_json(problem.claim), "givens": givens}
+    return {"claim": to_json(problem.claim), "givens": [*map(_given_to_json, problem.givens)]}
+
+
+def _given_to_json(given: Given) -> Any:
+    terms = {"facts": [*map(to_json, given.facts)], "abbreviation": [*map(to_json, given.abbreviation or ())]}
+    return {"text": given.text, "basis": given.basis.value, **terms}
 
 
 def problem_from_json(data: Any) -> Problem:
@@ -55,8 +59,9 @@ def problem_from_json(data: Any) -> Problem:
 
 def _given_from_json(data: Any) -> Given:
     match data:
-        case {"text": str(text), "basis": str(basis), "facts": list(facts)}:
-            return Given(text, Basis(basis), tuple(map(from_json, facts)))
+        case {"text": str(text), "basis": str(basis), "facts": list(facts), "abbreviation": list(pair)}:
+            abbreviation = (from_json(pair[0]), from_json(pair[1])) if len(pair) == 2 else None
+            return Given(text, Basis(basis), tuple(map(from_json, facts)), abbreviation=abbreviation)
     raise ValueError("not a stored given")
 
 
