@@ -19,11 +19,22 @@ REACH = 3.2  # beyond this frequency, the transform of a bump is below 1e-13
 
 # Points with up to three of these coordinates lie in the unit ball.
 coordinates = st.integers(-4, 4).map(lambda k: k / 7)
+bump_sums = st.lists(st.tuples(st.sampled_from([1, -1, 2, -3]), rows(2, coordinates)), min_size=1, max_size=3)
 
 
 def bump(x: Array) -> Array:
     """The Gaussian, along the last axis. It is its own transform."""
     return np.asarray(np.exp(-pi * (x * x).sum(axis=-1)))
+
+
+@case("fourier-transform", expect="tested")
+@fuzzed(bumps=bump_sums, w=coordinates)
+def the_phase_is_odd(bumps: Sequence[tuple[int, Point]], w: float) -> Checks:
+    """For a real sum of bumps, F = |F| exp(2πiθ) has an even modulus and an odd phase."""
+    x = np.linspace(-5, 5, 201)
+    f = sum(height * bump(x[:, None] - centre[0]) for height, centre in bumps)
+    ahead, behind = (np.trapezoid(f * np.exp(-2j * pi * frequency * x), x) for frequency in (w, -w))
+    return equal(behind, abs(ahead) * np.exp(-1j * np.angle(ahead)), "F(−w), and F(w) turned back", within=1e-12)
 
 
 def half_space(x: Array) -> tuple[Array, Array]:
@@ -37,11 +48,7 @@ def half_space(x: Array) -> tuple[Array, Array]:
 
 
 @case("barron-representation", expect="tested")
-@fuzzed(
-    d=st.integers(1, 2),
-    bumps=st.lists(st.tuples(st.sampled_from([1, -1, 2, -3]), rows(2, coordinates)), min_size=1, max_size=3),
-    point=rows(2, coordinates),
-)
+@fuzzed(d=st.integers(1, 2), bumps=bump_sums, point=rows(2, coordinates))
 def an_infinite_network(d: int, bumps: Sequence[tuple[int, Point]], point: Point) -> Checks:
     """f(x) − f(0) = −4π ∬ 1[w·x ≥ b] sin(2πb + 2πθ(w)) |F(w)| db dw, over 0 ≤ b ≤ ‖w‖, for sums of Gaussians."""
     x, heights = np.array(point[:d]), np.array([height for height, _ in bumps])
@@ -120,8 +127,9 @@ def error_against_width(run: Run) -> Checks:
     yield Plot("Error against width, for a Gaussian", "units", "mean squared error", (*series,), log_x=True, log_y=True)
 
 
-any_integrable_function = cited(
+cited(
     "fourier-inversion",
+    "any-integrable-function",
     "If f and its transform are both integrable, the inverse transform gives f back almost everywhere.",
     beyond="all such functions",
 )

@@ -56,23 +56,27 @@ def width_one_is_monotone(network: Sequence[Layer]) -> Checks:
     return at_most(0, min(changes) * max(changes), "the least change times the greatest")
 
 
-stone_and_weierstrass = cited(
+cited(
     "stone-weierstrass",
+    "stone-and-weierstrass",
     "On a compact set, an algebra of continuous functions that vanishes nowhere and separates points is universal.",
     beyond="density among all continuous functions",
 )
-one_hidden_layer_is_enough = cited(
+cited(
     "depth-two-universality",
+    "one-hidden-layer-is-enough",
     "For many activations, ReLU among them, networks of depth two are universal.",
     beyond="all continuous functions, in all dimensions",
 )
-hornik_stinchcombe_and_white = cited(
+cited(
     "sigmoid-limit",
+    "hornik-stinchcombe-and-white",
     "Depth two is universal for every continuous activation with limits 0 and 1.",
     beyond="density among all continuous functions",
 )
-park_and_others = cited(
+cited(
     "narrow-network",
+    "park-and-others",
     "ReLU networks of width d + 1 come arbitrarily near every square-integrable function of d variables.",
     beyond="all square-integrable functions",
 )

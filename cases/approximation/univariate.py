@@ -146,15 +146,22 @@ def the_mean_square_error_vanishes(run: Run) -> Checks:
     yield Plot("Cosines against a box", "units", "mean square error", series, log_x=True, log_y=True)
 
 
-weierstrass = cited(
-    "polynomial-approximation", "Polynomials are universal approximators.", beyond="all continuous functions"
+cited(
+    "polynomial-approximation",
+    "weierstrass",
+    "Polynomials are universal approximators.",
+    beyond="all continuous functions",
 )
-other_activations = cited(
-    "relu-interpolation", "Bounds like that for thresholds hold for other activations.", beyond='which are "other"'
+cited(
+    "relu-interpolation",
+    "other-activations",
+    "Bounds like that for thresholds hold for other activations.",
+    beyond='which are "other"',
 )
-any_dimension = cited(
+cited(
     "cosine-network",
+    "any-dimension",
     "If g changes by at most ε over distances up to δ, then C/δ^d cosine units follow it to within ε on the cube.",
     beyond="a bound whose constant is not given",
 )
-any_box = cited("fourier-rectangle", "Sums of cosines approximate any box in mean square.", beyond="the limit")
+cited("fourier-rectangle", "any-box", "Sums of cosines approximate any box in mean square.", beyond="the limit")

@@ -155,7 +155,7 @@ def it_concentrates(run: Run) -> Checks:
 
 @case("double-descent", expect="tested")
 def the_curve(run: Run) -> Checks:
-    """With 40 noisy examples, the risk of the fit is the mean bias plus the mean variance, on both sides of the peak."""
+    """With 40 noisy examples, the risk is the mean bias plus the mean variance, on both sides of the peak."""
     n, r, sigma = 40, 2, 1
     features, risks = (4, 10, 16, 22, 28, 52, 60, 80, 120, 200), []
     for p in features:

@@ -38,6 +38,10 @@ def narayana(k: int, gamma: Any) -> Any:
     return sum(comb(k, j) * comb(k, j - 1) // k * gamma ** (j - 1) for j in range(1, k + 1))
 
 
+def finite_moments(n: Any, p: Any) -> list[Any]:
+    return [1, 1 + (p + 1) / n, (n**2 + 3 * n * p + p**2 + 3 * n + 3 * p + 4) / n**2]
+
+
 def stieltjes(z: Any, gamma: Any) -> Any:
     """For z < 0."""
     return (1 - gamma - z - sympy.sqrt((1 + gamma - z) ** 2 - 4 * gamma)) / (2 * gamma * z)
@@ -129,11 +133,12 @@ def sampled_spectra(run: Run) -> Checks:
 def by_pairing_gaussians(run: Run) -> Checks:
     """Wick's rule gives the exact moments at each size. Samples have those, and their limits are Narayana's sums."""
     n, p, gamma = sympy.symbols("n p gamma", positive=True)
+    yield equal([derived_moment(k, n, p) for k in (1, 2, 3)], finite_moments(n, p), "at a finite size")
     samples = {shape: spectra(run, *shape, run.depth(2000, 40_000)) for shape in ((12, 6), (6, 12))}
     for k in range(1, run.depth(5, 6) + 1):
         moment = derived_moment(k, n, p)
         limit = sympy.limit(sympy.expand(moment.subs(p, gamma * n)), n, sympy.oo)
-        yield equal(limit, narayana(k, gamma), "derived and stated", k=k)
+        yield equal(limit, narayana(k, gamma), "in the limit", k=k)
         for (rows, columns), found in samples.items() if k <= 3 else ():
             exact = moment.subs({n: rows, p: columns})
             yield mean_is((found**k).mean(axis=1), exact, "the moment", k=k, n=rows, p=columns)
@@ -174,11 +179,15 @@ def it_gives_the_variance() -> Checks:
         yield equal(gamma * masses @ (1 / x), gamma / (1 - gamma) if gamma < 1 else 1 / (gamma - 1), gamma=gamma)
 
 
-the_limit_itself = cited(
+cited(
     "marchenko-pastur",
+    "the-limit-itself",
     "As n and p grow with p/n → γ, the spectrum of XᵀX/n tends to the Marchenko-Pastur law.",
     beyond="a limit over all sizes",
 )
-every_moment = cited(
-    "spectral-moments", "Every moment of the Marchenko-Pastur law is a sum of Narayana numbers.", beyond="all orders"
+cited(
+    "spectral-moments",
+    "every-moment",
+    "Every moment of the Marchenko-Pastur law is a sum of Narayana numbers.",
+    beyond="all orders",
 )

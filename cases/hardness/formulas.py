@@ -108,6 +108,9 @@ def the_larger_class_shatters_many_points() -> Checks:
         yield equal(len(labellings), 2 ** len(examples), "labellings", n=n)
 
 
-the_usual_price = cited(
-    "sample-cost", "A class that is richer, to make learning fast, usually needs many more samples.", beyond='"usually"'
+cited(
+    "sample-cost",
+    "the-usual-price",
+    "A class that is richer, to make learning fast, usually needs many more samples.",
+    beyond='"usually"',
 )

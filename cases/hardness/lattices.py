@@ -35,7 +35,7 @@ def shortest(basis: fmpz_mat) -> int:
 @case("lattice", expect="tested")
 @fuzzed(basis=bases, shears=st.lists(st.integers(-5, 5), min_size=1, max_size=5))
 def a_unimodular_change_of_basis(basis: fmpz_mat, shears: Sequence[int]) -> Checks:
-    """Shears and swaps of the basis keep the lattice, whose Hermite normal form names it. Doubling a vector does not."""
+    """Shears and swaps of a basis keep its lattice, and so its Hermite normal form. Doubling a vector does not."""
     vectors = basis.tolist()
     for times in shears:
         first, second, *rest = vectors
@@ -54,8 +54,9 @@ def lll_comes_near(basis: fmpz_mat) -> Checks:
     yield at_most(square(reduced.tolist()[0]), 2 ** (basis.nrows() - 1) * least, "the squared lengths")
 
 
-the_best_known_factor = cited(
+cited(
     "shortest-vector",
+    "the-best-known-factor",
     "Fast algorithms approximate the shortest vector within c^d, and a factor of about d^(3/2) is assumed to be hard.",
     beyond="what the best algorithm can do",
 )

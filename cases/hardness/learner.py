@@ -219,8 +219,9 @@ def sampled_failures(run: Run) -> Checks:
         yield mean_is(failures, failure_chance(chances, bad, m), "failures", m=m)
 
 
-any_distribution = cited(
+cited(
     "occam-bound",
+    "any-distribution",
     "A hypothesis from a finite class H that fits (ln|H| + ln(1/δ))/ε examples errs by at most ε, with chance 1 − δ.",
     beyond="all classes and distributions",
 )

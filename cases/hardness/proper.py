@@ -71,18 +71,21 @@ def four_mutual_neighbours() -> Checks:
     yield equal(len([*sample.mistakes(learn(sample))]), 0, "mistakes of the 3-CNF")
 
 
-three_nodes_are_np_hard = cited(
+cited(
     "blum-rivest",
+    "three-nodes-are-np-hard",
     "It is NP-hard to decide whether a network of three threshold nodes fits a sample.",
     beyond="all sizes, or the hardness of set splitting",
 )
-no_proper_learner = cited(
+cited(
     "pitt-valiant",
+    "no-proper-learner",
     "Unless RP = NP, no polynomial-time algorithm properly learns DNFs of k terms, for k ≥ 3.",
     beyond="all sizes, or the hardness of colouring",
 )
-the_two_kinds_differ = cited(
+cited(
     "proper-learning",
+    "the-two-kinds-differ",
     "A class can be hard to learn properly and easy to learn improperly.",
     beyond="RP ≠ NP, which the separation assumes",
 )

@@ -107,7 +107,7 @@ def in_the_ciphertext_itself() -> Checks:
 
 @case("regev-halfspaces", expect="proved")
 def in_products_of_its_bits() -> Checks:
-    """For q = 17 and s = (3, 5), 16 halfspaces in the products of two bits pick out the 1s among all 4,913 ciphertexts."""
+    """For q = 17 and s = (3, 5), 16 halfspaces in the products of two bits decrypt all 4,913 ciphertexts."""
     key = Key(17, (3, 5))
     ciphertexts = list(product(range(key.q), repeat=3))
     lifted = fmpz_mat([(*key.lifted(ciphertext), 1) for ciphertext in ciphertexts])
@@ -125,13 +125,15 @@ def a_network_decrypts(key: Key, numbers: Numbers) -> Checks:
     return equal(network(key.halfspaces, key.lifted(ciphertext)), key.decrypted(ciphertext), "network and cipher")
 
 
-decryption_is_hard_to_learn = cited(
+cited(
     "kearns-valiant",
+    "decryption-is-hard-to-learn",
     "A class that holds the decryption function of a secure public-key cipher is hard to learn in any form.",
     beyond="the security of a cipher",
 )
-small_networks_are_hard_to_learn = cited(
+cited(
     "klivans-sherstov",
+    "small-networks-are-hard-to-learn",
     "For each ε > 0, intersections of n^ε halfspaces, and so depth-two networks of n^ε units, are hard to learn.",
     beyond="the hardness of lattice problems, which it assumes",
 )

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "paths", nargs="*", metavar="PATH", help="a page, a .py file, which is run, or a folder (default: the lectures)"
     )
-    add("-k", action="append", default=[], metavar="WORDS", help="only cases whose id has all these words; may repeat")
+    add("-k", action="append", default=[], metavar="WORDS", help="only cases whose id has these words; takes not, or")
     add("--seed", type=int, default=0, metavar="N", help="for the random draws of Python cases (default: 0)")
     add("--thorough", action="store_true", help="more examples, more draws and larger bounds")
     add("--list", action="store_true", help="print the ids, and run no case")

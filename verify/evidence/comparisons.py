@@ -16,6 +16,8 @@ from flint import acb, arb, fmpq, fmpz
 
 # Inexact values agree if they differ by less than this share of the largest value in their comparison.
 ROUNDING = 1e-9
+# Balls around 0 have no size to take a share of.
+NARROW = 1e-30
 
 _RELATIONS = {"=": operator.eq, "≤": operator.le, "<": operator.lt}
 _NEGATIONS = {"=": operator.ne, "≤": operator.gt, "<": operator.ge}
@@ -39,6 +41,7 @@ class Comparison:
     about: str
     at: Mapping[str, Any]
     standing: Standing
+    fault: str = ""  # of many entries, the first that fails
 
     def __bool__(self) -> bool:
         raise TypeError("a comparison is not a truth value; return or yield it")
@@ -46,7 +49,8 @@ class Comparison:
     @property
     def shown(self) -> tuple[tuple[str, str], ...]:
         check = f"{self.about}: " * bool(self.about) + f"left {self.relation} right"
-        return (("check", check), *shown_point(self.at), ("left", written(self.left)), ("right", written(self.right)))
+        sides = (("left", written(self.left)), ("right", written(self.right)))
+        return (("check", check), *shown_point(self.at), *sides, *[("entry", self.fault)] * bool(self.fault))
 
 
 def equal(left: Any, right: Any, about: str = "", /, *, within: float = 0, **at: Any) -> Comparison:
@@ -72,7 +76,8 @@ def shown_point(point: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
 def written(value: Any) -> str:
     value = _unpacked(value)
     if isinstance(value, list):
-        return f"[{', '.join(map(written, value[:20]))}{', …' * (len(value) > 20)}]"
+        most = 4 if value and isinstance(value[0], float | complex) else 16
+        return f"[{', '.join(map(written, value[:most]))}{', …' * (len(value) > most)}]"
     if isinstance(value, arb | acb):
         return str(value.str(10))
     return f"{value:.10g}" if isinstance(value, float | complex) else str(value)
@@ -82,15 +87,14 @@ def _compared(left: Any, relation: str, right: Any, about: str, within: float, a
     pairs = list(_paired(left, right, is_exact=not within))
     if not pairs:
         raise ValueError("there is nothing to compare")
-    if all(isinstance(a, fmpq) and isinstance(b, fmpq) for a, b in pairs):
-        standing = Standing.HOLDS if all(_RELATIONS[relation](a, b) for a, b in pairs) else Standing.FAILS
-    elif any(_is_symbolic(value) for pair in pairs for value in pair):
-        standing = max(_of_formulas(a, relation, b) for a, b in pairs)
-    else:
-        sizes = [abs(complex(value)) for pair in pairs for value in pair]
-        slack = within + ROUNDING * max(filter(cmath.isfinite, sizes), default=0)
-        standing = max(_of_numbers(a, relation, b, slack) for a, b in pairs)
-    return Comparison(left, relation, right, about, at, standing)
+    inexact = (value for pair in pairs if not _is_exact(*pair) for value in pair if not _is_symbolic(value))
+    slack = within + ROUNDING * max(filter(cmath.isfinite, (abs(complex(value)) for value in inexact)), default=0)
+    standings = [_standing(a, relation, b, slack) for a, b in pairs]
+    worst, fault = max(standings), ""
+    if worst > Standing.AGREES and len(pairs) > 1:
+        a, b = pairs[place := standings.index(worst)]
+        fault = f"number {place + 1} is {written(a)} on the left and {written(b)} on the right"
+    return Comparison(left, relation, right, about, at, worst, fault)
 
 
 def _unpacked(value: Any) -> Any:
@@ -104,6 +108,7 @@ def _paired(left: Any, right: Any, is_exact: bool) -> Iterator[tuple[Any, Any]]:
     is_exact &= all(getattr(side, "dtype", "O") == "O" for side in (left, right))
     left, right = _unpacked(left), _unpacked(right)
     if not isinstance(left, list) and not isinstance(right, list):
+        is_exact &= not any(isinstance(side, float | complex) for side in (left, right))
         yield _number(left, is_exact), _number(right, is_exact)
         return
     lefts = left if isinstance(left, list) else [left] * len(right)
@@ -117,15 +122,33 @@ def _paired(left: Any, right: Any, is_exact: bool) -> Iterator[tuple[Any, Any]]:
 def _number(value: Any, is_exact: bool) -> Any:
     if isinstance(value, int | Fraction | fmpz):
         value = fmpq(value.numerator, value.denominator)
-    if isinstance(value, fmpq | arb | acb):
-        return value if is_exact else complex(value) if isinstance(value, acb) else float(value)
-    if isinstance(value, float | complex) or _is_symbolic(value):
+    if not (isinstance(value, fmpq | arb | acb | float | complex) or _is_symbolic(value)):
+        raise TypeError(f"a {type(value).__name__} is not a number")
+    if is_exact or getattr(value, "free_symbols", None):
         return value
-    raise TypeError(f"a {type(value).__name__} is not a number")
+    return complex(value) if complex(value).imag else complex(value).real
+
+
+def _is_exact(a: Any, b: Any) -> bool:
+    return isinstance(a, fmpq) and isinstance(b, fmpq)
 
 
 def _is_symbolic(value: Any) -> bool:
     return hasattr(value, "free_symbols")
+
+
+def _standing(a: Any, relation: str, b: Any, slack: float) -> Standing:
+    if _is_exact(a, b):
+        return Standing.HOLDS if _RELATIONS[relation](a, b) else Standing.FAILS
+    if _is_symbolic(a) or _is_symbolic(b):
+        return _of_formulas(a, relation, b)
+    if relation != "=" and any(isinstance(side, complex | acb) for side in (a, b)):
+        raise TypeError("complex numbers have no order")
+    if isinstance(a, float | complex):
+        gap = 0 if a == b else a - b
+        agrees = {"=": abs(gap) <= slack, "≤": gap.real <= slack, "<": gap.real < 0}[relation]
+        return Standing.AGREES if agrees else Standing.SEEMS_TO_FAIL
+    return _of_ball(a - b, relation, max(slack, NARROW))
 
 
 def _of_formulas(a: Any, relation: str, b: Any) -> Standing:
@@ -133,21 +156,14 @@ def _of_formulas(a: Any, relation: str, b: Any) -> Standing:
 
     a, b = (sympy.Rational(int(side.p), int(side.q)) if isinstance(side, fmpq) else side for side in (a, b))
     gap = sympy.S.Zero if a == b else sympy.simplify(b - a)
-    agrees = {"=": gap.is_zero, "≤": gap.is_nonnegative, "<": gap.is_positive}[relation]
-    return Standing.AGREES if agrees else Standing.SEEMS_TO_FAIL
+    agrees = {"=": bool(gap.is_zero), "≤": gap.is_nonnegative, "<": gap.is_positive}[relation]
+    return {True: Standing.AGREES, False: Standing.SEEMS_TO_FAIL, None: Standing.UNDECIDED}[agrees]
 
 
-def _of_numbers(a: Any, relation: str, b: Any, slack: float) -> Standing:
-    if relation != "=" and any(isinstance(side, complex | acb) for side in (a, b)):
-        raise TypeError("complex numbers have no order")
-    if any(isinstance(side, float | complex) for side in (a, b)):
-        gap = 0j if complex(a) == complex(b) else complex(a) - complex(b)
-        agrees = {"=": abs(gap) <= slack, "≤": gap.real <= slack, "<": gap.real < 0}[relation]
-        return Standing.AGREES if agrees else Standing.SEEMS_TO_FAIL
-    difference = a - b
-    if not isinstance(difference, fmpq) and not difference.is_finite():
+def _of_ball(difference: Any, relation: str, slack: float) -> Standing:
+    """Of balls, only a comparison that comes out true says anything."""
+    if not difference.is_finite():
         return Standing.UNDECIDED
-    # Of balls, only a true comparison says anything.
     if _RELATIONS[relation](difference, 0):
         return Standing.HOLDS
     if _NEGATIONS[relation](difference, 0):

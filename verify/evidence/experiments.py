@@ -15,10 +15,16 @@ from verify.evidence.result import Drawing, Evidence, Plot, Result, Verdict
 Check: TypeAlias = Comparison | Mean | Result | Plot | Drawing
 Checks: TypeAlias = Check | Iterable[Check]
 
+# Of a case that holds, the last comparison of each kind is shown, up to this many.
+MOST_SHOWN = 6
+
 _FAILURES = {
     Standing.FAILS: (Verdict.REFUTED, "It is false at the values shown, in exact or ball arithmetic."),
     Standing.SEEMS_TO_FAIL: (Verdict.SUSPECT, "It fails at the values shown, by a computation that is not certified."),
-    Standing.UNDECIDED: (Verdict.OPEN, "The enclosures are too wide to tell; raise the precision."),
+    Standing.UNDECIDED: (
+        Verdict.OPEN,
+        "The values shown could not be compared: a ball is too wide, or a sign unknown.",
+    ),
 }
 
 
@@ -91,9 +97,9 @@ def _of_comparisons(comparisons: Sequence[Comparison]) -> Result:
     if comparisons[-1].standing in _FAILURES:
         return failed(comparisons[-1], {})
     count = len(comparisons)
-    firsts = {comparison.about: comparison for comparison in reversed(comparisons)}
-    shown = tuple(line for comparison in reversed(firsts.values()) for line in comparison.shown)
-    made = f"All {count:,} comparisons" if count > 1 else "The comparison"
+    lasts = [*{comparison.about: comparison for comparison in comparisons}.values()][:MOST_SHOWN]
+    shown = tuple(line for comparison in lasts for line in comparison.shown)
+    made = f"Each of {count:,} comparisons" if count > 1 else "The comparison"
     if all(comparison.standing is Standing.HOLDS for comparison in comparisons):
         reason = f"{made} held exactly; nothing is claimed beyond the instances compared."
         return Result(Verdict.PROVED, reason, evidence=Evidence("exhaustion", shown, {"comparisons": count}))
@@ -114,8 +120,8 @@ def _of_means(means: Sequence[Mean]) -> Result:
         if not (isfinite(mean.gap) and mean.gap <= mean.tolerance(chance)):
             reason = f"A sample mean is too far off; a true case does that with a chance of about {FALSE_ALARM:g}."
             return Result(Verdict.SUSPECT, reason, evidence=evidence(mean), extra=extra)
-    subject = f"All {len(means)} sample means are" if len(means) > 1 else "The sample mean is"
-    reason = f"{subject} within tolerance; the chance of a false alarm is about {FALSE_ALARM:g}."
+    subject = f"Each of {len(means)} sample means" if len(means) > 1 else "The sample mean"
+    reason = f"{subject} is within tolerance; the chance of a false alarm is about {FALSE_ALARM:g}."
     closest = max(means, key=lambda mean: mean.gap / (mean.tolerance(chance) or 1))
     return Result(Verdict.TESTED, reason, evidence=evidence(closest), extra=extra)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 BITS = 128  # the precision of balls while a case runs
+REGISTER = "__cases__"  # in a file that is being loaded, the list of its cases
 
 
 class Run:
@@ -76,27 +78,35 @@ def case(topic: str, *, expect: str) -> Callable[[Callable[..., Checks]], Case]:
 
     The function's name is the case's name, and the first paragraph of its docstring is the statement.
     """
+    if not isinstance(topic, str):
+        raise TypeError("@case takes a topic, as in @case('sums', expect='proved')")
     if expect not in list(Verdict):
         raise ValueError(f"expect must be one of {', '.join(Verdict)}, not {expect!r}")
 
     def made(function: Callable[..., Checks]) -> Case:
         statement = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
-        return Case(topic, function.__name__, Verdict(expect), statement, _calling_line(), function)
+        return _defined(topic, function.__name__, Verdict(expect), statement, function)
 
     return made
 
 
-def cited(topic: str, statement: str, *, beyond: str) -> Case:
-    """A theorem that stays `open`, since `beyond` is out of reach of a finite check. Assign it to its name.
+def cited(topic: str, name: str, statement: str, *, beyond: str) -> Case:
+    """A theorem that stays `open`, since `beyond` is out of reach of a finite check.
 
     Its result lists the other cases of its topic, as the part that was checked.
     """
     result = Result(Verdict.OPEN, f"Cited. No finite check settles {beyond}.", evidence=Evidence("citation"))
-    return Case(topic, "", Verdict.OPEN, statement, _calling_line(), lambda: result)
+    return _defined(topic, name, Verdict.OPEN, statement, lambda: result)
 
 
-def _calling_line() -> int:
-    return inspect.stack(context=0)[2].lineno
+def _defined(topic: str, name: str, expected: Verdict, statement: str, function: Callable[..., Checks]) -> Case:
+    """The case belongs to the file whose top level is running, even if a loop or an imported helper made it."""
+    frame = sys._getframe()
+    while frame.f_code.co_name != "<module>" and frame.f_back:
+        frame = frame.f_back
+    made = Case(topic, name, expected, statement, frame.f_lineno, function)
+    frame.f_globals.get(REGISTER, []).append(made)
+    return made
 
 
 def _in_floats(figure: T) -> T | Plot:

@@ -1,6 +1,7 @@
 """From paths to cases, named and in the order in which they are reported."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +9,14 @@ from pathlib import Path
 
 from verify.evidence.result import Verdict
 from verify.inputs.cases import MarkdownCase
-from verify.inputs.paths import DOCUMENT_SUFFIXES, UnreadableFile, contents
+from verify.inputs.paths import DOCUMENT_SUFFIXES, UnreadableFile, contents, files_under
 from verify.running.runner import Runner
 from verify.running.task import Notice
 from verify.suites.listing import Entry, ListCases, Listing, slug
 from verify.suites.modules import PythonCase, imports_suites
 
 BUNDLED = Path(__file__).resolve().parents[2] / "cases"
+SUFFIXES = (*DOCUMENT_SUFFIXES, ".py")
 
 
 @dataclass(frozen=True)
@@ -55,39 +57,24 @@ def suite_in(paths: Sequence[str], runner: Runner, seed: int = 0, is_thorough: b
 
 
 def selected(cases: Iterable[Found], patterns: Sequence[str]) -> list[Found]:
-    """Those whose id has every word of some pattern in it."""
-    wanted = [pattern.lower().replace("_", "-").split() for pattern in patterns or [""]]
-    return [case for case in cases if any(all(word in case.id for word in words) for words in wanted)]
+    """Those whose id matches some pattern: words that must be in it, with `not`, `and` and `or` as in pytest."""
+    alternatives = [part for pattern in patterns or [""] for part in pattern.lower().replace("_", "-").split(" or ")]
+    wanted = [re.findall(r"(?:and\s+)?(not\s+)?(\S+)", alternative) for alternative in alternatives]
+    return [case for case in cases if any(all((word in case.id) != bool(no) for no, word in words) for words in wanted)]
 
 
 def _sources(path: str, errors: list[Notice]) -> Iterator[tuple[str, bytes]]:
     is_folder = os.path.isdir(path)
-    for file in _files_under(path) if is_folder else [path]:
+    for file in files_under(path, SUFFIXES) if is_folder else [path]:
         try:
             source = contents(os.path.abspath(file))
-            if not _is_of_a_known_kind(file):
-                raise UnreadableFile(f"not a kind of file that holds cases ({' '.join(DOCUMENT_SUFFIXES)} .py)")
+            if not file.lower().endswith(SUFFIXES):
+                raise UnreadableFile(f"not a kind of file that holds cases ({' '.join(SUFFIXES)})")
         except UnreadableFile as error:
             errors.append(Notice(f"{file}: {error}", is_error=True))
             continue
         if not (is_folder and file.lower().endswith(".py")) or imports_suites(source):
             yield file, source
-
-
-def _files_under(top: str) -> Iterator[str]:
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(name for name in folders if is_own_folder(os.path.join(folder, name)))
-        paths = (os.path.join(folder, name).removeprefix("./") for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if _is_of_a_known_kind(path) and os.path.isfile(path))
-
-
-def is_own_folder(path: str) -> bool:
-    name = os.path.basename(path)
-    return not (name.startswith(".") or name == "node_modules" or os.path.exists(os.path.join(path, "pyvenv.cfg")))
-
-
-def _is_of_a_known_kind(path: str) -> bool:
-    return path.lower().endswith((*DOCUMENT_SUFFIXES, ".py"))
 
 
 def _arranged(listings: Sequence[Listing]) -> Iterator[Found]:

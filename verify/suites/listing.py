@@ -72,12 +72,12 @@ class ListCases(Task):
         try:
             with cases_of(self.path, self.source) as cases:
                 entries = []
-                for name, case in cases.items():
+                for number, case in enumerate(cases):
                     place = Place(self.path, case.line, (case.line, case.line))
                     task = PythonCase(
-                        self.source, name, case.statement, case.expected, place, self.seed, self.is_thorough
+                        self.source, number, case.statement, case.expected, place, self.seed, self.is_thorough
                     )
-                    entries.append(Entry(folder, case.topic, name, task))
+                    entries.append(Entry(folder, case.topic, case.name, task))
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:

@@ -6,7 +6,7 @@ import ast
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from verify.evidence.result import Place, Result, Verdict
 from verify.running.task import GaveUp, Item, Task
-from verify.suites.cases import Case
+from verify.suites.cases import REGISTER, Case
 
 if TYPE_CHECKING:
     from verify.running.checker import Checker
@@ -38,15 +38,15 @@ def imports_suites(source: bytes) -> bool:
 
 
 @contextmanager
-def cases_of(path: str, source: bytes) -> Iterator[dict[str, Case]]:
-    """The cases that a file defines, by name. While they are in use, the file can import its neighbours."""
+def cases_of(path: str, source: bytes) -> Iterator[list[Case]]:
+    """The cases that a file defines, in order. While they are in use, the file can import its neighbours."""
     module, folder = ModuleType("_lemmalint_cases"), Path(path).resolve().parent
     module.__file__ = str(folder / Path(path).name)
-    with _importing_from(folder):
+    cases = vars(module)[REGISTER] = list[Case]()
+    with _importing_from(folder), chdir("."):  # a case that changes folder must not move the next one
         sys.modules[module.__name__] = module  # dataclasses look their module up by name
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-        named = {name: case for name, case in vars(module).items() if isinstance(case, Case)}
-        yield {name: replace(case, name=name) for name, case in named.items()}
+        yield cases
 
 
 @contextmanager
@@ -76,7 +76,7 @@ def raised(error: BaseException, path: str) -> str:
 @dataclass(frozen=True)
 class PythonCase(Task):
     source: bytes
-    name: str
+    number: int  # among the cases of its file
     statement: str
     expected: Verdict
     place: Place
@@ -95,7 +95,7 @@ class PythonCase(Task):
     def _result(self) -> Result:
         try:
             with cases_of(self.place.path, self.source) as cases:
-                return self._labelled(cases[self.name].result(self.seed, self.is_thorough))
+                return self._labelled(cases[self.number].result(self.seed, self.is_thorough))
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:

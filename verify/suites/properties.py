@@ -17,7 +17,7 @@ from verify.suites.cases import Run
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-EXAMPLES = 50
+EXAMPLES = 100
 THOROUGH_EXAMPLES = 1000
 
 
