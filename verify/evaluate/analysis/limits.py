@@ -33,8 +33,8 @@ def limit(term: Term, env: Env) -> Value:
     x, (point, side) = binder.variable, binder.args
     if series := as_series(binder):
         return value(series, env)
-    if not is_scalar(x) or is_complex(x) or (x.kind <= Kind.INTEGER and not is_infinite(point)):
-        raise Unknown("only limits along the real line can be evaluated")
+    if x.kind <= Kind.INTEGER and not is_infinite(point):
+        raise Unknown("a sequence has a limit only at infinity")
     sides = (1,) if is_infinite(point) else (chosen,) if (chosen := sign(scalar(value(side, env)))) else (-1, 1)
     ground = Exacts(lambda constant: value(constant, env))
     found = []
