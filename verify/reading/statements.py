@@ -8,7 +8,7 @@ from verify.operators import kind_of, latex
 from verify.reading.context import Context
 from verify.reading.formula import Guess, read_with
 from verify.reading.givens import declare, given_term, read_given
-from verify.reading.inference import infer_from
+from verify.reading.inference import How, infer_from
 from verify.reading.layout import Row, lines_of, listed, names_in, parse, split, text_of
 from verify.reading.layout.vocabulary import RELATIONS
 from verify.reading.steps import Step, steps_of
@@ -66,7 +66,8 @@ def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
             )
             continue
         is_definition = not reading.facts and any(node.sign in (":=", "=:") for node in given)
-        known.append(replace(shown, facts=reading.facts, basis=Basis.DEFINED if is_definition else shown.basis))
+        basis = Basis.DEFINED if is_definition else shown.basis
+        known.append(replace(shown, facts=reading.facts, basis=basis, abbreviation=reading.abbreviation))
         doubts += reading.guesses if not is_definition else ()
     known = _without_repeats(known)
     return [Link(_problem(step, context, known, doubts), step.token, lines_of(step.row)) for step in steps]
@@ -85,7 +86,7 @@ def _without_repeats(givens: Sequence[Given]) -> list[Given]:
 
 
 def _context(givens: Sequence[Row], steps: Sequence[Step]) -> Context:
-    formulas = [*(partial(given_term, row=given) for given in givens), *(step.term for step in steps)]
+    formulas: list[How] = [*(partial(given_term, row=given) for given in givens), *(step.term for step in steps)]
     return infer_from(formulas, declare(givens, Context(stated=True)))
 
 

@@ -7,8 +7,9 @@ from verify.operators import shape_error
 from verify.reading.context import Context, Key
 from verify.reading.formula import logic
 from verify.reading.formula.grammar import Grammar
-from verify.reading.formula.reader import Guess, Reader, Refused, Uses, is_placeholder
+from verify.reading.formula.reader import Guess, Reader, Refused, has_placeholder
 from verify.reading.formula.shapes import settled
+from verify.reading.formula.uses import Uses
 from verify.reading.layout import Form, Node, Row, unmarked
 from verify.terms import Term, children
 
@@ -24,6 +25,7 @@ class Reading:
     guesses: tuple[Guess, ...] = ()
     atoms: tuple[str, ...] = ()  # why each opaque atom is one
     used: frozenset[Key] = frozenset()
+    abbreviation: tuple[Term, Term] | None = None  # of a given that defines: the head, and the body
 
 
 def read(row: Row, context: Context) -> Reading:
@@ -63,5 +65,7 @@ def _read_once(how: Callable[[Reader], Term], context: Context, uses: Uses | Non
     term = settled(reader, term)
     for key in sorted(reader.used & context.guessed.keys()):
         reader.guess(context.guessed[key])
-    facts = tuple(fact for fact in reader.facts if not any(map(is_placeholder, fact.free)))
-    return Reading(term, facts, tuple(reader.guesses.values()), tuple(reader.atoms), frozenset(reader.used))
+    facts = tuple(fact for fact in reader.facts if not has_placeholder(fact))
+    return Reading(
+        term, facts, tuple(reader.guesses.values()), tuple(reader.atoms), frozenset(reader.used), reader.abbreviation
+    )

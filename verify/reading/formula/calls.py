@@ -8,7 +8,7 @@ from verify.operators import is_scalar, shape_error
 from verify.reading.context import Definition, Key, symbol_of
 from verify.reading.formula import densities, indices, names, scripts, standard
 from verify.reading.formula.ellipses import Run, column, listing
-from verify.reading.formula.reader import Cursor, Reader, stop
+from verify.reading.formula.reader import SLOT, Cursor, Reader, stop
 from verify.reading.formula.shapes import entrywise, is_column
 from verify.reading.layout import Form, Node, Row, has_sign, names_in, parse, split, text_of
 from verify.reading.layout.nodes import CURLY, ROUND, SQUARE
@@ -106,11 +106,7 @@ def _look(reader: Reader, node: Node, name: str, bracket: Node) -> _Look:
     if node.primes and not reader.knows(name) and (is_simple or not stands_alone or node.text in _FUNCTION_LETTERS):
         return _Look.CERTAIN
     is_powered = bool(node.sup) and not stem_of(reader, node).sup and not indices.raised(node)
-    if (
-        name in (r"\pi", "e")
-        or name in names_in(inside) - _FUNCTION_LETTERS
-        or text_of(node.sup) in ("T", *scripts.TRANSPOSES)
-    ):
+    if name in (r"\pi", "e") or name in names_in(inside) - _FUNCTION_LETTERS or scripts.is_transpose_mark(node.sup):
         return _Look.PRODUCT
     if bracket.bracket != ROUND:
         return (
@@ -223,12 +219,8 @@ def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: 
 
 
 def _unknown(reader: Reader, node: Node, function: Symbol, leading: list[Term], arguments: Sequence[Term]) -> Term:
-    order, raised = node.primes, indices.raised(node)
-    if raised and len(raised) == 1 and raised[0].text.isdigit() and len(raised[0].text) < 3:
-        order += int(raised[0].text)
-    elif raised:
-        raise stop("the order of the derivative {} is not a number", node)
-    if order > 20 or (order and len(arguments) > 1):
+    order = scripts.order_on(node)
+    if order and len(arguments) > 1:
         raise stop("it is not clear which derivative {} is", node)
     if reader.context.domains.get(function.name) == SCALAR and not all(map(is_scalar, arguments)):
         if len(arguments) > 1 or not is_column(arguments[0]):
@@ -245,7 +237,7 @@ def _unknown(reader: Reader, node: Node, function: Symbol, leading: list[Term], 
     for _ in range(order):
         derived = apply("partial", derived, len(leading) + 1)
     value = apply("call", derived, *leading, *arguments)
-    return scripts.powered(reader, value, node.sup) if node.sup and not raised else value
+    return scripts.powered(reader, value, node.sup) if node.sup and not indices.raised(node) else value
 
 
 def composed(reader: Reader, cursor: Cursor) -> Term | None:
@@ -263,16 +255,15 @@ def composed(reader: Reader, cursor: Cursor) -> Term | None:
     if not is_composition and (not functions or any(inner.bracket for inner in node.inside)):
         return None
     cursor.index += 2
-    slot = Node(Form.NAME, "#", node.token)
 
     def rule(x: Term) -> Term:
-        with reader.binding({"#": x}):
+        with reader.binding({SLOT.text: x}):
             if not is_composition:
-                around = replace(bracket.bare, args=((slot,),))
+                around = replace(bracket.bare, args=((SLOT,),))
                 return reader.formula(
                     tuple(n for inner in node.inside for n in ((inner, around) if inner in functions else (inner,)))
                 )
-            row: Row = (slot,)
+            row: Row = (SLOT,)
             for part in reversed(split(node.inside, (r"\circ",))[0]):
                 row = (*part, replace(bracket.bare, args=(row,)))
             return reader.formula(row)

@@ -4,12 +4,13 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.operators import is_complex, is_scalar, kind_of, loose_shape
-from verify.reading.formula import calculus, chance, logic, names, scripts
+from verify.reading.formula import chance, limits, logic, names, scripts
 from verify.reading.formula.ellipses import Run, column, is_dots, listing, stacked
 from verify.reading.formula.reader import Reader, Refused, joined_by, stop
 from verify.reading.formula.shapes import alike, blocks, is_column, is_vector, multiplied
 from verify.reading.layout import Form, Node, Row, has_sign, listed, split, text_of
 from verify.reading.layout import nodes as brackets
+from verify.reading.layout.vocabulary import ARROWS, RELATIONS
 from verify.terms import ONE, TRUE, TWO, Kind, Number, Term, apply, op_of
 
 MAX_DIGITS = 4000
@@ -31,8 +32,8 @@ def enclosed(reader: Reader, node: Node) -> Term:
         return scripts.scripted(reader, _cases(reader, node) if node.text == "cases" else _matrix(reader, node), node)
     if node.form is Form.COMMAND:
         return scripts.scripted(reader, _command(reader, node), node)
-    if calculus.is_evaluation(node):
-        return calculus.evaluated(reader, node.inside, node)
+    if limits.is_evaluation(node):
+        return limits.evaluated(reader, node.inside, node)
     if node.bracket == brackets.DOUBLE_BARS or (node.bracket == brackets.BARS and node.sub):
         return scripts.scripted(reader, _norm(reader, node), node.without_sub)
     if node.bracket == brackets.ANGLES:
@@ -96,11 +97,7 @@ def _bracketed(reader: Reader, node: Node) -> Term:
             reader.guess("bars around a vector are its Euclidean norm")
             return apply("norm", value, 2)
         return apply("abs" if is_scalar(value) else "det", value)
-    if (
-        node.bracket == brackets.SQUARE
-        and has_sign(node.inside, logic.RELATIONS)
-        and not has_sign(node.inside, logic.ARROWS)
-    ):
+    if node.bracket == brackets.SQUARE and has_sign(node.inside, RELATIONS) and not has_sign(node.inside, ARROWS):
         return apply("indicator", value)
     return value if node.bracket in _PLAIN else apply("floor" if node.bracket == brackets.FLOOR else "ceil", value)
 
@@ -133,7 +130,7 @@ def _tuple(reader: Reader, node: Node) -> Term:
     """Transposed, it was a row. Otherwise a list of scalars is a vector, and so a column."""
     items = listing(reader, listed(node.inside))
     row = _side_by_side(reader, items)
-    if node.primes or text_of(node.sup) in ("T", *scripts.TRANSPOSES):
+    if node.primes or scripts.is_transpose_mark(node.sup):
         return row
     text = node.bare.latex
     if loose_shape(row)[0] != ONE:
@@ -189,7 +186,7 @@ def _condition(reader: Reader, row: Row, owner: Node) -> Term:
 def _angled(reader: Reader, node: Node) -> Term:
     parts = split(node.inside, (",", r"\mid"))[0]
     if len(parts) == 1:
-        return chance.averaged(reader, node.inside, node.sub, node)
+        return chance.averaged(reader, node.inside, node)
     if len(parts) != 2:
         raise stop("{} is neither an inner product nor a mean", node)
     left, right = alike([reader.formula(part) for part in parts])

@@ -1,16 +1,17 @@
 """Sums, products and factors. Each kind of factor is handed to the module that knows it."""
 
 from contextlib import nullcontext
-from dataclasses import replace
 
 from verify.operators import is_scalar
 from verify.reading.formula import (
     atoms,
-    calculus,
     calls,
     chance,
+    derivatives,
     enclosed,
+    events,
     integrals,
+    limits,
     logic,
     names,
     scripts,
@@ -80,7 +81,7 @@ class Grammar(Reader):
             node = cursor.peek()
             if node.sign == r"\rvert":
                 cursor.take()
-                term = calculus.evaluated_before(self, cursor, start, node)
+                term = limits.evaluated_before(self, cursor, start, node)
             elif node.sign in _LOOSE:
                 cursor.take()
                 op, right = _LOOSE[node.sign], self._times(cursor)
@@ -135,15 +136,9 @@ class Grammar(Reader):
         """How many of the factors after a slash are under it: `1/2x` can be read in two ways."""
         if len(factors) == 1:
             return 1
-        simple = 1
-        while simple < len(factors) and row[simple].name and not row[simple].word and not row[simple].spaced:
-            simple += 1
-        simple = min(simple, next((k for k, factor in enumerate(factors) if k and not is_scalar(factor)), simple))
-        text = text_of(row)
-        options = {"narrow": f"only the first factor of `{text}` divides", "wide": f"all of `{text}` divides"}
-        if simple == len(factors):
-            options = dict(reversed(options.items()))
-        return 1 if self.choose(f"reach /{text}", options) == "narrow" else len(factors)
+        is_run_on = all(node.name and not node.word and not node.spaced for node in row[1:])
+        is_wide = self.reaches((Node(Form.SIGN, "/"), *row[:1]), row[1:], is_run_on and all(map(is_scalar, factors)))
+        return len(factors) if is_wide else 1
 
     def _adjacent(self, cursor: Cursor) -> list[Term | None]:
         factors: list[Term | None] = []
@@ -211,9 +206,15 @@ class Grammar(Reader):
         node = cursor.peek()
         if node.form is Form.NAME or node.form is Form.NUMBER:
             if node.args and self._is_spelled_out(cursor):
-                letters = (*node.inside[:-1], replace(node, text=node.inside[-1].text, args=()))
-                cursor.row = cursor.row[: cursor.index] + letters + cursor.row[cursor.index + 1 :]
-            for read in (sums.extreme, calculus.limit, chance.operator, standard.function, calls.call):
+                cursor.replace(*node.inside[:-1], node.inside[-1].scripted(node.sub, node.sup, node.primes))
+            for read in (
+                sums.extreme,
+                limits.limit,
+                chance.operator,
+                events.probability,
+                standard.function,
+                calls.call,
+            ):
                 if (term := read(self, cursor)) is not None:
                     return term
             node = cursor.take()
@@ -222,7 +223,7 @@ class Grammar(Reader):
             return sums.big_operator(self, cursor)
         if node.sign == r"\int":
             return integrals.integral(self, cursor)
-        if (term := calculus.derivative(self, cursor) or calls.composed(self, cursor)) is not None:
+        if (term := derivatives.derivative(self, cursor) or calls.composed(self, cursor)) is not None:
             return term
         cursor.take()
         if node.sign == r"\infty" and not node.has_scripts:

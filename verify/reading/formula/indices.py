@@ -85,6 +85,10 @@ def patterns(reader: Reader, node: Node) -> list[Pattern]:
     return list(found.values())
 
 
+def pattern_of(reader: Reader, node: Node) -> Pattern | None:
+    return next(iter(patterns(reader, node)), None) if node.sub or raised(node) else None
+
+
 def index(reader: Reader, row: Row) -> Term:
     before, reader.in_ellipsis = reader.in_ellipsis, False
     term = reader.want(reader.formula(row), Kind.NATURAL)
@@ -95,7 +99,7 @@ def index(reader: Reader, row: Row) -> Term:
 def member(reader: Reader, family: Symbol, pattern: Pattern) -> Term:
     indices = [index(reader, row) for row in pattern.indices]
     for position, term in enumerate(indices):
-        reader.indexed.setdefault(term, []).append((pattern.key[1], position))
+        reader.indexed[term].slots.append((pattern.key[1], position))
     return apply("member", family, *indices)
 
 
@@ -117,5 +121,5 @@ def part_of(reader: Reader, whole: Term, script: Row) -> Term:
 
 def _index_into(reader: Reader, row: Row, size: Term) -> Term:
     term = index(reader, row)
-    reader.indexed.setdefault(term, []).append((ONE, size))
+    reader.indexed[term].extents.append((ONE, size))
     return term

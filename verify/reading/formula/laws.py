@@ -41,14 +41,14 @@ def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, lis
     if len(values) != _COUNTS.get(name, 2):
         raise stop(f"{{}} does not take {len(values)} parameters", row)
     if name == "normal":
-        values = _normal_parameters(reader, *values, shape)
+        values = _normal_parameters(values[0], values[1], shape)
     if name == "binomial":
         reader.want(values[0], Kind.NATURAL)
     conditions = [part for part in _conditions(name, *values) if any(rational(side) is None for side in part.args)]
     return apply(f"{name}_law", *values), [*conditions]
 
 
-def _normal_parameters(reader: Reader, mean: Term, variance: Term, shape: Shape | None) -> list[Term]:
+def _normal_parameters(mean: Term, variance: Term, shape: Shape | None) -> list[Term]:
     size = shape[0] if shape else loose_shape(variance)[0] if is_scalar(mean) else loose_shape(mean)[0]
     return [with_shape(mean, (size, ONE)), with_shape(variance, (size, size))]
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
+from itertools import pairwise
 
 from verify.operators import is_infinite, is_scalar, loose_shape
 from verify.reading.formula.ellipses import Run, listing
-from verify.reading.formula.reader import Reader, Refused, joined_by, stop
+from verify.reading.formula.reader import SLOT, Reader, Refused, joined_by, stop
 from verify.reading.formula.sets import membership, space
 from verify.reading.formula.shapes import alike
 from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of, walk, without_modulus
@@ -74,7 +75,7 @@ def _connected(reader: Reader, parts: list[Row], signs: list[Node]) -> Term:
         return reduce(lambda conclusion, premise: apply("implies", premise, conclusion), reversed(terms))
     if kinds == {r"\iff"} and len(terms) > 2:
         reader.guess(r"a row of `\iff` says that all its members agree")
-        return apply("and", *(apply("iff", *pair) for pair in zip(terms, terms[1:], strict=False)))
+        return apply("and", *(apply("iff", *pair) for pair in pairwise(terms)))
     result = terms[0]
     for sign, term in zip(signs, terms[1:], strict=True):
         op = {r"\iff": "iff", r"\lor": "or", r"\oplus": "xor"}.get(sign.sign, "implies")
@@ -83,7 +84,7 @@ def _connected(reader: Reader, parts: list[Row], signs: list[Node]) -> Term:
 
 
 def _for_all(reader: Reader, row: Row) -> Term:
-    (head, *rest), colons = split(row[1:], (":", ","))
+    (head, *_), colons = split(row[1:], (":", ","))
     if not colons or len(head) < 3 or not head[0].name or head[1].sign != r"\in":
         raise stop(r"{} is read only as `\forall i \in \{1, \dots, n\}: …`", row[0])
     if (extent := space(reader, head[2:]).extent) is None:
@@ -166,8 +167,8 @@ def conjunction(reader: Reader, row: Row) -> Term:
         if not waiting:
             terms.append(reader.want(reader.formula(part), Kind.BOOLEAN))
         for item in listing(reader, [*waiting, members[0]]) if waiting else ():
-            with reader.binding({"#": item.body if isinstance(item, Run) else item}):
-                term = reader.formula((Node(Form.NAME, "#", part[0].token), *part[len(members[0]) :]))
+            with reader.binding({SLOT.text: item.body if isinstance(item, Run) else item}):
+                term = reader.formula((SLOT, *part[len(members[0]) :]))
             terms.append(replace(item, body=term).bound(reader, "forall") if isinstance(item, Run) else term)
         waiting = []
     if waiting:

@@ -6,16 +6,17 @@ from dataclasses import replace
 from verify.operators import is_complex, is_scalar, kind_of, loose_shape
 from verify.reading.context import Definition
 from verify.reading.formula import indices, scripts
+from verify.reading.formula.customs import by_custom
 from verify.reading.formula.reader import Reader, stop
-from verify.reading.formula.shapes import hole, is_column, is_vector
-from verify.reading.layout import Form, Node, Row, listed, names_in, parse, split, text_of
+from verify.reading.formula.shapes import hole, is_vector
+from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
 from verify.reading.layout.vocabulary import GREEK
 from verify.terms import FALSE, IMAGINARY, ONE, PI, TRUE, ZERO, Kind, Role, Symbol, Term, apply, children
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
+SIZES = frozenset("ndpmk")  # subscripts that make `I` the identity
 ONES = (r"\mathbf{1}", r"\mathbb{1}")
 _SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "RNZQC")
-_ACCENTED = re.compile(r"\\(bar|hat|tilde|dot|ddot)\{(.*)\}")
 _BARRED = re.compile(r"\\bar\{(.*)\}")
 
 
@@ -71,7 +72,7 @@ def _dependent(reader: Reader, node: Node) -> Term:
 
 def _named(reader: Reader, node: Node) -> Term:
     is_declared = reader.knows(node.latex) or not (node.has_scripts or node.text.startswith(r"\bar"))
-    if reader.context.stated and not reader.knows(node.latex) and (term := _by_custom(reader, node)) is not None:
+    if reader.context.stated and not reader.knows(node.latex) and (term := by_custom(reader, node)) is not None:
         return term
     for way in (_known, _member, _derived) if is_declared else (_member, _derived, _known):
         if (term := way(reader, node)) is not None:
@@ -83,48 +84,6 @@ def _named(reader: Reader, node: Node) -> Term:
     if moving := [reader.locals[name] for name in parameters_in(reader, node.sub)]:
         return apply("call", reader.undeclared((Role.FUNCTION, node.latex)), *moving)
     return reader.undeclared((Role.VARIABLE, node.latex))
-
-
-def _by_custom(reader: Reader, node: Node) -> Term | None:
-    r"""An undeclared name that is plainly more than a number: `\bar{x}` beside a vector x, `a_{ij}` beside A, `e_i`."""
-    context, accented = reader.context, _ACCENTED.fullmatch(node.text)
-    if node.sub and any(context.is_declared(pattern.key) for pattern in indices.patterns(reader, node)):
-        return None
-    if node.text == r"\mathrm{d}":
-        raise stop("the differential {} stands outside a derivative or an integral", node)
-    if node.text == "I" and not context.has_matrices:
-        reader.guess(f"`{node.latex}` is a number, not the identity")
-    if node.text == "e" and indices.may_index(reader, node.sub) and context.has_matrices and not reader.knows("e"):
-        reader.guess(f"`{node.latex}` is a unit vector")
-        return apply("column", apply("identity", hole(reader)), indices.index(reader, node.sub))
-    capital = context.names.get((Role.VARIABLE, node.text.upper())) if node.text.islower() and node.sub else None
-    if (
-        isinstance(capital, Symbol)
-        and ONE not in capital.shape
-        and len(indices.items(node.sub, 2)) == 2
-        and not reader.knows(node.text)
-    ):
-        reader.guess(f"`{node.latex}` is an entry of `{capital.name}`")
-        return indices.part_of(reader, reader.formula((Node(Form.NAME, capital.name, node.token),)), node.sub)
-    if not accented:
-        return None
-    base, family = (
-        context.names.get(key) for key in ((Role.VARIABLE, accented[2]), (Role.FAMILY, f"{accented[2]}_{{#}}"))
-    )
-    if accented[1] == "bar" and accented[2] in "zw" and family is None and not reader.knows(accented[2]):
-        reader.describe(reader.formula((Node(Form.NAME, accented[2], node.token),)), "complex")
-    is_vector = isinstance(base, Symbol) and is_column(base) and not is_complex(base)
-    if accented[1] == "bar" and not node.has_scripts and (is_vector or family is not None):
-        reader.guess(f"`{node.text}` is the mean of the `{accented[2]}_i`")
-        total = reader.formula(parse(rf"\sum_i {accented[2]}_i"))
-        return total / children(total)[-1]
-    if (
-        accented[1] in ("dot", "ddot")
-        or family is not None
-        or (isinstance(base, Symbol) and (base.random or not is_scalar(base)))
-    ):
-        reader.guess(f"`{node.text}` has nothing to do with `{accented[2]}`")
-    return None
 
 
 def parameters_in(reader: Reader, script: Row) -> list[str]:
@@ -225,7 +184,9 @@ def _conjugate(reader: Reader, node: Node) -> Term | None:
 
 
 def _is_constant_matrix(reader: Reader, node: Node) -> bool:
-    is_identity = node.text in IDENTITIES and (reader.context.has_matrices or node.text != "I")
+    is_sized = reader.context.stated and text_of(node.sub) in SIZES - reader.locals.keys()
+    is_identity = node.text in IDENTITIES and (reader.context.has_matrices or node.text != "I" or is_sized)
+    is_identity = is_identity and text_of(node.sub) != "1"
     return (is_identity or node.text in (*ONES, r"\mathbf{0}")) and not node.primes and not node.sup
 
 

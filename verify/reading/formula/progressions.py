@@ -145,17 +145,16 @@ def _by_last_term(k: Symbol, leading: list[Term], last: Term) -> Iterator[Run]:
 
 def _as_powers(terms: list[Term]) -> list[Term]:
     """Each term as a power of every base that any of them has: aⁿ is aⁿb⁰ beside aⁿ⁻¹b."""
-    powers = [
-        dict(
-            children(part) if op_of(part) == "pow" else (part, ONE)
-            for part in (children(term) if op_of(term) == "mul" else (term,))
-        )
-        for term in terms
-    ]
+    factors = [children(term) if op_of(term) == "mul" else (term,) for term in terms]
+    powers = [dict(map(_as_power, parts)) for parts in factors]
     bases = dict.fromkeys(base for exponents in powers for base in exponents if base != ONE)
     if not bases or any(rational(base) is not None for base in bases):
         return terms
     return [joined_by("mul", [base ** exponents.get(base, ZERO) for base in bases]) for exponents in powers]
+
+
+def _as_power(term: Term) -> tuple[Term, Term]:
+    return (term.args[0], term.args[1]) if isinstance(term, Apply) and term.op == "pow" else (term, ONE)
 
 
 def _is_parallel(a: Apply, b: Apply) -> bool:

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from verify.reading.formula.ellipses import DOTS
 from verify.reading.formula.indices import INDEX_LETTERS, is_counter
-from verify.reading.formula.reader import Reader, shifted, stop
+from verify.reading.formula.reader import Reader, has_placeholder, shifted, stop
 from verify.reading.formula.sets import space
-from verify.reading.layout import Form, Node, Row, grouped, has_sign, listed, names_in, split, text_of, walk
-from verify.reading.layout.nodes import CURLY, EVALUATION
-from verify.reading.layout.vocabulary import BIG, RELATIONS
+from verify.reading.layout import Form, Node, Row, free_in, grouped, has_sign, is_name, listed, names_in, split
+from verify.reading.layout.nodes import CURLY, text_of, walk
+from verify.reading.layout.vocabulary import RELATIONS
 from verify.reading.tokens import Unreadable
 from verify.terms import INFINITY, ONE, Kind, Role, Symbol, Term, apply
 
-DIFFERENTIALS = ("d", r"\mathrm{d}")
-_BINDING_WORDS = ("max", "min", "sup", "inf", "lim", "argmax", "argmin")
-_RISING, _FALLING = ("<", r"\le"), (">", r"\ge")
+_RISING = ("<", r"\le")
+_TURNED = {">": "<", r"\ge": r"\le"}
+_COMMA = Node(Form.SIGN, ",")
+_MAX_LISTED = 20  # elements of a set that is summed term by term
 
 
 @dataclass
@@ -30,250 +30,178 @@ class Index:
     is_whole: bool = False  # it takes every value that it can
 
 
-def free_in(row: Row, name: str) -> bool:
-    for place, node in enumerate(row):
-        if (node.sign in BIG or node.word in _BINDING_WORDS) and name in _leading_names(node.sub):
-            return free_in(node.sup, name)
-        if (
-            node.sign == r"\int"
-            and node.sub
-            and any(d.name in DIFFERENTIALS and x.name == name for d, x in pairwise(row[place:]))
-        ):
-            return free_in(node.sub + node.sup, name)
-        if node.bracket == EVALUATION and name in _leading_names(node.sub):
-            continue
-        if name in (node.name, node.latex if node.name and node.sub else "") or any(
-            free_in(inner, name) for inner in node.rows
-        ):
-            return True
-    return False
+class Ranges:
+    """The scripts of one operator, read. `body` is the product that follows it."""
+
+    def __init__(self, reader: Reader, node: Node, body: Row) -> None:
+        self.reader, self.node, self.body = reader, node, body
+        self.indices: list[Index] = []
+        self.conditions: list[Row] = []
+        script = node.sub[1:] if node.sub and node.sub[0].latex == r"\text{ all }" else node.sub
+        if len(script) <= 1 and not is_name(script):
+            self._add(self._unwritten()).low = self._low(script) if script else None
+        else:
+            self._read(script)
+        for index in self.indices if node.sup else ():
+            if index.high in (None, INFINITY):
+                index.low, index.high, index.is_whole = index.low or ONE, self._high(node.sup), False
+
+    def _read(self, script: Row) -> None:
+        (head, *_), colons = split(script, (":", r"\mid"))
+        if colons:
+            self.conditions.append(script[len(head) + 1 :])
+            if not has_sign(self.conditions[0], RELATIONS) and colons[0].sign == r"\mid":
+                raise stop("a sum over divisors, {}, is not read", self.node)
+        for clause in _clauses(head):
+            with self.reader.binding({index.name: index.value for index in self.indices}):
+                self._clause(clause)
+
+    def _clause(self, row: Row) -> None:
+        members, between = split(row, RELATIONS)
+        signs = [sign.sign for sign in between]
+        known = {index.name for index in self.indices}
+        subjects = _names(members[0]) if known.isdisjoint(_names(members[0])) else []
+        if known and (names_in(row) <= known | {"n"} or (not subjects and len(signs) < 2)):
+            self.conditions.append(row)
+        elif not signs and (subjects or all(node.latex in INDEX_LETTERS for node in row)) and row:
+            for name in subjects or [node.name for node in row]:
+                self._over_all(name)
+        elif subjects and signs in (["="], [r"\in"]):
+            for name in subjects:
+                self._ranging(name, signs[0], members[1])
+        elif subjects and signs == [r"\ne"]:
+            self._unequal(subjects, text_of(members[1]))
+            self.conditions.append(row)
+        elif len(signs) == 3 and signs[1] == r"\ne" and signs[0] in _RISING and signs[2] in _RISING:
+            self._ordered([members[0], (*members[1], _COMMA, *members[2]), members[3]], signs[::2])
+            self.conditions.append((*members[1], between[1], *members[2]))
+        elif signs and all(sign in _RISING for sign in signs):
+            self._ordered(members, signs)
+        elif signs and all(sign in _TURNED for sign in signs):
+            self._ordered(members[::-1], [_TURNED[sign] for sign in reversed(signs)], subject=1)
+        else:
+            raise stop("the range under {} was not understood", self.node)
+
+    def _add(self, name: str) -> Index:
+        variable = self.reader.placeholder(name, kind=Kind.INTEGER)
+        self.indices.append(Index(name, variable, variable))
+        return self.indices[-1]
+
+    def _low(self, row: Row) -> Term:
+        return self.reader.want(self.reader.formula(row), Kind.INTEGER)
+
+    def _high(self, row: Row) -> Term:
+        return self.reader.want(self.reader.formula(row), Kind.NATURAL)
+
+    def _indexed_by(self, name: str) -> list[Node]:
+        return [node for node in walk(self.body) if not node.sign and name in names_in(node.sub)]
+
+    def _is_loose(self, name: str) -> bool:
+        return name in INDEX_LETTERS and not self.reader.knows(name) and free_in(self.body, name)
+
+    def _unwritten(self) -> str:
+        letters = [name for name in sorted(INDEX_LETTERS) if self._is_loose(name) and self._indexed_by(name)]
+        if len(letters) != 1:
+            raise stop("{} has no index", self.node)
+        return letters[0]
+
+    def _over_all(self, name: str) -> None:
+        if name in INDEX_LETTERS or self.node.sup or self._indexed_by(name):
+            self._add(name).is_whole = True
+        else:
+            self._over_set(name, rf"\mathcal{{V}}_{{{name}}}").is_whole = True
+
+    def _unequal(self, subjects: list[str], other: str) -> None:
+        r"""`j \ne i`, where either letter may be bound outside, or neither."""
+        names = [name for name in subjects if name not in self.reader.locals] or [other]
+        if other not in names and self._is_loose(other):
+            options = {"both": f"`{self.node.latex}` runs over both letters", "first": f"`{other}` is fixed"}
+            names += [other] if self.reader.choose(f"range {self.node.latex}", options) == "both" else []
+        for name in names:
+            self._over_all(name)
+
+    def _ranging(self, name: str, sign: str, row: Row) -> None:
+        if sign == "=" and not has_sign(row, (DOTS, ",")):
+            self._add(name).low = self._low(row)
+            return
+        try:
+            within = space(self.reader, (grouped(row, CURLY),) if sign == "=" else row)
+        except Unreadable:
+            if sign == "=" or not (row and row[0].name):
+                raise
+            index = self._over_set(name, text_of(row), sorted(names_in(row) & self.reader.locals.keys()))
+            index.is_whole = row[0].name.startswith((r"\math", r"\Omega", r"\Theta"))
+            return
+        index = self._add(name)
+        if 0 < len(within.elements) <= _MAX_LISTED:
+            index.elements = within.elements
+        elif within.extent:
+            index.low, index.high = within.extent
+        else:
+            raise stop("{} is not a range of integers or a short list", row)
+
+    def _over_set(self, name: str, title: str, bound: Sequence[str] = ()) -> Index:
+        """A set of which nothing is known is a list of unknown elements. It may vary with bound variables."""
+        reader, outer = self.reader, [self.reader.local(letter) for letter in bound]
+        kind = Kind.NATURAL if name in INDEX_LETTERS or self._indexed_by(name) else Kind.REAL
+        elements = Symbol(title, reader.shape_for(name), kind, Role.FAMILY, opaque=True)
+        size = Symbol(rf"\left|{title}\right|", kind=Kind.NATURAL, role=Role.FUNCTION if bound else Role.VARIABLE)
+        reader.guess(f"`{name}` runs over a finite set `{title}`")
+        k = reader.placeholder(name if "k" in names_in(self.body) else "k", kind=Kind.INTEGER)
+        element = apply("member", elements, *outer, k)
+        self.indices.append(Index(name, k, element, ONE, apply("call", size, *outer) if bound else size))
+        return self.indices[-1]
+
+    def _ordered(self, members: list[Row], signs: list[str], subject: int = 0) -> None:
+        r"""`1 \le i < j \le n`, `i < j`, `k \ge 0`. Of two members, the one at `subject` was written first."""
+        last = len(members) - 1
+        places = [
+            at for at, row in enumerate(members) if self._is_index(row, 0 < at < last, (at, last) == (subject, 1))
+        ]
+        if not places or places != [*range(places[0], places[-1] + 1)]:
+            raise stop("the range under {} was not understood", self.node)
+        low = self._low(members[0]) if places[0] else None
+        high = shifted(self._high(members[last]), -(signs[-1] == "<")) if places[-1] < last else None
+        indexed = self._indexed_by(text_of(members[places[0]]))
+        if high is None and len(places) == 1 and low is not None and not has_placeholder(low):
+            high = None if any(self.reader.knows(node.name) for node in indexed) else INFINITY
+        if low is None and high is not None and not indexed:
+            self.reader.guess(f"`{self.node.latex}` starts at 1")
+        for place in places:
+            start = shifted(low, signs[place - 1] == "<") if low is not None else ONE if high and not indexed else None
+            for name in _names(members[place]):
+                index = self._add(name)
+                index.low, index.high, low = start, high, index.variable
+
+    def _is_index(self, member: Row, is_inner: bool, is_subject: bool) -> bool:
+        if not (names := _names(member)):
+            return False
+        is_new = names[0] in tuple("ijkl") and self._is_loose(names[0]) and not is_counter(self.reader, names[0])
+        return is_inner or is_new or (is_subject and names[0] not in self.reader.locals)
 
 
-def _leading_names(script: Row) -> list[str]:
-    """The names that a script would bind, were none of them bound already."""
-    members, signs = split(script, RELATIONS | {":"})
-    inner = (
-        members[1:-1] if len(signs) > 1 and all(sign.sign in (*_RISING, *_FALLING) for sign in signs) else members[:1]
-    )
-    return [text_of(part) for member in inner for part in listed(member) if _is_name(part)]
-
-
-def _is_name(row: Row) -> bool:
-    return len(row) == 1 and bool(row[0].name)
-
-
-def ranges_of(reader: Reader, node: Node, body: Row) -> tuple[list[Index], list[Row]]:
-    if not node.sub or (len(node.sub) == 1 and node.sub[0].form is Form.NUMBER):
-        index = _new(reader, _unwritten_index(reader, node, body))
-        index.low = reader.formula(node.sub) if node.sub else None
-        index.high = _high(reader, node.sup) if node.sup else None
-        return [index], []
-    if node.sub[0].form is Form.TEXT and node.sub[0].text == "all":
-        node = node.scripted(node.sub[1:], node.sup)
-    (head, *_), colons = split(node.sub, (":", r"\mid"))
-    conditions = [node.sub[len(head) + 1 :]] if colons else []
-    if colons and colons[0].sign == r"\mid" and not has_sign(conditions[0], RELATIONS):
-        raise stop("a sum over divisors, {}, is not read", node)
-    indices: list[Index] = []
-    for clause in _clauses(head):
-        known = {index.name: index.value for index in indices}
-        with reader.binding(known):
-            found, rest = _clause(reader, clause, node, body, known)
-        indices += found
-        conditions += rest
-    if not indices:
-        raise stop("no index was found under {}", node)
-    for index in indices:
-        if node.sup and index.high in (None, INFINITY):
-            index.high = _high(reader, node.sup)
-            index.low = index.low or ONE
-    return indices, conditions
+def _names(row: Row) -> list[str]:
+    """Those of a list of names; none of anything else."""
+    parts = listed(row)
+    return [*map(text_of, parts)] if all(map(is_name, parts)) else []
 
 
 def _clauses(row: Row) -> list[Row]:
-    r"""Split at commas, keeping `i, j = 1` and `i = 1, \dots, n` whole."""
-    clauses: list[Row] = []
-    comma = Node(Form.SIGN, ",")
-    for part in listed(row):
-        is_open = bool(clauses) and not has_sign(clauses[-1], RELATIONS)
-        is_range = (
-            bool(clauses)
-            and not has_sign(part, RELATIONS)
-            and has_sign(clauses[-1], ("=",))
-            and not any(n.form is Form.TEXT for n in part)
-        )
-        is_pair = (
-            bool(clauses)
-            and has_sign(part, _RISING)
-            and has_sign(clauses[-1], _RISING)
-            and _is_name(split(part, _RISING)[0][0])
-            and len(split(clauses[-1], _RISING)[1]) == 1
-            and not _is_name(split(clauses[-1], _RISING)[0][0])
-        )
-        if is_open or is_range or is_pair:
-            clauses[-1] += (comma, *part)
+    first, *rest = listed(row)
+    clauses = [first]
+    for part in rest:
+        if _goes_on(clauses[-1], part):
+            clauses[-1] += (_COMMA, *part)
         else:
             clauses.append(part)
     return clauses
 
 
-def _new(reader: Reader, name: str) -> Index:
-    variable = reader.placeholder(name, kind=Kind.INTEGER)
-    return Index(name, variable, variable)
-
-
-def _high(reader: Reader, row: Row) -> Term:
-    return reader.want(reader.formula(row), Kind.NATURAL)
-
-
-def _low(reader: Reader, row: Row) -> Term:
-    return reader.want(reader.formula(row), Kind.INTEGER)
-
-
-def _unwritten_index(reader: Reader, node: Node, body: Row) -> str:
-    lowered = {name for inner in walk(body) if inner.name for name in names_in(inner.sub)}
-    letters = [name for name in sorted(lowered & INDEX_LETTERS) if not reader.knows(name) and free_in(body, name)]
-    if len(letters) != 1:
-        raise stop("{} has no index", node)
-    return letters[0]
-
-
-def _clause(reader: Reader, row: Row, node: Node, body: Row, known: dict[str, Term]) -> tuple[list[Index], list[Row]]:
-    members, signs = split(row, RELATIONS)
-    texts = [sign.sign for sign in signs]
-    subjects = [text_of(part) for part in listed(members[0]) if _is_name(part)]
-    is_named = len(subjects) == len(listed(members[0])) and not known.keys() & subjects
-    if known and (names_in(row) - {"n"} <= known.keys() or (not is_named and len(signs) < 2)):
-        return [], [row]
-    if is_named and not signs:
-        if len(subjects) == 1 and len(members[0]) == 1 and node.sup:
-            return [_new(reader, subjects[0])], []
-        return [_over_all(reader, name, body) for name in subjects], []
-    if not signs and all(inner.name in INDEX_LETTERS and not inner.has_scripts for inner in row):
-        return [_over_all(reader, inner.name, body) for inner in row], []
-    if is_named and texts == ["="]:
-        return [_from(reader, name, members[1]) for name in subjects], []
-    if is_named and texts == [r"\in"]:
-        return [_within(reader, name, members[1], body) for name in subjects], []
-    if texts == [r"\ne"] and is_named:
-        other = text_of(members[1])
-        is_pair = other in INDEX_LETTERS and not reader.knows(other) and free_in(body, other)
-        fresh = [name for name in subjects if name not in reader.locals] or [other]
-        if is_pair and fresh != [other]:
-            options = {"both": f"`{node.latex}` runs over both letters", "first": f"`{other}` is fixed"}
-            fresh += [other] if reader.choose(f"range {text_of(row)}", options) == "both" else []
-        return [_over_all(reader, name, body) for name in fresh], [row]
-    if len(texts) == 3 and texts[1] == r"\ne" and texts[0] in _RISING and texts[2] in _RISING:
-        pair = (*members[1], Node(Form.SIGN, ","), *members[2])
-        return _ordered(reader, [members[0], pair, members[3]], texts[::2], node, body), [
-            (*members[1], signs[1], *members[2])
-        ]
-    if texts and all(text in _RISING for text in texts):
-        return _ordered(reader, members, texts, node, body), []
-    if texts and all(text in _FALLING for text in texts):
-        flipped = ["<" if text == ">" else r"\le" for text in reversed(texts)]
-        return _ordered(reader, members[::-1], flipped, node, body, is_turned=True), []
-    if known:
-        return [], [row]
-    raise stop("the range under {} was not understood", node)
-
-
-def _from(reader: Reader, name: str, start: Row) -> Index:
-    index = _new(reader, name)
-    if has_sign(start, (DOTS, ",")):
-        return _within(reader, name, (grouped(start, CURLY),), ())
-    index.low = _low(reader, start)
-    return index
-
-
-def _ordered(
-    reader: Reader, members: list[Row], signs: list[str], node: Node, body: Row, is_turned: bool = False
-) -> list[Index]:
-    r"""`1 \le i < j \le n`, `i < j`, `k \ge 0`."""
-
-    def is_index(place: int) -> bool:
-        names = [text_of(part) for part in listed(members[place]) if _is_name(part)]
-        if len(names) != len(listed(members[place])):
-            return False
-        if 0 < place < len(members) - 1:
-            return True
-        is_subject = len(members) == 2 and place == int(is_turned)
-        is_new = names[0] not in reader.locals and not is_counter(reader, names[0])
-        return (is_subject and names[0] not in reader.locals) or (
-            is_new and names[0] in tuple("ijkl") and free_in(body, names[0])
-        )
-
-    places = [place for place in range(len(members)) if is_index(place)]
-    if not places or places != list(range(places[0], places[-1] + 1)):
-        raise stop("the range under {} was not understood", node)
-    high = _high(reader, members[-1]) if places[-1] < len(members) - 1 else None
-    high = shifted(high, -(signs[-1] == "<")) if high is not None else None
-    low = _low(reader, members[0]) if places[0] else None
-    is_endless = (
-        high is None
-        and len(places) == 1
-        and (low is None or not any("#" in s.name for s in low.free))
-        and not any(
-            names_in(inner.sub) & {text_of(members[places[0]])}
-            and not is_counter(reader, inner.name)
-            and reader.knows(inner.name)
-            for inner in walk(body)
-        )
-    )
-    indices = []
-    for place in places:
-        for part in listed(members[place]):
-            index = _new(reader, text_of(part))
-            index.low = shifted(low, signs[place - 1] == "<") if low is not None else None
-            index.high = INFINITY if is_endless else high
-            indices.append(index)
-        low = indices[-1].variable
-    if (
-        indices[0].low is None
-        and high is not None
-        and not any(text_of(members[places[0]]) in names_in(inner.sub) for inner in walk(body))
-    ):
-        reader.guess(f"`{node.latex}` starts at 1")
-        indices[0].low = ONE
-    return indices
-
-
-def _counts(name: str, body: Row) -> bool:
-    return name in INDEX_LETTERS or any(name in names_in(inner.sub) for inner in walk(body) if not inner.sign)
-
-
-def _over_all(reader: Reader, name: str, body: Row) -> Index:
-    index = _new(reader, name) if _counts(name, body) else _over_set(reader, name, rf"\mathcal{{V}}_{{{name}}}", body)
-    index.is_whole = True
-    return index
-
-
-def _within(reader: Reader, name: str, row: Row, body: Row) -> Index:
-    try:
-        within = space(reader, row)
-    except Unreadable:
-        if not (row and row[0].name):
-            raise
-        index = _over_set(reader, name, text_of(row), body, sorted(names_in(row) & reader.locals.keys()))
-        index.is_whole = row[0].name.startswith(r"\math") or row[0].name in (r"\Omega", r"\Theta")
-        return index
-    index = _new(reader, name)
-    if within.elements and len(within.elements) <= 20:
-        index.elements = within.elements
-    elif within.extent:
-        index.low, index.high = within.extent
-    else:
-        raise stop("{} is not a range of integers or a short list", row)
-    return index
-
-
-def _over_set(reader: Reader, name: str, title: str, body: Row, bound: Sequence[str] = ()) -> Index:
-    """A set of which nothing is known is a list of unknown elements."""
-    index = _new(reader, "k" if "k" not in names_in(body) else name)
-    kind = Kind.NATURAL if _counts(name, body) else Kind.REAL
-    elements = Symbol(title, reader.shape_for(name), kind, Role.FAMILY, opaque=True)
-    reader.guess(rf"{name} \text{{ runs over a finite set }} {title}")
-    size = Symbol(rf"\left|{title}\right|", kind=Kind.NATURAL, role=Role.FUNCTION if bound else Role.VARIABLE)
-    outer = [reader.local(letter) for letter in bound]
-    element = apply("member", elements, *outer, index.variable)
-    return Index(name, index.variable, element, ONE, apply("call", size, *outer) if bound else size)
+def _goes_on(clause: Row, part: Row) -> bool:
+    r"""Whether a comma is inside one clause: `i, j = 1`, `i = 1, \dots, n` or `1 \le i, j \le n`."""
+    members, signs = split(clause, RELATIONS)
+    if not signs:
+        return True
+    if not has_sign(part, RELATIONS):
+        return signs[0].sign == "=" and all(node.form is not Form.TEXT for node in part)
+    return len(signs) == 1 and signs[0].sign in _RISING and not is_name(members[0]) and has_sign(part, _RISING)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from verify.reading.context import Context, Definition, Key, Slot, symbol_of
+from verify.reading.context import Context, Definition, Key, symbol_of
+from verify.reading.formula.uses import Indexed, Uses
 from verify.reading.layout import MAX_NESTING, Form, Node, Row, text_of
 from verify.reading.layout.vocabulary import ADDITIVE, INFIX
 from verify.reading.tokens import Token, Unreadable
@@ -16,6 +18,7 @@ from verify.terms import SCALAR, Apply, Kind, Number, Role, Shape, Symbol, Term,
 
 MAX_WORK = 20_000  # nodes, with all definitions expanded
 HOLE = "?"  # names a size that is still to be settled
+SLOT = Node(Form.NAME, "#")  # a name that no formula has, under which a term can be put back into a row
 END = Node(Form.SIGN, "end")
 
 
@@ -45,34 +48,6 @@ class Guess:
     is_instance: bool = False  # it is a case of each other reading, so a counterexample to it holds for them all
 
 
-@dataclass
-class Uses:
-    """What formulas showed about names that nothing declares."""
-
-    seen: dict[Symbol, Key] = field(default_factory=dict)
-    kinds: dict[Key, Kind] = field(default_factory=dict)
-    described: dict[Symbol, set[str]] = field(default_factory=dict)  # "matrix", "constant", …, in the words of a given
-    alone: dict[str, None] = field(default_factory=dict)  # stood with no bracket after it
-    called: dict[str, bool] = field(default_factory=dict)  # looked like a function; True if it can be nothing else
-    dependences: dict[str, dict[Row, None]] = field(default_factory=dict)
-    dots: list[tuple[Term, Term]] = field(default_factory=list)  # the factors on the two sides of each `\cdot`
-    densities: set[str] = field(default_factory=set)
-    integrated: dict[str, None] = field(default_factory=dict)
-    ranges: list[tuple[str, list[Slot | tuple[Term, Term]]]] = field(default_factory=list)  # all that an index ran over
-
-    def absorb(self, other: Uses) -> None:
-        self.seen |= other.seen
-        self.alone |= other.alone
-        self.integrated |= other.integrated
-        self.densities |= other.densities
-        self.ranges += other.ranges
-        self.dots += other.dots
-        self.kinds |= {key: min(kind, self.kinds.get(key, kind)) for key, kind in other.kinds.items()}
-        self.called |= {name: is_certain or self.called.get(name, False) for name, is_certain in other.called.items()}
-        self.described |= {one: words | self.described.get(one, set()) for one, words in other.described.items()}
-        self.dependences |= {name: self.dependences.get(name, {}) | rows for name, rows in other.dependences.items()}
-
-
 class Cursor:
     def __init__(self, row: Row) -> None:
         self.row = row
@@ -86,6 +61,10 @@ class Cursor:
         node = self.peek()
         self.index += 1
         return node
+
+    def replace(self, *nodes: Node) -> None:
+        """Put those in the place of the next node."""
+        self.row = (*self.row[: self.index], *nodes, *self.row[self.index + 1 :])
 
     @property
     def at_factor(self) -> bool:
@@ -110,10 +89,11 @@ class Reader(ABC):
         self.atoms: dict[str, None] = {}
         self.facts: dict[Term, None] = {}
         self.used: set[Key] = set()
-        self.indexed: dict[Term, list[Slot | tuple[Term, Term]]] = {}  # what each index has indexed
+        self.indexed: defaultdict[Term, Indexed] = defaultdict(Indexed)
         self.arities: dict[Symbol, int] = {}
         self.densities: dict[Term, tuple[str, dict[str, Term], dict[str, Term]]] = {}
-        self.measures: dict[str, Row] = {}
+        self.measure: Row = ()  # the subscript that an expectation or a probability has had
+        self.abbreviation: tuple[Term, Term] | None = None
         self.in_ellipsis = False
         self.branch = context.choices.get(r"\pm", "")  # which sign of ± is being read: "upper" or "lower"
         self._expansions: dict[tuple[object, ...], tuple[Term, int]] = {}
@@ -160,6 +140,12 @@ class Reader(ABC):
         chosen = chosen if chosen in options else next(iter(options))
         self.guesses.setdefault(options[chosen], Guess(options[chosen], key, tuple(options), is_instance))
         return chosen
+
+    def reaches(self, operator: Row, doubtful: Row, usually: bool) -> bool:
+        """Whether the operator takes in the doubtful part that follows it."""
+        first, second = text_of(operator), text_of(doubtful)
+        options = [("wide", f"`{first}` takes in `{second}`"), ("narrow", f"`{first}` ends before `{second}`")]
+        return self.choose(f"reach {first} {second}", dict(options if usually else options[::-1])) == "wide"
 
     def lookup(self, key: Key) -> Symbol | Definition | None:
         meaning = self.context.names.get(key)
@@ -222,12 +208,18 @@ class Reader(ABC):
             self.locals, self.moving = before
 
     def local(self, name: str) -> Term:
-        value = self.locals[name]
-        pending = [value]
+        return self.counted(self.locals[name])
+
+    def substituted(self, term: Term, values: Mapping[Symbol, Term]) -> Term:
+        return self.counted(substitute(term, values))
+
+    def counted(self, term: Term) -> Term:
+        """A term that is used again costs its whole size, since others walk it as a tree."""
+        pending = [term]
         while pending:
             self.spend(1)
             pending += children(pending.pop())
-        return value
+        return term
 
     @contextmanager
     def expanding(self, key: Key, values: Mapping[str, Term], at: Node) -> Iterator[None]:
@@ -261,15 +253,19 @@ def is_placeholder(symbol: Symbol) -> bool:
     return symbol.name.rpartition("#")[2].isdigit() and "#" in symbol.name
 
 
+def has_placeholder(term: Term) -> bool:
+    return any(map(is_placeholder, term.free))
+
+
 def rational(term: Term) -> Fraction | None:
     """The value of a number that is written with a sign or as a fraction."""
     match term:
         case Number(value):
             return value
-        case Apply("neg", (inner,)) if (value := rational(inner)) is not None:
-            return -value
-        case Apply("div", (top, Number(bottom))) if bottom and (value := rational(top)) is not None:
-            return value / bottom
+        case Apply("neg", (inner,)) if (size := rational(inner)) is not None:
+            return -size
+        case Apply("div", (top, Number(bottom))) if bottom and (size := rational(top)) is not None:
+            return size / bottom
     return None
 
 

@@ -4,13 +4,34 @@ from fractions import Fraction
 
 from verify.operators import is_complex, is_scalar
 from verify.reading.formula import indices
-from verify.reading.formula.reader import Reader, rational, stop
+from verify.reading.formula.reader import Reader, Refused, rational, stop
 from verify.reading.formula.shapes import entrywise, is_column, is_vector
 from verify.reading.layout import Node, Row, text_of
 from verify.terms import PI, Kind, Role, Symbol, Term, apply, as_term, children, op_of, substitute
 
+MAX_ORDER = 12
 _E = apply("exp", 1)
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}")
+
+
+def is_transpose_mark(script: Row) -> bool:
+    return text_of(script) in ("T", *TRANSPOSES)
+
+
+def order_of(node: Node, script: Row) -> int:
+    """The order of a derivative, which must be written as a number."""
+    text = text_of(script)
+    if not text.isdigit() or len(text) > 2 or not 0 < int(text) <= MAX_ORDER:
+        raise stop(f"the order in {{}} is not a number from 1 to {MAX_ORDER}", node)
+    return int(text)
+
+
+def order_on(function: Node) -> int:
+    """That of `f''` or `f^{(3)}`."""
+    raised = indices.raised(function)
+    if (order := function.primes + (order_of(function, raised) if raised else 0)) > MAX_ORDER:
+        raise Refused(f"a derivative is of an order above {MAX_ORDER}", function.token)
+    return order
 
 
 def scripted(reader: Reader, value: Term, node: Node) -> Term:
@@ -29,7 +50,7 @@ def _primed(reader: Reader, value: Term, node: Node) -> Term:
         return apply("transpose", value) if node.primes % 2 else value
     letters = [symbol for symbol in value.free if not symbol.role and symbol.kind >= Kind.REAL]
     letters = [symbol for symbol in letters if symbol.name.partition("#")[0] == "x"] or letters
-    if len(letters) != 1 or node.primes > 12:
+    if len(letters) != 1 or node.primes > MAX_ORDER:
         raise stop(r"the prime on {} names no variable; write `\frac{d}{dx}`", node)
     reader.guess(f"the prime on a bracket is the derivative by `{letters[0].name.partition('#')[0]}`")
     for _ in range(node.primes):
@@ -99,7 +120,9 @@ def powered(reader: Reader, base: Term, mark: Row) -> Term:
 
 
 def _is_surely_scalar(reader: Reader, base: Term) -> bool:
-    return is_scalar(base) and not any(symbol.name[0].isupper() for symbol in base.free & reader.uses.seen.keys())
+    return all(map(is_scalar, (base, *base.free))) and not any(
+        symbol.name[0].isupper() for symbol in base.free & reader.uses.seen.keys()
+    )
 
 
 def power(reader: Reader, base: Term, exponent: Term) -> Term:

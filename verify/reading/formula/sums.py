@@ -1,15 +1,16 @@
 """Sums, products and extremes over a range, and how far they reach."""
 
 from verify.operators import is_scalar, loose_shape
-from verify.reading.context import Slot
 from verify.reading.formula import atoms, densities, logic
-from verify.reading.formula.ranges import Index, free_in, ranges_of
-from verify.reading.formula.reader import Cursor, Reader, joined_by, stop
+from verify.reading.formula.ranges import Index, Ranges
+from verify.reading.formula.reader import Cursor, Reader, has_placeholder, joined_by, stop
 from verify.reading.formula.shapes import alike, total, with_shape
-from verify.reading.layout import Node, Row, listed, names_in, split, text_of
+from verify.reading.formula.uses import Indexed
+from verify.reading.layout import Node, Row, free_in, is_name, listed, names_in, split, text_of
 from verify.reading.layout.nodes import SQUARE
-from verify.reading.layout.vocabulary import ADDITIVE, BIG, ORDERS
-from verify.terms import INFINITY, ONE, TRUE, ZERO, Kind, Symbol, Term, apply, substitute
+from verify.reading.layout.scope import is_binder
+from verify.reading.layout.vocabulary import ADDITIVE, ORDERS
+from verify.terms import INFINITY, ONE, TRUE, ZERO, Kind, Symbol, Term, apply
 
 _OPERATORS = {r"\sum": "sum", r"\prod": "product", r"\bigwedge": "forall", r"\bigvee": "maximum", r"\bigoplus": "sum"}
 _OPTIMA = {
@@ -57,7 +58,7 @@ def _interval(reader: Reader, node: Node) -> tuple[Row, list[Term]]:
             return subject, []
         case [r"\le", r"\le"], [low, subject, high]:
             return subject, [reader.formula(low), reader.formula(high)]
-        case [">" | r"\ge"], [subject, low] if _is_name(subject):
+        case [">" | r"\ge"], [subject, low] if is_name(subject):
             return subject, [reader.formula(low), INFINITY]
         case [r"\in"], [subject, (region,)] if (
             region.name == r"\mathbb{R}" and not region.sub and "+" not in region.latex
@@ -72,14 +73,10 @@ def _interval(reader: Reader, node: Node) -> tuple[Row, list[Term]]:
     raise stop("the range of {} was not understood", node)
 
 
-def _is_name(row: Row) -> bool:
-    return len(row) == 1 and bool(row[0].name)
-
-
 def _optimum(reader: Reader, cursor: Cursor, node: Node) -> Term:
     subject, limits = _interval(reader, node)
     parts = listed(subject)
-    if not all(map(_is_name, parts)) or (len(parts) > 1 and node.word.startswith("arg")):
+    if not all(map(is_name, parts)) or (len(parts) > 1 and node.word.startswith("arg")):
         raise stop("the variable of {} was not understood", node)
     variables = {text_of(part): reader.placeholder(text_of(part), loose_shape(reader.formula(part))) for part in parts}
     with reader.binding(variables, moving=True):
@@ -103,35 +100,31 @@ def _body(reader: Reader, cursor: Cursor, letters: list[str], node: Node) -> Ter
 
 
 def _early_end(reader: Reader, cursor: Cursor, letters: list[str], node: Node) -> int | None:
-    r"""Where `\prod_i a_i \prod_i b_i` ends. Unlike a sum, it matters whether a constant factor is inside."""
+    r"""Where `\prod_i a_i \prod_i b_i` ends. Unlike in a sum, it matters whether a constant factor is inside."""
     row = cursor.term_at(cursor.index)
-    for at, inner in enumerate(row):
-        is_sign = inner.sign in (r"\cdot", r"\times", "/")
-        starts_operator = inner.sign in BIG or (inner.word in _OPTIMA and bool(inner.sub))
-        if not at or not (is_sign or starts_operator) or any(free_in(row[at:], name) for name in letters):
+    for at in range(1, len(row)):
+        is_sign = row[at].sign in (r"\cdot", r"\times", "/")
+        if not (is_sign or is_binder(row[at])) or any(free_in(row[at:], name) for name in letters):
             continue
-        head = row[at + 1] if is_sign and row[at + 1 :] else inner
-        is_operator = head.sign in BIG or (head.word in _OPTIMA and bool(head.sub))
-        if is_operator and names_in(head.sub) & set(letters):
+        head = row[min(at + is_sign, len(row) - 1)]
+        if is_binder(head) and not names_in(head.sub).isdisjoint(letters):
             return cursor.index + at
-        if is_operator or not reader.context.stated:
-            text, rest = node.latex, text_of(row[at:])
-            options = {"narrow": f"`{text}` ends before `{rest}`", "wide": f"`{text}` takes in `{rest}`"}
-            return cursor.index + at if reader.choose(f"reach {text} {rest}", options) == "narrow" else None
+        if is_binder(head) or not reader.context.stated:
+            return None if reader.reaches((node, *row[:at]), row[at:], usually=False) else cursor.index + at
     return None
 
 
 def _over_ranges(reader: Reader, cursor: Cursor, node: Node, op: str) -> Term:
-    indices, conditions = ranges_of(reader, node, cursor.term_at(cursor.index + (cursor.peek().sign in ADDITIVE)))
-    with reader.binding({index.name: index.value for index in indices}):
-        body = _body(reader, cursor, [index.name for index in indices], node)
-        if conditions:
-            condition = joined_by("and", [logic.conjunction(reader, row) for row in conditions])
+    ranges = Ranges(reader, node, cursor.term_at(cursor.index + (cursor.peek().sign in ADDITIVE)))
+    reader.spend(len(ranges.indices) ** 3, node.token)
+    with reader.binding({index.name: index.value for index in ranges.indices}):
+        body = _body(reader, cursor, [index.name for index in ranges.indices], node)
+        if ranges.conditions:
+            condition = joined_by("and", [logic.conjunction(reader, row) for row in ranges.conditions])
             body = apply("cases", body, condition, _neutral(op, body, node), TRUE)
-    for index in reversed(indices):
+    for index in reversed(ranges.indices):
         if index.elements:
-            terms = [substitute(body, {index.variable: element}) for element in index.elements]
-            reader.spend(len(terms) * len(cursor.row))
+            terms = [reader.substituted(body, {index.variable: element}) for element in index.elements]
             body = joined_by(_LISTED[op], alike(terms))
             continue
         limits = _limits(reader, index)
@@ -151,22 +144,19 @@ def _neutral(op: str, body: Term, node: Node) -> Term:
 
 def _limits(reader: Reader, index: Index) -> tuple[Term, Term]:
     """An index without limits runs over what it indexes."""
-    uses = reader.indexed.get(index.variable, [])
+    indexed = reader.indexed[index.variable]
     if index.low is not None and index.high is not None:
-        if index.low == ONE and not any("#" in symbol.name for symbol in index.high.free):
-            reader.uses.ranges.append(("", [*uses, (index.low, index.high)]))
+        if index.low == ONE and not has_placeholder(index.high):
+            reader.uses.ranges.append(("", Indexed(indexed.slots, [*indexed.extents, (ONE, index.high)])))
         return index.low, index.high
-    low, high = extent(reader, index.name, uses)
+    if not indexed.slots and not indexed.extents:
+        reader.guess(f"`{index.name}` runs from 1 to some number")
+        indexed = Indexed([(index.name, 0)])
+    reader.uses.ranges.append((index.name, indexed))
+    known = [*indexed.extents, *filter(None, map(reader.context.extents.get, indexed.slots))]
+    low, high = known[0] if known else unknown_extent(index.name)
     return index.low or low, index.high or high
 
 
-def extent(reader: Reader, letter: str, uses: list[Slot | tuple[Term, Term]]) -> tuple[Term, Term]:
-    reader.uses.ranges.append((letter, [*uses] or [(letter, 0)]))
-    if not uses:
-        reader.guess(f"`{letter}` runs from 1 to some number")
-    for low, high in uses or [(letter, 0)]:
-        if isinstance(low, Term) and isinstance(high, Term):
-            return low, high
-        if (low, high) in reader.context.extents:
-            return reader.context.extents[low, high]
+def unknown_extent(letter: str) -> tuple[Term, Term]:
     return ONE, Symbol(f"N_{{{letter}}}", kind=Kind.NATURAL)

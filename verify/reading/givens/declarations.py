@@ -6,17 +6,16 @@ from dataclasses import replace
 
 from verify.operators import is_scalar, loose_shape
 from verify.reading.context import Context, Definition, Key, Slot, key_of, symbol_of
-from verify.reading.formula import calls, densities, indices, names
+from verify.reading.formula import indices, names
 from verify.reading.formula.ellipses import Run, listing
 from verify.reading.formula.grammar import Grammar
 from verify.reading.formula.laws import is_named_law, law
-from verify.reading.formula.ranges import free_in
-from verify.reading.formula.reader import Reader, stop
+from verify.reading.formula.reader import stop
 from verify.reading.formula.sets import space
 from verify.reading.formula.shapes import holes_in
+from verify.reading.givens.definitions import definitions_of, is_declared_member, is_entry
 from verify.reading.givens.forms import Clause, Is, clauses_of
-from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of, walk
-from verify.reading.layout.nodes import ROUND, SQUARE
+from verify.reading.layout import Row, has_sign, listed, names_in, split, text_of
 from verify.reading.layout.vocabulary import ORDERS
 from verify.reading.tokens import Unreadable
 from verify.terms import SCALAR, ZERO, Apply, Kind, Role, Shape, Symbol, Term
@@ -47,81 +46,6 @@ def define(left: Row, right: Row, context: Context) -> Context:
     if not (definitions := definitions_of(Grammar(context), left, right)):
         raise stop("{} is not a name, an indexed name or a function of names", left)
     return context.defining(*definitions)
-
-
-def definitions_of(reader: Reader, left: Row, right: Row) -> list[Definition]:
-    """None if the left side is no head, or is better taken as a fact: a recurrence, or an entry of a vector."""
-    if not left or not left[0].name or not right or len(left) > 2:
-        return []
-    head, name = left[0], left[0].latex
-    parameters = (
-        [text_of(part) for part in listed(left[1].inside)] if left[1:] and left[1].bracket in (ROUND, SQUARE) else []
-    )
-    if left[1:]:
-        parts = split(left[1].inside, (",", ";", r"\mid"))[0] if parameters and not left[1].has_scripts else [()]
-        parameters = [text_of(part) for part in parts]
-        if not all(len(part) == 1 and part[0].name for part in parts) or len(set(parameters)) < len(parts):
-            return []
-        # A density is another function for each list of variables, and an entropy is no function of a number.
-        is_density = head.text in densities.NAMES and (
-            has_sign(left[1].inside, (r"\mid",)) or not reader.context.stated
-        )
-        if is_density or not (reader.context.stated or any(free_in(right, name) for name in parameters)):
-            return []
-        name = calls.barred(name, left[1].inside)
-    role = Role.FUNCTION if parameters else Role.VARIABLE
-    pattern = next(iter(indices.patterns(reader, head)), None) if head.sub or indices.raised(head) else None
-    if (
-        pattern
-        and not parameters
-        and (
-            _is_entry(reader, head)
-            or (reader.context.is_declared(pattern.key) and isinstance(reader.context.names[pattern.key], Symbol))
-        )
-    ):
-        return []
-    letters = [text_of(row) for row in pattern.indices] if pattern else []
-    kin = (
-        [node for node in walk(right) if node.name == head.name and (node.sub or indices.raised(node))]
-        if pattern
-        else []
-    )
-    if any(names_in(node.sub + indices.raised(node)) for node in kin) and reader.context.stated:
-        return []
-    found = [Definition(role, name, right, tuple(parameters))]
-    is_general = (
-        pattern and len(set(letters)) == len(letters) and all(_is_index(reader, letter, right) for letter in letters)
-    )
-    if pattern and is_general and not kin:
-        found = [
-            Definition(Role.FUNCTION if parameters else Role.FAMILY, pattern.key[1], right, (*letters, *parameters))
-        ]
-    if text_of(head.sup) == "2" and not parameters:
-        root = head.without_sup
-        if reader.knows(root.latex):
-            return []
-        found += definitions_of(reader, (root,), (Node(Form.COMMAND, r"\sqrt", head.token, (right,)),))
-    elif head.sup and not names.has_label(reader, head):
-        return []
-    return found
-
-
-def _is_index(reader: Reader, letter: str, body: Row) -> bool:
-    if (len(letter) > 1 and letter != r"\ell") or not letter[-1].isalpha():
-        return False
-    return free_in(body, letter) or (reader.context.stated and letter in tuple("ijk"))
-
-
-def _is_entry(reader: Reader, head: Node) -> bool:
-    whole = reader.context.names.get((Role.VARIABLE, head.without_sub.latex))
-    is_indexed = reader.context.stated or names_in(head.sub) <= set("ijkl")
-    return (
-        bool(head.sub)
-        and isinstance(whole, Symbol)
-        and not is_scalar(whole)
-        and is_indexed
-        and text_of(head.sub) != "0"
-    )
 
 
 def _letters(size: Term) -> list[Key]:
@@ -187,13 +111,9 @@ class _Declarations:
     def _keys(self, clause: Clause) -> Iterator[Key]:
         heads, is_run = clause.heads, has_sign(clause.subject, (r"\dots",))
         for head in heads:
-            pattern = (
-                next(iter(indices.patterns(self.reader, head)), None) if head.sub or indices.raised(head) else None
-            )
-            is_family = pattern and (is_run or any(names_in(row) & indices.INDEX_LETTERS for row in pattern.indices))
-            if pattern and (
-                is_family or (self.known.is_declared(pattern.key) and isinstance(self.known.names[pattern.key], Symbol))
-            ):
+            pattern = indices.pattern_of(self.reader, head)
+            is_general = is_run or not names_in(head.sub + head.sup).isdisjoint(indices.INDEX_LETTERS)
+            if pattern and (is_general or is_declared_member(self.reader, head)):
                 yield pattern.key
             elif not head.sup or names.has_label(self.reader, head):
                 yield Role.VARIABLE, head.latex
@@ -207,7 +127,7 @@ class _Declarations:
         within = space(self.reader, clause.rest)
         self._sizes(*within.shape)
         self.limits += _letters(within.extent[1]) if within.extent else []
-        if within.shape == SCALAR and all(_is_entry(self.reader, head) for head in clause.heads):
+        if within.shape == SCALAR and all(is_entry(self.reader, head) for head in clause.heads):
             return
         for key in self._keys(clause):
             self._add(key, within.shape, within.kind)
@@ -227,7 +147,7 @@ class _Declarations:
         for definition in definitions:
             if not isinstance(self.meanings.get(key := (definition.role, definition.name)), Definition):
                 self.meanings[key] = definition
-        if not definitions and len(clause.subject) == 1 and not _is_entry(self.reader, clause.subject[0]):
+        if not definitions and len(clause.subject) == 1 and not is_entry(self.reader, clause.subject[0]):
             for key in self._keys(clause):
                 if key[0] is Role.FAMILY:
                     self._add(key)
@@ -237,7 +157,7 @@ class _Declarations:
         term = ZERO
         with suppress(Unreadable):
             term = law(self.reader, clause.rest)[0]
-        if is_scalar(term) and any(_is_entry(self.reader, head) for head in clause.heads):
+        if is_scalar(term) and any(is_entry(self.reader, head) for head in clause.heads):
             keys = [(Role.VARIABLE, head.name) for head in clause.heads]
         stated = [self.meanings.get(key) for key in keys]
         for key in keys:

@@ -1,22 +1,22 @@
 """The relations that a given adds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from verify.operators import is_random, is_scalar, loose_shape, same_shape
-from verify.reading.context import Definition
+from verify.reading.context import Definition, symbol_of
 from verify.reading.formula import Reader, logic
 from verify.reading.formula.ellipses import Run, listing
 from verify.reading.formula.laws import law
 from verify.reading.formula.reader import stop
 from verify.reading.formula.sets import membership, space
 from verify.reading.formula.shapes import alike, is_column
-from verify.reading.givens.declarations import definitions_of
+from verify.reading.givens.definitions import definitions_of
 from verify.reading.givens.forms import Clause, Is
-from verify.reading.layout import Form, Node, Row, listed, split, text_of
+from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
 from verify.reading.tokens import Unreadable
-from verify.terms import SCALAR, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, subterms
+from verify.terms import SCALAR, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, substitute, subterms
 
 _SORTS = ("scalar", "vector", "matrix", "square", "constant")
 _ORDERS = ("lt", "le", "gt", "ge")
@@ -94,12 +94,23 @@ def _defined(reader: Reader, clause: Clause) -> list[Term]:
         # Reading it once shows whether it can be read, and how it uses its names.
         if not definitions[0].is_imaginary:
             values = {name: _argument(reader, name, definitions[0]) for name in definitions[0].parameters}
-            reader.expand(definitions[0], values, clause.subject[0])
+            reader.abbreviation = _abbreviation(
+                definitions[0], values, reader.expand(definitions[0], values, clause.subject[0])
+            )
         return []
+    if clause.subject[1:] and names_in(clause.subject[1:]):
+        note_pointwise(reader, clause)
     return [logic.link(reader, clause.subject, Node(Form.SIGN, "="), clause.rest)]
 
 
-def _argument(reader: Reader, name: str, definition: Definition) -> Term:
+def _abbreviation(definition: Definition, values: Mapping[str, Symbol], body: Term) -> tuple[Term, Term]:
+    parameters = {value: replace(value, name=name) for name, value in values.items()}
+    head = replace(symbol_of((definition.role, definition.name)), shape=loose_shape(body))
+    op = "member" if definition.role is Role.FAMILY else "call"
+    return apply(op, head, *parameters.values()) if parameters else head, substitute(body, {**parameters})
+
+
+def _argument(reader: Reader, name: str, definition: Definition) -> Symbol:
     like = reader.context.names.get((Role.VARIABLE, name))
     kind = Kind.INTEGER if definition.parameters.index(name) < definition.name.count("#") else Kind.REAL
     return reader.placeholder(name, like.shape if isinstance(like, Symbol) else SCALAR, kind)

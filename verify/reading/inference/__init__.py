@@ -12,14 +12,14 @@ from verify.reading.formula.logic import COMPARING
 from verify.reading.givens import given_term
 from verify.reading.inference.chance import random_symbols
 from verify.reading.inference.letters import lettered
-from verify.reading.inference.outlines import is_identity
 from verify.reading.inference.shapes import shapes_of
+from verify.reading.inference.signs import is_identity
 from verify.reading.layout import Form, Row, has_sign, split
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
 from verify.reading.tokens import Unreadable
 from verify.terms import ONE, SCALAR, Role, Symbol, Term, apply
 
-__all__ = ["infer", "infer_from"]
+__all__ = ["How", "infer", "infer_from"]
 
 How = Callable[[Reader], Term]
 _ROUNDS = 3  # a family may show only once its index is known to be whole, and a function once nothing else is

@@ -1,55 +1,32 @@
 """Which undeclared names are whole numbers, families or functions, and what their indices run over."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from verify.reading.context import Context, Definition, Key, Slot, symbol_of
 from verify.reading.formula import Uses
+from verify.reading.formula.sums import unknown_extent
 from verify.reading.layout import Row, parse, text_of
-from verify.terms import ONE, ZERO, Apply, Kind, Role, Symbol, Term, children, mentions, op_of, subterms
+from verify.terms import Apply, Kind, Role, Symbol, Term, apply, children, mentions, op_of, subterms
 
 _UNIT = Definition(Role.VARIABLE, "i", parse(r"\sqrt{-1}"))
 
 
 def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
+    dependences = _dependences(uses)
     names: dict[Key, Symbol | Definition] = {}
     guessed: dict[Key, str] = {}
-    dependences = _dependences(context, uses)
-    functions = {
-        name for name, is_certain in uses.called.items() if is_certain or name not in uses.alone or not context.stated
-    }
-    facts = [fact for term in terms if op_of(term) == "and" for fact in children(term)]
-    from_zero = {
-        low.name
-        for fact in facts
-        if op_of(fact) == "ge" and children(fact)[1] == ZERO and isinstance(low := children(fact)[0], Symbol)
-    }
-    complex_keys = {
-        key
-        for symbol, key in uses.seen.items()
-        if "complex" in uses.described.get(symbol, ()) or symbol.kind is Kind.COMPLEX
-    }
-    for key in dict.fromkeys(
-        [*uses.seen.values(), *((Role.FUNCTION, name) for name in (*uses.called, *dependences) if name)]
-    ):
-        role, name = key
-        is_function = name in functions or name in dependences
-        if role is Role.FUNCTION and (is_function or name not in uses.called):
-            arguments = ", ".join(map(text_of, dependences.get(name, ())))
-            guessed[key] = (
-                f"{name} = {name}({arguments})"
-                if arguments
-                else f"`{symbol_of(key).name.replace('{}', '')}` is a function"
-            )
-        elif role is Role.FUNCTION or (
-            role is Role.VARIABLE and is_function and (name not in uses.alone or name in dependences)
-        ):
-            continue
-        names[key] = replace(symbol_of(key), kind=uses.kinds.get(key, Kind.REAL))
-        if uses.kinds.get(key) is Kind.NATURAL and name in from_zero:
-            names[key] = replace(symbol_of(key), kind=Kind.INTEGER)
-        if key in complex_keys and context.stated:
-            names[key], guessed[key] = replace(symbol_of(key), kind=Kind.COMPLEX), rf"{name} \in \mathbb{{C}}"
+    for key in _keys(context, uses, dependences):
+        symbol = replace(symbol_of(key), kind=uses.kinds.get(key, Kind.REAL))
+        if key[0] is Role.FUNCTION:
+            name, arguments = symbol.name.replace("{}", ""), ", ".join(map(text_of, dependences.get(key[1], ())))
+            guessed[key] = f"{name} = {name}({arguments})" if arguments else f"`{name}` is a function"
+        elif symbol.kind is Kind.NATURAL and _may_be_zero(symbol, terms):
+            symbol = replace(symbol, kind=Kind.INTEGER)
+        elif context.stated and _is_complex(symbol, uses):
+            symbol, guessed[key] = replace(symbol, kind=Kind.COMPLEX), rf"{symbol.name} \in \mathbb{{C}}"
+        names[key] = symbol
     if context.stated:
         context = _with_kin(context, names, guessed)
     if _has_unit(names, terms):
@@ -69,28 +46,43 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
     )
 
 
+def _keys(context: Context, uses: Uses, dependences: Collection[str]) -> list[Key]:
+    """In a stated claim, a name that also stands alone multiplies. On a page it may do both."""
+    functions = {
+        name for name, is_sure in uses.called.items() if is_sure or name not in uses.alone or not context.stated
+    }
+    not_variables = (functions - uses.alone.keys()).union(dependences)
+    not_functions = uses.called.keys() - functions.union(dependences)
+    keys = dict.fromkeys(
+        [*uses.seen.values(), *((Role.FUNCTION, name) for name in (*uses.called, *dependences) if name)]
+    )
+    excluded = {Role.VARIABLE: not_variables, Role.FUNCTION: not_functions, Role.FAMILY: set()}
+    return [(role, name) for role, name in keys if name not in excluded[role]]
+
+
+def _may_be_zero(symbol: Symbol, terms: Sequence[Term]) -> bool:
+    r"""Whether a given says `n \ge 0` of what would otherwise start at 1."""
+    facts = {apply("ge", replace(symbol, kind=kind), 0) for kind in (Kind.NATURAL, Kind.INTEGER, Kind.REAL)}
+    return any(op_of(term) == "and" and not facts.isdisjoint(children(term)) for term in terms)
+
+
+def _is_complex(symbol: Symbol, uses: Uses) -> bool:
+    return "complex" in uses.described.get(symbol, ()) or replace(symbol, kind=Kind.COMPLEX) in uses.seen
+
+
 def _with_kin(context: Context, names: dict[Key, Symbol | Definition], guessed: dict[Key, str]) -> Context:
     """Declared `x_1` and `x_2` are members of the family `x_i`, if a formula has one."""
-    for key, family in list(names.items()):
+    for key in [key for key in names if key[0] is Role.FAMILY]:
         stem = key[1].removesuffix("{#}")
-        kin = {
-            other: meaning
-            for other, meaning in context.names.items()
-            if other[0] is Role.VARIABLE
-            and other[1].startswith(stem)
-            and other[1].removeprefix(stem).strip("{}").isdigit()
-        }
-        if key[0] is not Role.FAMILY or not kin or not isinstance(family, Symbol):
-            continue
-        sorts = {
-            replace(one, name=family.name, role=Role.FAMILY) if isinstance(one, Symbol) else None
-            for one in kin.values()
-        }
-        if len(sorts) == 1 and (sort := sorts.pop()) is not None:
-            names[key] = sort
-            context = context.without(*(name for _, name in kin))
-        else:
-            guessed[key] = f"the family `{stem}i` has nothing to do with `{next(iter(kin))[1]}`"
+        kin = [
+            name for role, name in context.names if not role and re.fullmatch(rf"{re.escape(stem)}\{{?\d+\}}?", name)
+        ]
+        meanings = [context.names[Role.VARIABLE, name] for name in kin]
+        sorts = {replace(one, name=stem[:-1], role=Role.FAMILY) for one in meanings if isinstance(one, Symbol)}
+        if len(sorts) == 1 and not any(isinstance(one, Definition) for one in meanings):
+            names[key], context = sorts.pop(), context.without(*kin)
+        elif kin:
+            guessed[key] = f"the family `{stem}i` has nothing to do with `{kin[0]}`"
     return context
 
 
@@ -105,7 +97,7 @@ def _has_unit(names: dict[Key, Symbol | Definition], terms: Sequence[Term]) -> b
     )
 
 
-def _dependences(context: Context, uses: Uses) -> dict[str, tuple[Row, ...]]:
+def _dependences(uses: Uses) -> dict[str, tuple[Row, ...]]:
     """If z varies with y, and y with x, then z varies with x through y alone."""
     direct = {name: {text_of(row): row for row in rows} for name, rows in uses.dependences.items()}
     result = {}
@@ -122,12 +114,11 @@ def _extents(context: Context, uses: Uses) -> dict[Slot, tuple[Term, Term]]:
     written: dict[Slot, tuple[Term, Term]] = {}
     groups: dict[Slot, list[Slot]] = {}
     letters: dict[Slot, str] = {}
-    for letter, ranges in uses.ranges:
-        slots = [(name, place) for name, place in ranges if isinstance(name, str) and isinstance(place, int)]
-        slots += [(letter, 0)] if letter and not context.stated else []
-        for low, high in ranges:
-            if isinstance(low, Term) and isinstance(high, Term):
-                written = dict.fromkeys(slots, (low, high)) | written
+    for letter, indexed in uses.ranges:
+        # On a page, a letter with no limits has one range.
+        slots = [*indexed.slots, *([(letter, 0)] if letter and not context.stated else [])]
+        if indexed.extents:
+            written = dict.fromkeys(slots, indexed.extents[0]) | written
         if letter:
             merged = list(dict.fromkeys(other for slot in slots for other in groups.get(slot, [slot])))
             groups |= dict.fromkeys(merged, merged)
@@ -135,6 +126,6 @@ def _extents(context: Context, uses: Uses) -> dict[Slot, tuple[Term, Term]]:
     written |= context.extents
     result = {}
     for slot, group in groups.items():
-        unknown = ONE, Symbol(f"N_{{{letters[group[0]]}}}", kind=Kind.NATURAL)
+        unknown = unknown_extent(letters[group[0]])
         result[slot] = next((written[other] for other in (slot, *group) if other in written), unknown)
     return {slot: extent for slot, extent in result.items() if slot not in context.extents}

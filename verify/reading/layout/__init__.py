@@ -10,6 +10,7 @@ from verify.reading.layout.nodes import (
     Row,
     grouped,
     has_sign,
+    is_name,
     lines_of,
     listed,
     names_in,
@@ -19,6 +20,7 @@ from verify.reading.layout.nodes import (
     walk,
     without_modulus,
 )
+from verify.reading.layout.scope import free_in
 from verify.reading.layout.spelling import normalised
 from verify.reading.tokens import Token, Unreadable, tokenize
 
@@ -27,8 +29,10 @@ __all__ = [
     "Form",
     "Node",
     "Row",
+    "free_in",
     "grouped",
     "has_sign",
+    "is_name",
     "layout",
     "lines_of",
     "listed",

@@ -91,6 +91,7 @@ Row = tuple[Node, ...]
 ROUND, SQUARE, CURLY, GROUP = "( )", "[ ]", r"\{ \}", "{ }"
 BARS, DOUBLE_BARS, ANGLES = r"\lvert \rvert", r"\lVert \rVert", r"\langle \rangle"
 FLOOR, CEILING, EVALUATION = r"\lfloor \rfloor", r"\lceil \rceil", r"\left. \right|"
+INTERVALS = (ROUND, SQUARE, "( ]", "[ )")
 
 
 def grouped(row: Row, bracket: str = GROUP) -> Node:
@@ -144,6 +145,10 @@ def without_modulus(row: Row) -> Row:
     if row and row[-1].bracket == ROUND and has_sign(row[-1].inside[:1], (r"\bmod", r"\pmod")):
         return row[:-1]
     return split(row, (r"\pmod",))[0][0]
+
+
+def is_name(row: Row) -> bool:
+    return len(row) == 1 and bool(row[0].name)
 
 
 def has_sign(row: Row, signs: Container[str]) -> bool:

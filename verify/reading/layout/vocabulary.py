@@ -1,6 +1,10 @@
 """The commands and words that are known, each under one spelling."""
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
@@ -29,6 +33,7 @@ MULTIPLICATIVE = frozenset("/*") | _commands("cdot times otimes odot circ bmod b
 BIG = _commands("sum prod bigwedge bigvee bigoplus bigcup bigcap")
 INFIX = RELATIONS | ARROWS | ADDITIVE | MULTIPLICATIVE | frozenset(",;:") | _commands("land lor oplus cup cap setminus")
 MARKS = frozenset(("&", "\\\\", r"\quad", r"\label"))  # they arrange a display, and mean nothing within a formula
+DIFFERENTIALS = ("d", r"\mathrm{d}")
 OPENERS = {"(": ")", "[": "]", r"\{": r"\}"} | {
     rf"\l{name}": rf"\r{name}" for name in ("vert", "Vert", "angle", "floor", "ceil")
 }
@@ -140,25 +145,9 @@ WRAPPERS = _commands(
 )
 REFERENCES = _commands("eqref ref cref Cref autoref cite")
 
-ALIGNMENTS = frozenset(
-    [
-        "align",
-        "aligned",
-        "alignat",
-        "alignedat",
-        "flalign",
-        "split",
-        "gather",
-        "gathered",
-        "multline",
-        "multlined",
-        "equation",
-        "eqnarray",
-        "displaymath",
-        "math",
-        "dmath",
-        "subequations",
-    ]
+ALIGNMENTS = words(
+    "align aligned alignat alignedat flalign split gather gathered multline multlined equation eqnarray "
+    "displaymath math dmath subequations"
 )
 MATRICES = {"matrix": "", "array": "", "pmatrix": "", "bmatrix": "", "Bmatrix": "", "smallmatrix": ""} | {
     "vmatrix": r"\lvert \rvert",
@@ -166,47 +155,10 @@ MATRICES = {"matrix": "", "array": "", "pmatrix": "", "bmatrix": "", "Bmatrix": 
 }
 CASES = frozenset(("cases", "dcases"))
 
+_USUAL = words("sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan exp log ln lg erf erfc")
+_USUAL |= words("det rank diag vec abs floor ceil gcd lcm arg max min sup inf lim limsup liminf argmax argmin Re Im SD")
 # Upright words that mean something, by their usual spelling. Each is also read as a command, and as bare letters.
-WORDS = {
-    word: word
-    for word in [
-        "sin",
-        "cos",
-        "tan",
-        "cot",
-        "sec",
-        "csc",
-        "sinh",
-        "cosh",
-        "tanh",
-        "coth",
-        "sech",
-        "csch",
-        "arcsin",
-        "arccos",
-        "arctan",
-        "exp",
-        "log",
-        "ln",
-        "det",
-        "max",
-        "min",
-        "sup",
-        "inf",
-        "lim",
-        "gcd",
-        "erf",
-        "erfc",
-        "rank",
-        "diag",
-        "vec",
-        "abs",
-        "floor",
-        "ceil",
-        "argmax",
-        "argmin",
-    ]
-} | _spellings(
+WORDS = {word: word for word in _USUAL} | _spellings(
     {
         "arcsin": "asin",
         "arccos": "acos",
@@ -223,62 +175,13 @@ WORDS = {
         "Var": "Var var",
         "Cov": "Cov cov",
         "Corr": "Corr corr",
-        "SD": "SD",
         "Pr": "Pr Prob",
-        "Re": "Re",
-        "Im": "Im",
-        "lcm": "lcm",
-        "arg": "arg",
-        "lg": "lg",
-        "limsup": "limsup",
-        "liminf": "liminf",
     }
 )
 
 # Words that are prose, even where they are set like a name.
-PROSE = frozenset(
-    [
-        "if",
-        "iff",
-        "for",
-        "all",
-        "any",
-        "each",
-        "every",
-        "where",
-        "when",
-        "whenever",
-        "with",
-        "and",
-        "or",
-        "otherwise",
-        "else",
-        "elsewhere",
-        "is",
-        "are",
-        "as",
-        "at",
-        "by",
-        "since",
-        "so",
-        "thus",
-        "hence",
-        "then",
-        "because",
-        "given",
-        "random",
-        "iid",
-        "independent",
-        "odd",
-        "even",
-        "such",
-        "that",
-        "subject",
-        "to",
-        "on",
-        "in",
-        "const",
-        "constant",
-        "st",
-    ]
+PROSE = words(
+    "if iff for all any each every where when whenever with and or otherwise else elsewhere is are as at by since "
+    "so thus hence then because given random iid independent odd even such that subject to on in const constant "
+    "st"
 )

@@ -1,0 +1,56 @@
+r"""Undeclared names in a stated claim that are plainly more than a number, such as `\bar{x}` beside a vector x."""
+
+import re
+
+from verify.operators import is_complex, is_scalar
+from verify.reading.formula import indices
+from verify.reading.formula.reader import Reader, stop
+from verify.reading.formula.shapes import hole, is_column
+from verify.reading.layout import Form, Node, names_in, parse
+from verify.terms import ONE, Role, Symbol, Term, apply, children
+
+_ACCENTED = re.compile(r"\\(bar|hat|tilde|dot|ddot)\{(.*)\}")
+
+
+def by_custom(reader: Reader, node: Node) -> Term | None:
+    """The customary meaning, as a guess. Where there is none, reading the name as a number may be the guess."""
+    if node.sub and any(reader.context.is_declared(pattern.key) for pattern in indices.patterns(reader, node)):
+        return None
+    if node.text == r"\mathrm{d}":
+        raise stop("the differential {} stands outside a derivative or an integral", node)
+    if (
+        node.text == "I"
+        and not reader.context.has_matrices
+        and not reader.context.has_matrices
+        and not names_in(node.sub)
+    ):
+        reader.guess(f"`{node.latex}` is a number, not the identity")
+    if accented := _ACCENTED.fullmatch(node.text):
+        return _accented(reader, node, accented[1], accented[2])
+    return _indexed(reader, node) if node.sub and node.text.islower() and not reader.knows(node.text) else None
+
+
+def _indexed(reader: Reader, node: Node) -> Term | None:
+    if node.text == "e" and reader.context.has_matrices and indices.may_index(reader, node.sub):
+        reader.guess(f"`{node.latex}` is a unit vector")
+        return apply("column", apply("identity", hole(reader)), indices.index(reader, node.sub))
+    capital = reader.context.names.get((Role.VARIABLE, node.text.upper()))
+    if isinstance(capital, Symbol) and ONE not in capital.shape and len(indices.items(node.sub, 2)) == 2:
+        reader.guess(f"`{node.latex}` is an entry of `{capital.name}`")
+        return indices.part_of(reader, reader.formula((Node(Form.NAME, capital.name, node.token),)), node.sub)
+    return None
+
+
+def _accented(reader: Reader, node: Node, accent: str, letter: str) -> Term | None:
+    base = reader.context.names.get((Role.VARIABLE, letter))
+    base = base if isinstance(base, Symbol) and not is_complex(base) else Symbol(letter)
+    is_family = (Role.FAMILY, f"{letter}_{{#}}") in reader.context.names
+    if accent == "bar" and not node.has_scripts and (is_family or is_column(base)):
+        reader.guess(f"`{node.text}` is the mean of the `{letter}_i`")
+        total = reader.formula(parse(rf"\sum_i {letter}_i"))
+        return total / children(total)[-1]
+    if accent == "bar" and letter in ("z", "w") and not reader.knows(letter):
+        reader.describe(reader.formula((Node(Form.NAME, letter, node.token),)), "complex")
+    elif accent in ("dot", "ddot") or is_family or base.random or not is_scalar(base):
+        reader.guess(f"`{node.text}` has nothing to do with `{letter}`")
+    return None
