@@ -86,7 +86,7 @@ class Expansion:
         while env.parent and env.variable not in term.free:
             env = env.parent
         if (term, env) not in self._done:
-            env.spend(3)
+            env.spend(8)
             self._done[term, env] = self._expanded(term, env)
         return self._done[term, env]
 

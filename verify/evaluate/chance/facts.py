@@ -24,7 +24,7 @@ from verify.numbers.matrices import entries, scalar
 from verify.numbers.scalars import are_equal, integer, truth
 from verify.operators import beta_reduce, is_infinite, is_random, plain
 from verify.operators.functions import uncurried
-from verify.terms import Apply, Bind, Kind, Role, Symbol, Term, apply, children, op_of, substitute, subterms
+from verify.terms import Apply, Bind, Kind, Number, Role, Symbol, Term, apply, children, op_of, substitute, subterms
 
 if TYPE_CHECKING:
     from verify.evaluate.chance.expansion import Expansion
@@ -160,24 +160,40 @@ def _is_like(xs: Sequence[Random], ys: Sequence[Random], space: Space) -> bool:
 
 
 def indices_to_check(fact: Bind, env: Env) -> range:
-    """The range; or, of an endless one, enough to see every joint distribution that the body has."""
+    """The range; or, of an endless one, enough to see every joint distribution that the body has.
+
+    That is so if the index only picks from lists, which repeat, or labels draws, which are alike unless named.
+    """
     if fact.args and not any(map(is_infinite, fact.args)):
         low, high = (integer(scalar(value(end, env))) for end in fact.args)
         return range(low, high + 1)
     function = _written(Bind("lambda", fact.variable, fact.body), env)
     assert isinstance(function, Bind)
-    index, period = function.variable, 1
-    is_periodic = bool(fact.args) or index.kind in (Kind.NATURAL, Kind.INTEGER)
-    keys = {draw.args[1:] for draw in _draws(function.body)}
-    for part in subterms(apply("and", function.body)):
-        parts = children(part)
-        if op_of(part) == "pick" and parts[0] == index:
-            period, parts = lcm(period, len(parts) - 1), parts[1:]
-        elif op_of(part) == "draw" and sum(key[0] == parts[1] for key in keys) == 1:
-            parts = parts[:2]
-        is_periodic = (
-            is_periodic and index not in parts and not (isinstance(part, Symbol) and index in part.free - {part})
-        )
-    if not is_periodic:
+    index, parts = function.variable, [*subterms(apply("and", function.body))]
+    uses = [
+        part for part in parts if index in children(part) or (isinstance(part, Symbol) and index in part.free - {part})
+    ]
+    start = integer(scalar(value(fact.args[0], env))) if fact.args and not is_infinite(fact.args[0]) else None
+    is_whole = bool(fact.args) or index.kind in (Kind.NATURAL, Kind.INTEGER)
+    picks = [len(children(part)) - 1 for part in uses if op_of(part) == "pick" and index not in children(part)[1:]]
+    labels = [x for part in parts if _is_labelled(part, index) for x in children(part)[-2:][op_of(part) == "draw" :]]
+    named = [int(x.value) for x in labels if isinstance(x, Number)]
+    inner = [part for part in parts if isinstance(part, Bind) and part.variable in labels]
+    if (
+        not is_whole
+        or sum(op_of(part) != "pick" and _is_labelled(part, index) for part in uses) + len(picks) < len(uses)
+        or not all(isinstance(x, Number | Symbol) for x in labels)
+        or any(part.op != "forall" or part.args != tuple(map(env.specialise, fact.args)) for part in inner)
+        or (inner and picks)
+    ):
         raise Unknown(f"{plain(fact)} ranges over infinitely many values")
-    return range(1, period + 1)
+    first = min([1, *named]) if start is None else start
+    return range(first, max([first - 1, *named]) + 1 + lcm(*picks))
+
+
+def _is_labelled(part: Term, index: Symbol) -> bool:
+    """Whether an index can be only a label here: the key of a member's draw, or a side of an equation."""
+    args = children(part)
+    if op_of(part) == "draw":
+        return len(args) == 3 and index not in args[0].free | args[1].free
+    return op_of(part) in ("eq", "ne") and all(isinstance(x, Number | Symbol) for x in args)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from itertools import combinations, product
 from math import prod
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from verify.evaluate.chance.laws import Gamma, Law, Normal, Poisson
 from verify.evaluate.chance.polynomials import (
     Monomial,
     Polynomial,
     Random,
+    atoms_of,
     collect,
     is_complex,
     of_atoms,
@@ -118,15 +119,60 @@ def _with_square(x: Random, source: int, square: Random, space: Space) -> Random
     )
 
 
+def chi_squared(atoms: Monomial, space: Space) -> Random | None:
+    """A quadratic form in normal sources that is a multiple of a projection has a Gamma law."""
+    sources, inner = _roots(atoms, space), [atom for atom in space.within(atoms) if not space.law(atom)]
+    laws = [law for source in sources if isinstance(law := space.law(source), Normal)]
+    holders = {
+        (atom, k) for atom in inner for k, arg in enumerate(space.args(atom)) if set(atoms_of(arg)) & set(sources)
+    }
+    if not 1 < len(laws) == len(sources) or len(holders) != 1 or not set(sources).isdisjoint(atoms):
+        return None
+    ((holder, k),) = holders
+    args = list(space.args(holder))
+    terms = dict(terms_of(args[k]))
+    offset = terms.pop((), fmpq(0))
+    numbers = (*terms.values(), *(law.variance for law in laws))
+    if any(len(m) != 2 or not set(m) <= set(sources) for m in terms) or not all(isinstance(x, fmpq) for x in numbers):
+        return None
+    form = fmpq_mat(
+        [
+            [
+                terms.get((min(a, b), max(a, b)), 0) * law.variance / (1 + (a != b))
+                for b, law in zip(sources, laws, strict=True)
+            ]
+            for a in sources
+        ]
+    )
+    freedom = form.rank()
+    scale = sum(form[i, i] for i in range(len(sources))) / freedom
+    if form * form != form * scale:
+        return None
+    args[k] = space.source(Gamma(space.do, fmpq(freedom, 2), fmpq(1))) * (2 * scale) + offset
+    return space.put(of_atoms(*atoms), {holder: space.rebuilt(holder, args)})
+
+
 def separated(atoms: Monomial, space: Space) -> Random | None:
-    """The exponential of a sum, as a product."""
+    """The exponential of a sum, or a power or logarithm of a product of independent positive factors, part by part."""
     for atom in atoms:
-        if space.op(atom) == "exp" and len(terms := terms_of(space.args(atom)[0])) > 1:
-            factors = (space.do("exp", collect([term])) for term in terms.items())
-            return of_atoms(*(other for other in atoms if other != atom)) * space.power(
-                prod(factors), atoms.count(atom)
-            )
+        if (parts := _in_parts(space.op(atom), space.args(atom), space)) is not None:
+            return space.put(of_atoms(*atoms), {atom: parts})
     return None
+
+
+def _in_parts(op: str, args: tuple[Random, ...], space: Space) -> Random | None:
+    if op == "exp" and len(terms := terms_of(args[0])) > 1:
+        return prod(space.do(op, collect([term])) for term in terms.items())
+    place = int(op == "div")
+    if op not in ("sqrt", "pow", "log", "div") or sum(map(varies, args)) > 1 or len(terms_of(args[place])) > 1:
+        return None
+    ((monomial, coefficient),) = terms_of(args[place]).items()
+    factors = [coefficient, *map(of_atoms, monomial)]
+    if len(set(monomial)) < 2 or not all(possible_signs(x, space) == {1} for x in factors):
+        return None
+    if op == "div":
+        return prod((space.do(op, 1, x) for x in factors), start=args[0])
+    return (total if op == "log" else prod)(space.do(op, x, *args[1:]) for x in factors)
 
 
 def split(atoms: Monomial, space: Space) -> Random | None:
@@ -244,5 +290,6 @@ REDUCTIONS: tuple[Callable[[Monomial, Space], Random | None], ...] = (
     counted,
     integrated,
     split,
+    chi_squared,
     squared,
 )

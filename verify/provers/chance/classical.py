@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement
 
-from verify.operators import is_complex, is_random, is_scalar, loose_shape, same_shape, zero_like
+from verify.operators import ORDERS, conditions, is_complex, is_random, is_scalar, loose_shape, same_shape, zero_like
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.chance import convexity, tails
 from verify.provers.chance.events import indicator
 from verify.provers.chance.leaves import is_family, leaves
-from verify.provers.chance.means import Mean, expectation, times
+from verify.provers.chance.linearity import surely_exists
+from verify.provers.chance.means import MEANS, Mean, expectation, times
 from verify.provers.chance.model import Model
 from verify.provers.chance.named import support
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, Apply, Bind, Number, Term, apply, children, op_of
+from verify.terms import ONE, TRUE, Apply, Bind, Number, Term, apply, children, op_of, subterms
 
 MAX_ROOTS = 7
 
@@ -94,8 +96,10 @@ def _variances(scene: Scene) -> Iterator[Term]:
     for mean, roots in scene.roots.items():
         for x in roots:
             yield apply("ge", _centred(x, x, mean), 0)
-            if not mean.given and not is_scalar(x) and loose_shape(x)[1] == ONE:
-                yield apply("loewner_ge", spread := apply("variance", x), zero_like(spread))
+    vectors = [x for x in scene.roots[Mean()] if not is_scalar(x) and loose_shape(x)[1] == ONE and leaves(x) == {x}]
+    pairs = [(x, y) for x, y in combinations(vectors, 2) if loose_shape(x) == loose_shape(y)]
+    for x in (*vectors, *(x + y for x, y in pairs), *(x - y for x, y in pairs)):
+        yield apply("loewner_ge", spread := apply("variance", x), zero_like(spread))
     for mean, body in scene.means:
         if mean.given:
             residual = body - mean.of(body)
@@ -109,6 +113,27 @@ def _cauchy_schwarz(scene: Scene) -> Iterator[Term]:
             if same_shape(loose_shape(x), loose_shape(y)):
                 yield apply("le", mean.of(_dot(x, y)) ** 2, mean.of(_dot(x, x)) * mean.of(_dot(y, y)))
                 yield apply("le", _centred(x, y, mean) ** 2, _centred(x, x, mean) * _centred(y, y, mean))
+
+
+def _lyapunov(scene: Scene) -> Iterator[Term]:
+    orders: dict[Term, set[Fraction]] = {}
+    for mean, body in scene.means:
+        match body:
+            case Apply("pow", (base, Number(k))):
+                pass
+            case _:
+                base, k = body, Fraction(1)
+        if mean == Mean() and k > 0 and is_scalar(base):
+            orders.setdefault(scene.simplifier.simplify(apply("abs", base)), set()).add(k)
+    for size, found in orders.items():
+        for a, b in combinations(sorted(found)[:3], 2):
+            yield apply("le", expectation(size**a) ** (b / a), expectation(size**b))
+
+
+def _association(scene: Scene) -> Iterator[Term]:
+    for part in scene.parts:
+        if op_of(part) == "covariance" and all(map(is_scalar, children(part))):
+            yield from convexity.association(part, scene.simplifier)
 
 
 def _gram(scene: Scene) -> Iterator[Term]:
@@ -157,6 +182,9 @@ LEMMAS: Mapping[str, Callable[[Scene], Iterator[Term]]] = {
     "the monotonicity of expectation": _monotonicity,
     "Jensen's inequality": _each_mean(convexity.jensen),
     "the bound on the maximum of normal variables": _each_mean(tails.maximal),
+    "Lyapunov's inequality": _lyapunov,
+    "Chebyshev's association inequality": _association,
+    "the Paley-Zygmund inequality": _each_event(tails.paley_zygmund),
     "Markov's inequality": _each_event(tails.markov),
     "Chebyshev's inequality": _each_event(tails.chebyshev),
     "Cantelli's inequality": _each_event(tails.bounded_by(tails.cantelli)),
@@ -167,3 +195,32 @@ LEMMAS: Mapping[str, Callable[[Scene], Iterator[Term]]] = {
     "the Cauchy-Schwarz inequality for expectations": _cauchy_schwarz,
     "a covariance matrix has no negative minor": _gram,
 }
+
+
+@dataclass(frozen=True)
+class Instance:
+    lemma: str
+    fact: Term
+    new_means: int  # how many it brings in that the claim and the facts do not have
+
+
+def instances(claim: Term, simplifier: Simplifier) -> list[Instance]:
+    """Those that are defined and not trivial, the most relevant first."""
+    written = [claim, *(fact for fact in simplifier.facts if op_of(fact) in (*ORDERS, "eq"))]
+    simple = [simplifier.simplify(side) for term in written for side in children(term)]
+    scene, known = Scene([*written, *simple], simplifier), set().union(*map(_means_in, simple))
+    found: dict[Term, Instance] = {}
+    for name, lemma in LEMMAS.items():
+        for fact in lemma(scene):
+            if _is_defined(fact, scene) and (form := simplifier.simplify(fact)) != TRUE:
+                found.setdefault(form, Instance(name, fact, len(_means_in(form) - known)))
+    return sorted(found.values(), key=lambda instance: instance.new_means)
+
+
+def _means_in(term: Term) -> set[Term]:
+    return {part for part in subterms(term) if op_of(part) in MEANS}
+
+
+def _is_defined(fact: Term, scene: Scene) -> bool:
+    exist = (part in scene.parts or surely_exists(part, scene.simplifier) for part in subterms(fact))
+    return all(exist) and all(map(scene.simplifier.holds, conditions(fact)))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 
 from verify.operators import NotDifferentiable, conditions, differentiate, is_random, is_scalar
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.scopes import is_over_outcomes
+from verify.provers.chance.leaves import all_leaves, is_family
 from verify.provers.chance.means import Mean, has_fixed_range, is_under_a_mean
 from verify.provers.simplifier import Simplifier
 from verify.terms import (
@@ -35,7 +37,14 @@ def jensen(mean: Mean, body: Term, simplifier: Simplifier) -> Iterator[Term]:
         return
     if _is_norm(body) or op_of(body) in (*_CONVEX, *_CONCAVE):
         at_the_mean = with_children(body, (mean.of(x) if mean.varies(x) else x for x in children(body)))
-        yield apply("le" if op_of(body) in _CONCAVE else "ge", mean.of(body), at_the_mean)
+        order = "le" if op_of(body) in _CONCAVE else "ge"
+        yield apply(order, mean.of(body), at_the_mean)
+        if (
+            mean == Mean()
+            and op_of(x := children(body)[0]) == "conditional"
+            and not any(map(is_random, children(body)[1:]))
+        ):
+            yield apply(order, mean.of(with_children(body, (children(x)[0], *children(body)[1:]))), mean.of(body))
     if isinstance(body, Bind) and body.op in ("maximum", "minimum") and mean == Mean() and has_fixed_range(body):
         at_the_mean = Bind(body.op, body.variable, mean.of(body.body), body.args)
         yield apply("ge" if body.op == "maximum" else "le", mean.of(body), at_the_mean)
@@ -43,14 +52,24 @@ def jensen(mean: Mean, body: Term, simplifier: Simplifier) -> Iterator[Term]:
     arguments = [x for x in subterms(body) if x != body and is_scalar(x) and mean.varies(x) and x.free <= body.free]
     for x in [x for x in arguments if not mean.varies(_put(body, x, u))][:MAX_ARGUMENTS]:
         g = _put(body, x, u)
-        if not is_under_a_mean(u, g) and (
-            order := _bending(g, u, bounds(x, u, inner.in_case(*conditions(body))), inner)
-        ):
-            yield apply(order, mean.of(body), substitute(g, {u: mean.of(x)}))
+        if not is_under_a_mean(u, g) and (bend := _trend(g, u, bounds(x, u, inner.in_case(*conditions(body))), inner)):
+            yield apply(bend, mean.of(body), substitute(g, {u: mean.of(x)}))
             if op_of(x) == "conditional" and not mean.given and not is_random(g):
                 original = children(x)[0]
-                if _bending(g, u, bounds(original, u, inner), inner) == order:
-                    yield apply(order, mean.of(substitute(g, {u: original})), mean.of(body))
+                if _trend(g, u, bounds(original, u, inner), inner) == bend:
+                    yield apply(bend, mean.of(substitute(g, {u: original})), mean.of(body))
+
+
+def association(covariance: Term, simplifier: Simplifier) -> Iterator[Term]:
+    """Monotone functions of one variable are correlated as their directions agree."""
+    if len(found := all_leaves(children(covariance))) != 1 or not is_scalar(x := next(iter(found))) or is_family(x):
+        return
+    u = simplifier.fresh(Symbol("u"), covariance)
+    functions = [_put(side, x, u) for side in children(covariance)]
+    if not any(map(is_random, functions)):
+        first, second = (_trend(g, u, bounds(x, u, simplifier), simplifier, times=1) for g in functions)
+        if first and second:
+            yield apply("ge" if first == second else "le", covariance, 0)
 
 
 def _is_norm(term: Term) -> bool:
@@ -84,8 +103,10 @@ def bounds(x: Term, u: Symbol, simplifier: Simplifier) -> list[tuple[Term, str, 
     return found
 
 
-def _bending(g: Term, u: Symbol, limits: list[tuple[Term, str, Term]], simplifier: Simplifier) -> str | None:
-    """`ge` if g is convex on the interval, `le` if concave. It must be defined throughout, and smooth inside."""
+def _trend(
+    g: Term, u: Symbol, limits: list[tuple[Term, str, Term]], simplifier: Simplifier, times: int = 2
+) -> str | None:
+    """How a derivative of g compares with 0 on the interval. g must be defined throughout, and smooth inside."""
     if not all(part == u or op_of(part) in _SMOOTH.split() for part in subterms(g) if u in part.free):
         return None
     throughout = simplifier.assuming(*(apply(order, low, high) for low, order, high in limits))
@@ -93,11 +114,11 @@ def _bending(g: Term, u: Symbol, limits: list[tuple[Term, str, Term]], simplifie
     if not all(throughout.holds(need) for need in conditions(g) if u in need.free):
         return None
     try:
-        curvature = differentiate(differentiate(g, u), u)
+        rate = reduce(differentiate, [u] * times, g)
     except NotDifferentiable:
         return None
-    if not all(inside.holds(need) for need in conditions(curvature) if u in need.free or need not in conditions(g)):
+    if not all(inside.holds(need) for need in conditions(rate) if u in need.free or need not in conditions(g)):
         return None
-    if inside.is_zero(curvature):
+    if inside.is_zero(rate):
         return None
-    return next((order for order in ("ge", "le") if inside.holds(apply(order, curvature, 0))), None)
+    return next((order for order in ("ge", "le") if inside.holds(apply(order, rate, 0))), None)

@@ -127,6 +127,10 @@ def _of_copies(binder: Bind, simplifier: Simplifier) -> Law | None:
             return Binomial(do, simplifier.simplify(count * n), p)
         case "sum", Poisson(do, mean):
             return Poisson(do, simplifier.simplify(count * mean))
+        case "maximum", Binomial(do, n, p) if n == ONE:
+            return Binomial(do, ONE, simplifier.simplify(1 - (1 - p) ** count))
+        case "least", Binomial(do, n, p) if n == ONE:
+            return _Stretched(do, Binomial(do, ONE, simplifier.simplify(p**count)), ZERO, -ONE)
         case "maximum", Uniform(do, low, high):
             return _Stretched(do, Beta(do, count, ONE), low, high - low)
         case "least", Uniform(do, low, high):
@@ -158,9 +162,20 @@ def _candidates(product: Product, simplifier: Simplifier) -> Iterator[Term]:
 def _as_function(product: Product, quantity: Term, x: Term, simplifier: Simplifier) -> Term | None:
     """The product in terms of x, which stands for the quantity, if nothing random is left."""
     coefficient, atom = simplifier.summands(quantity, is_random)[0]
-    found = replaced(product.term, {atom: simplifier.simplify((x - quantity) / coefficient + atom)})
-    found = found if atom == quantity else simplifier.simplify(found)
-    return None if is_random(found) else found
+
+    def through_x(term: Term) -> Term:
+        found = replaced(term, {atom: simplifier.simplify((x - quantity) / coefficient + atom)})
+        return found if atom == quantity else simplifier.simplify(found)
+
+    if not is_random(whole := through_x(product.term)):
+        return whole
+    # Powers of the variables themselves may have a known mean given the quantity.
+    plain = Product(tuple((base, k) for base, k in product.powers if k > 0 and leaves(base) == {base}))
+    rest = Product(tuple(power for power in product.powers if power not in plain.powers))
+    if atom == quantity or not plain.powers or not rest.powers or is_random(function := through_x(rest.term)):
+        return None
+    share = through_x(simplifier.simplify(apply("conditional", plain.term, quantity)))
+    return None if is_random(share) else share * function
 
 
 def averagers(product: Product, simplifier: Simplifier, is_finite: bool) -> Iterator[tuple[Averager, Term]]:

@@ -15,8 +15,8 @@ from verify.terms import Apply, Bind, Number, Term, apply, children, op_of
 _BOUNDED = ("indicator", "sign", "sin", "cos", "arctan", "arcsin", "arccos", "erf", "erfc", "normal_cdf")
 _POLYNOMIAL = (
     "add neg mul abs max min floor ceil log re im conj call member conditional cases sum product maximum minimum "
-    "transpose trace inner entry row column vstack hstack kron hadamard vec diag diagonal det rank norm spectral nuclear "
-    "eig_min eig_max singular_min tabulate"
+    "transpose trace inner entry row column vstack hstack kron hadamard vec diag diagonal det rank norm spectral "
+    "nuclear eig_min eig_max singular_min tabulate"
 )
 
 

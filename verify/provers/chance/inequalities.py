@@ -1,26 +1,47 @@
 """Inequalities between means: outcome by outcome, or from instances of the classical ones."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from verify.evidence.proof import Proof
-from verify.operators import LOEWNER_ORDERS, ORDERS, conditions, is_scalar, loose_shape, meaning_of, zero_like
+from verify.operators import (
+    LOEWNER_ORDERS,
+    ORDERS,
+    is_random,
+    is_scalar,
+    kind_of,
+    loose_shape,
+    same_shape,
+    zero_like,
+)
 from verify.provers import arithmetic, prove_goal
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.scopes import is_over_outcomes
-from verify.provers.chance.classical import LEMMAS, Scene
-from verify.provers.chance.linearity import surely_exists
-from verify.provers.chance.means import Mean, is_finite
+from verify.provers.chance.classical import Instance, instances
+from verify.provers.chance.means import MEANS, Mean, bounds_of, opened
 from verify.provers.deciding import holds_plainly
 from verify.provers.simplifier import Simplifier
-from verify.provers.theory import CHANCE, woken
-from verify.terms import TRUE, Apply, Bind, Term, apply, children, mentions, op_of, subterms, with_children
+from verify.provers.theory import CHANCE, MATRICES, woken
+from verify.terms import (
+    TRUE,
+    ZERO,
+    Apply,
+    Bind,
+    Symbol,
+    Term,
+    apply,
+    children,
+    mentions,
+    op_of,
+    subterms,
+    with_children,
+)
 
 MAX_EVENTS = 4
 MAX_INSTANCES = 24
 _BUSY = "proving an inequality between means"
 _TRANSCENDENTAL = ("exp", "log", "pow", "sin", "cos", "erf")
-_MEANS = ("expectation", "conditional", "average")
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
@@ -62,33 +83,41 @@ def _by_outcomes(claim: Term, simplifier: Simplifier) -> Proof | None:
     means = dict.fromkeys([Mean(), *map(Mean, givens)])
     for gap in dict.fromkeys((left - right, simplifier.simplify(left - right))):
         for mean in means:
-            whole = None if mean.varies(gap) else _opened(gap, mean)
-            if whole and _in_every_case(Apply(op_of(claim), (whole, zero_like(gap))), simplifier):
+            whole = None if mean.varies(gap) else opened(gap, mean)
+            if whole is None:
+                continue
+            (goal,), plain = with_numbers_for_means([Apply(op_of(claim), (whole, zero_like(gap)))], simplifier)
+            if _in_every_case(goal, plain):
                 return Proof("", "The inequality holds outcome by outcome, and so for the means.")
     return None
 
 
-def _opened(term: Term, mean: Mean) -> Term | None:
-    """A term whose mean is this one, with the means that it is linear in replaced by their bodies."""
-    match term:
-        case Apply("expectation" | "conditional", (body, *given)) if tuple(given) == mean.given:
-            return body
-        case Apply("variance" | "covariance" | "probability") if not mean.given:
-            return _opened(meaning_of(term) or term, mean)
-        case Apply("add" | "neg" | "transpose" | "trace", args):
-            parts = [_opened(arg, mean) for arg in args]
-            return (
-                with_children(term, (part or arg for part, arg in zip(parts, args, strict=True)))
-                if any(parts)
-                else None
-            )
-        case Apply("mul" | "inner" | "div" | "entry" as op, args):
-            for k, arg in enumerate(args if op in ("mul", "inner") else args[:1]):
-                if part := _opened(arg, mean):
-                    return Apply(op, (*args[:k], part, *args[k + 1 :]))
-        case Bind("sum", index, body, limits) if is_finite(term) and not mean.given and (part := _opened(body, mean)):
-            return Bind("sum", index, part, limits)
-    return None
+def with_numbers_for_means(relations: list[Term], simplifier: Simplifier) -> tuple[list[Term], Simplifier]:
+    """The relations, simplified, with a symbol for each scalar made of means, and what is known of those symbols.
+
+    Each case and lemma gets a simplifier of its own, which would otherwise work out every mean again.
+    """
+    names: dict[Term, Term] = {}
+
+    def named(term: Term) -> Term:
+        if not mentions(term, *MEANS) or not isinstance(term, Apply | Bind):
+            return term
+        if op_of(term) in (*MEANS, "trace", "inner", "entry", "sum") and is_scalar(term) and not is_random(term):
+            name = simplifier.fresh(Symbol(f"m_{len(names)}", kind=kind_of(term)), *relations)
+            return names.setdefault(term, name)
+        return term if isinstance(term, Bind) or is_over_outcomes(term) else with_children(term, map(named, term.args))
+
+    forms = [named(simplifier.simplify(relation)) for relation in relations]
+    stated = [
+        fact
+        for fact in simplifier.facts
+        if is_scalar_relation(fact) and mentions(fact, *MEANS, "variance", "covariance", "probability")
+    ]
+    gaps = [Apply(op_of(fact), (simplifier.simplify(children(fact)[0] - children(fact)[1]), ZERO)) for fact in stated]
+    known = [*map(named, gaps)]
+    for atom, name in names.copy().items():
+        known += bounds_of(name, simplifier.range(atom))
+    return forms, simplifier.assuming(*known)
 
 
 def _in_every_case(goal: Term, simplifier: Simplifier, depth: int = MAX_EVENTS) -> bool:
@@ -102,50 +131,42 @@ def _in_every_case(goal: Term, simplifier: Simplifier, depth: int = MAX_EVENTS) 
     return all(_in_every_case(goal, case, depth - 1) for case in cases)
 
 
-def _atoms(term: Term) -> set[Term]:
-    return {part for part in subterms(term) if op_of(part) in _MEANS}
-
-
-def instances(claim: Term, simplifier: Simplifier) -> list[tuple[int, str, Term]]:
-    """The instances of each lemma, with how many means they bring in that the claim and the facts do not have."""
-    written = [claim, *(fact for fact in simplifier.facts if op_of(fact) in (*ORDERS, "eq"))]
-    simple = [simplifier.simplify(side) for term in written for side in children(term)]
-    scene, known, found = Scene([*written, *simple], simplifier), set().union(*map(_atoms, simple)), {}
-    for name, lemma in LEMMAS.items():
-        for fact in lemma(scene):
-            if _is_defined(fact, scene) and (form := simplifier.simplify(fact)) != TRUE:
-                found.setdefault(form, (len(_atoms(form) - known), name, fact))
-    return sorted(found.values(), key=lambda instance: instance[0])
-
-
-def _is_defined(fact: Term, scene: Scene) -> bool:
-    exist = (part in scene.parts or surely_exists(part, scene.simplifier) for part in subterms(fact))
-    return all(exist) and all(map(scene.simplifier.holds, conditions(fact)))
-
-
 def _by_lemmas(claim: Term, simplifier: Simplifier) -> Proof | None:
     found = instances(claim, simplifier)[:MAX_INSTANCES]
-
-    def suffice(chosen: list[tuple[int, str, Term]], is_thorough: bool = False) -> bool:
-        knowing = simplifier.assuming(*(fact for _, _, fact in chosen))
-        return bool(simplifier.work.attempt(lambda: _follows(claim, knowing, is_thorough), 0.5))
-
-    singles = ([one] for one in found if _is_plainly_enough(one[2], claim, simplifier))
-    tiers = ([one for one in found if one[0] <= most] for most in sorted({one[0] for one in found if one[0] <= 2}))
-    chosen = next(singles, None) or next(filter(suffice, tiers), None)
-    if not chosen and not ((chosen := [one for one in found if one[0] == 0]) and suffice(chosen, is_thorough=True)):
+    for one in found:
+        if not one.new_means and _is_same_order(one.fact, claim, simplifier):
+            return _proof([one])
+    if op_of(claim) in LOEWNER_ORDERS:
         return None
-    for name in dict.fromkeys(name for _, name, _ in chosen):
-        if (fewer := [one for one in chosen if one[1] != name]) and suffice(fewer):
-            chosen = fewer
-    names = tuple(dict.fromkeys(name for _, name, _ in chosen))
+    (goal, *forms), plain = with_numbers_for_means([claim, *(one.fact for one in found)], simplifier)
+    found = [replace(one, fact=form) for one, form in zip(found, forms, strict=True)]
+
+    def suffice(chosen: list[Instance], is_thorough: bool = False) -> bool:
+        knowing = plain.assuming(*(one.fact for one in chosen))
+        return bool(plain.work.attempt(lambda: _follows(goal, knowing, is_thorough)))
+
+    closest = [one for one in found if not one.new_means]
+    singles = ([one] for one in closest if plain.assuming(one.fact).simplify(goal) == TRUE)
+    tiers = ([one for one in found if one.new_means <= most] for most in sorted({one.new_means for one in found})[:3])
+    if chosen := next(singles, None) or next(filter(suffice, tiers), None):
+        for name in dict.fromkeys(one.lemma for one in chosen):
+            if (fewer := [one for one in chosen if one.lemma != name]) and suffice(fewer):
+                chosen = fewer
+        return _proof(chosen)
+    return _proof(closest) if closest and suffice(closest, is_thorough=True) else None
+
+
+def _proof(chosen: list[Instance]) -> Proof:
+    names = tuple(dict.fromkeys(one.lemma for one in chosen))
     return Proof("", f"It follows from classical inequalities: {'; '.join(names)}.", lemmas=names)
 
 
-def _is_plainly_enough(fact: Term, claim: Term, simplifier: Simplifier) -> bool:
-    if op_of(claim) in LOEWNER_ORDERS and op_of(fact) == "loewner_ge" and op_of(claim)[-1] == "e":
-        high, low = children(claim)[:: 1 if op_of(claim) == "loewner_ge" else -1]
-        return loose_shape(high) == loose_shape(children(fact)[0]) and simplifier.is_zero(
-            high - low - children(fact)[0]
-        )
-    return simplifier.assuming(fact).simplify(claim) == TRUE
+def _is_same_order(fact: Term, claim: Term, simplifier: Simplifier) -> bool:
+    """Whether the claim is the fact, by the zero test, which sees more than equal forms."""
+    if op_of(claim)[-1] == "t" or (op_of(fact) in LOEWNER_ORDERS) != (op_of(claim) in LOEWNER_ORDERS):
+        return False
+    first, second = (
+        (a - b if op_of(order)[-2] == "g" else b - a) for order in (fact, claim) for a, b in [children(order)]
+    )
+    is_worth_asking = MATRICES in woken(claim) and same_shape(loose_shape(first), loose_shape(second))
+    return is_worth_asking and simplifier.is_zero(first - second)

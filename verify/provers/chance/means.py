@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 
-from verify.operators import is_infinite, is_random, is_scalar
+from verify.operators import is_infinite, is_random, is_scalar, meaning_of
+from verify.provers.algebra.intervals import Interval
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.chance.leaves import Leaves, all_leaves, components, family_of
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, Apply, Bind, Symbol, Term, apply, children, op_of, subterms
+from verify.terms import ONE, Apply, Bind, Symbol, Term, apply, children, op_of, subterms, with_children
+
+MEANS = ("expectation", "conditional", "average")
 
 Word = tuple[Term, ...]
 Power = tuple[Term, int]
@@ -36,6 +40,12 @@ def is_finite(binder: Bind) -> bool:
 def has_fixed_range(binder: Bind) -> bool:
     """Finite, and not random."""
     return is_finite(binder) and not any(map(is_random, binder.args))
+
+
+def bounds_of(x: Term, values: Interval) -> list[Term]:
+    """That x lies in the interval."""
+    ends = ((values.low, "gt" if values.low_open else "ge"), (values.high, "lt" if values.high_open else "le"))
+    return [apply(order, x, end) for end, order in ends if isinstance(end, Fraction)]
 
 
 def is_under_a_mean(constant: Symbol, term: Term) -> bool:
@@ -103,6 +113,29 @@ class Product:
         """With fewer factors of that base, or none."""
         powers = ((x, k if x != base else 0 if count is None else k - count) for x, k in self.powers)
         return Product(tuple((x, k) for x, k in powers if k), self.word)
+
+
+def opened(term: Term, mean: Mean) -> Term | None:
+    """A term whose mean is this one, with the means that it is linear in replaced by their bodies."""
+    match term:
+        case Apply("expectation" | "conditional", (body, *given)) if tuple(given) == mean.given:
+            return body
+        case Apply("variance" | "covariance" | "probability") if not mean.given:
+            return opened(meaning_of(term) or term, mean)
+        case Apply("add" | "neg" | "transpose" | "trace", args):
+            parts = [opened(arg, mean) for arg in args]
+            return (
+                with_children(term, (part or arg for part, arg in zip(parts, args, strict=True)))
+                if any(parts)
+                else None
+            )
+        case Apply("mul" | "inner" | "div" | "entry" as op, args):
+            for k, arg in enumerate(args if op in ("mul", "inner") else args[:1]):
+                if part := opened(arg, mean):
+                    return Apply(op, (*args[:k], part, *args[k + 1 :]))
+        case Bind("sum", index, body, limits) if is_finite(term) and not mean.given and (part := opened(body, mean)):
+            return Bind("sum", index, part, limits)
+    return None
 
 
 def words(term: Term, simplifier: Simplifier) -> list[tuple[Term, Word]]:

@@ -1,12 +1,9 @@
 """What the simplifier knows of chance."""
 
-from collections.abc import Iterator
-from fractions import Fraction
-
 from verify.operators import is_complex, is_random, is_scalar, meaning_of
 from verify.provers.chance import conditioning, derived, events, gaussian, independence, linearity, strands, vanishing
 from verify.provers.chance.leaves import is_family, leaves
-from verify.provers.chance.means import Mean, expectation, loop_of, times
+from verify.provers.chance.means import MEANS, Mean, bounds_of, expectation, loop_of, opened, times
 from verify.provers.chance.model import Model
 from verify.provers.chance.named import support
 from verify.provers.simplifier import Simplifier
@@ -73,7 +70,9 @@ def _trace(term: Term, simplifier: Simplifier) -> Term | None:
         return None
     is_upright = op_of(means[0]) == "expectation"
     body = children(means[0] if is_upright else strands.transposed(means[0]))[0]
-    if op_of(body) != "mul" or (len(children(body)) == 2 and all(map(strands.is_vector, children(body)))):
+    is_outer_product = len(children(body)) == 2 and all(map(strands.is_vector, children(body)))
+    is_confined = any(op_of(fact) == "eq" and is_random(fact) for fact in simplifier.facts)
+    if op_of(body) != "mul" or (is_outer_product and not is_confined):
         return None
     inside = body if is_upright else apply("transpose", body)
     return expectation(apply("trace", times(inside if x == means[0] else x for x in word)))
@@ -85,7 +84,7 @@ def _integral(term: Term, simplifier: Simplifier) -> Term | None:
     if not mentions(term.body, "expectation") or is_random(term):
         return None
     inner = simplifier.surely().inside(term)
-    if (whole := vanishing.under_one_mean(term.body, inner)) is None or mentions(whole, "expectation"):
+    if (whole := opened(term.body, Mean())) is None or mentions(whole, "expectation"):
         return None
     if len(inner.signs(whole) - {0}) > 1:
         return None
@@ -96,15 +95,9 @@ def _integral(term: Term, simplifier: Simplifier) -> Term | None:
     return expectation(found)
 
 
-def _bounds_of_mean(atom: Term, simplifier: Simplifier) -> Iterator[Term]:
-    body = atom.body if isinstance(atom, Bind) else children(atom)[0]
-    if is_complex(body):
-        return
-    inner = simplifier.inside(atom) if isinstance(atom, Bind) else simplifier
-    values = inner.range(body)
-    for end, is_open, order in ((values.low, values.low_open, "g"), (values.high, values.high_open, "l")):
-        if isinstance(end, Fraction):
-            yield apply(order + ("t" if is_open else "e"), atom, end)
+def _bounds_of_mean(atom: Term, simplifier: Simplifier) -> list[Term]:
+    body, inner = children(atom)[0], simplifier.inside(atom) if isinstance(atom, Bind) else simplifier
+    return [] if is_complex(body) else bounds_of(atom, inner.range(body))
 
 
 def _bounds_of_variable(atom: Term, simplifier: Simplifier) -> list[Term]:
@@ -122,7 +115,7 @@ THEORY = Theory(
         "integral": _integral,
     },
     bounds={
-        **dict.fromkeys(("expectation", "conditional", "average"), _bounds_of_mean),
+        **dict.fromkeys(MEANS, _bounds_of_mean),
         **dict.fromkeys(("", "member"), _bounds_of_variable),
     },
     zero_tests=[vanishing.outcome_by_outcome, vanishing.as_integrals],

@@ -18,7 +18,7 @@ Bound = Callable[[Term, Term, Simplifier], Term | None]  # of P(X − E X ≥ d)
 
 
 def _threshold(event: Term) -> tuple[Term, Term] | None:
-    """(X, t) such that the event implies X ≥ t."""
+    """(X, t) such that the event is X ≥ t or X > t."""
     if not is_scalar_relation(event) or op_of(event) in ("eq", "ne") or any(map(is_complex, children(event))):
         return None
     low, high = children(event)[:: 1 if op_of(event)[0] == "l" else -1]
@@ -44,6 +44,13 @@ def chebyshev(event: Term, simplifier: Simplifier) -> Iterator[Term]:
     for chance, (x, t) in _tails(event):
         if op_of(x) in ("abs", "norm") and simplifier.holds(apply("ge", t, 0)):
             yield apply("le", t**2 * chance, expectation(x**2))
+
+
+def paley_zygmund(event: Term, simplifier: Simplifier) -> Iterator[Term]:
+    for chance, (x, t) in _tails(event):
+        is_between = simplifier.signs(t) <= {0, 1} and surely_exists(expectation(x), simplifier)
+        if is_between and simplifier.signs(expectation(x) - t) <= {0, 1}:
+            yield apply("ge", chance * expectation(x**2), (expectation(x) - t) ** 2)
 
 
 def bounded_by(bound: Bound) -> Callable[[Term, Simplifier], Iterator[Term]]:

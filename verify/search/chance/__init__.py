@@ -13,15 +13,18 @@ from verify.terms import Symbol, Term
 
 __all__ = ["draw_random"]
 
+_WORK_OF_A_DRAW, _WORK_OF_A_FACT = 200, 50
+
 
 def draw_random(
     symbols: Sequence[Symbol],
     facts: Sequence[Term],
     point: Point,
     choices: Choices,
-    run: Run | None = None,
-    arguments: Mapping[Symbol, Sequence[Term]] | None = None,
+    run: Run,
+    arguments: Mapping[Symbol, Sequence[Term]],
 ) -> dict[Symbol, Term]:
     """`arguments` are the indices of some use of each family. Raises `Unknown` if the facts could not be met."""
-    slots = Slots(symbols, facts, point, arguments or {})
-    return slots.assembled(Joint(slots, choices, run or Run()).terms(), choices)
+    slots = Slots(symbols, facts, point, arguments)
+    run.work -= _WORK_OF_A_DRAW + _WORK_OF_A_FACT * len(slots.facts)
+    return slots.assembled(Joint(slots, choices, run).terms(), choices)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 from itertools import product
 from typing import TypeVar
 
@@ -41,7 +42,8 @@ Answer = TypeVar("Answer")
 _MAX_TRIALS = 5  # of a binomial law that is written out in a table
 _POSITIVE = Interval(Fraction(0), is_low_open=True)
 _FAIR = [fmpq(1, 2), fmpq(1, 2)]
-_TOGETHER, _APART, _PAIRWISE, _MIXED = range(4)
+_TOGETHER, _APART, _PAIRWISE, _MIXED, _ABOVE = range(5)
+_WORK_OF_A_VALUE = 40
 
 
 class Joint:
@@ -58,23 +60,33 @@ class Joint:
         )
         self._terms: dict[Symbol, Term] = {}
         self._keys = iter(range(1, 1000))
-        weights = (5, 2, 3 if len(self._apart) > 1 else 0, 1)
-        self._mode = choices.pick("clusters", 4, weights) if len(self._slots) > 1 else _TOGETHER
+        weights = (5, 2, 3 if len(self._apart) > 1 else 0, 1, 3 if self._apart else 0)
+        self._mode = choices.pick("clusters", 5, weights) if len(self._slots) > 1 else _TOGETHER
 
     def terms(self) -> dict[Symbol, Term]:
-        tables = [self._built(number, cluster) for number, cluster in enumerate(self._clusters())]
+        tied = frozenset().union(*(x.free for sides in (*self._apart, self._laws) for x in sides))
+        late = [slot for slot in self._slots if self._mode == _ABOVE and slot not in tied]
+        clusters = self._clusters([slot for slot in self._slots if slot not in late])
+        tables = [self._built(number, cluster) for number, cluster in enumerate(clusters)]
+        if late:
+            # Variables that need not be independent of anything may depend on all the clusters at once.
+            table = reduce(Table.times, tables, Table(next(self._keys), [fmpq(1)]))
+            self._terms |= table.terms()
+            for slot in late:
+                table = self._tabled(slot, table)
+                self._terms |= table.terms()
         fair = [table for table in tables if table.columns and list(table.chances) == _FAIR]
         if self._mode == _PAIRWISE and len(fair) > 2:
             # Of two fair coins and their parity, any two are independent, and the three are not.
             self._terms |= fair[2].terms(fair[0].die + fair[1].die)
         return self._terms
 
-    def _clusters(self) -> list[list[Symbol]]:
+    def _clusters(self, slots: list[Symbol]) -> list[list[Symbol]]:
         clusters: list[list[Symbol]] = []
-        for slot in self._slots:
+        for slot in slots:
             rivals = {s for sides in self._apart for x, y in (sides, sides[::-1]) if slot in x.free for s in y.free}
             fitting = [cluster for cluster in clusters if rivals.isdisjoint(cluster)]
-            place = {_TOGETHER: 0, _MIXED: -1}.get(self._mode, len(fitting))
+            place = {_TOGETHER: 0, _ABOVE: 0, _MIXED: -1}.get(self._mode, len(fitting))
             place = self._choices.pick((slot.name, "cluster"), len(fitting) + 1) if place < 0 else place
             if place < len(fitting):
                 fitting[place].append(slot)
@@ -186,7 +198,8 @@ class Joint:
         equations = [fact for fact in facts if op_of(fact) == "eq"]
         is_polynomial = all(moments.degree(fact, slot) <= 2 for fact in equations)
         if is_polynomial and slot.kind >= Kind.REAL:
-            yield from moments.by_values(table, slot, equations, self._gaps)
+            skew = (1, 2, 3, 5, -2, -3, -5)[self._choices.pick((slot.name, "skew"), 7, (6, 1, 1, 1, 1, 1, 1))]
+            yield from moments.by_values(table, slot, equations, self._gaps, 1 if self._mode == _PAIRWISE else skew)
         yield table
         if equations and (is_confined or not is_polynomial or slot.kind < Kind.REAL):
             marks = (
@@ -204,6 +217,7 @@ class Joint:
 
     def _value(self, slot: Symbol, table: Table, row: int, facts: Sequence[Term]) -> Value:
         """A value that meets the facts beside this row of the table, and beside any values of the other clusters."""
+        self._run.work -= _WORK_OF_A_VALUE
         twin = replace(slot, name=f"{slot.name} {row}", random=False, kind=min(slot.kind, Kind.REAL))
         known = {other: literal(values[row]) for other, values in table.columns.items()} | {slot: twin}
         wanted: list[Term] = []

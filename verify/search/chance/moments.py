@@ -57,7 +57,7 @@ def _minus(a: Vector, b: Vector) -> Vector:
     return [x - y for x, y in zip(a, b, strict=True)]
 
 
-def by_values(table: Table, slot: Symbol, equations: Sequence[Term], gaps: Gaps) -> Iterator[Table]:
+def by_values(table: Table, slot: Symbol, equations: Sequence[Term], gaps: Gaps, skew: int) -> Iterator[Table]:
     """The slot's values moved to meet the linear equations, then spread by noise to meet the quadratic ones.
 
     Noise that is independent and has mean 0 leaves the linear ones as they are. It can only add variance, so later
@@ -99,19 +99,23 @@ def by_values(table: Table, slot: Symbol, equations: Sequence[Term], gaps: Gaps)
         found = nearest([*effects.values()], noisy(base), [fmpq(1 + (i != j)) for i, j in pairs])
         covariance = matrix([found[pairs.index((min(i, j), max(i, j)))] for j in range(count)] for i in range(count))
         with suppress(Undefined):
-            noise = [(chance, shaped(entries(x))) for chance, x in _noise(covariance)]
+            noise = [(chance, shaped(entries(x))) for chance, x in _noise(covariance, skew)]
             rows = enumerate(zip(base.chances, base.columns[slot], strict=True))
             yield base.refined(slot, [(k, p * q, add(x, y)) for k, (p, x) in rows for q, y in noise])
 
 
-def _noise(covariance: Value) -> Marginal:
-    """Mean 0 and this covariance: one of its directions is chosen, and then one of two points along it."""
+def _noise(covariance: Value, skew: int) -> Marginal:
+    """Mean 0 and this covariance: one of its directions is chosen, and then one of two points along it.
+
+    One of the points lies about `skew` standard deviations out.
+    """
     directions, found = uncorrelated(covariance), []
     for part, direction in directions:
         variance = part * len(directions)
         step = root(variance, 2)
         if isinstance(step, arb):
             step = rational(fraction(step.mid().fmpq()).limit_denominator(1 + int((2 / step).mid().fmpq().floor())))
+        step *= skew
         up = variance / (variance + step * step)
         for chance, length in ((up, step), (1 - up, -variance / step)):
             found.append((chance / len(directions), matrix([length * x] for x in direction)))

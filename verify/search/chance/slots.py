@@ -52,6 +52,11 @@ class Slots:
         if any(_is_degenerate(part, point) for fact in parts for part in subterms(fact)):
             raise Unknown("a law is degenerate")
         self._samples = [children(fact) for fact in parts if op_of(fact) == "iid"]
+        # Repeated members could not meet a fact about every pair of them, but independent copies may.
+        paired = [fact for fact in parts if _is_endless(fact) and _is_endless(children(fact)[0])]
+        alike = [s for s in self._indices if any(s in fact.free for fact in paired)]
+        self._samples += [(apply("law_of", s), s) for s in alike if not any(s in sample for sample in self._samples)]
+        parts = [fact for fact in parts if fact not in paired]
         models = [self._model(law, variables) for law, *variables in self._samples]
         for symbol in symbols:
             if symbol not in self._written:
@@ -106,7 +111,7 @@ class Slots:
                 for part in parts:
                     yield from self._instances(part)
             case Bind("forall", index, body, limits):
-                low, high = (1, self._length) if not limits or any(map(is_infinite, limits)) else map(whole, limits)
+                low, high = (1, self._length) if _is_endless(fact) else map(whole, limits)
                 for k in range(low, min(high, low + MAX_MEMBERS - 1) + 1):
                     yield from self._instances(substitute(body, {index: as_term(k)}))
             case Apply("implies", (condition, consequence)) if not condition.free:
@@ -131,6 +136,10 @@ def _is_degenerate(law: Term, point: Point) -> bool:
     """Few who write N(μ, σ²) or Poisson(λ) mean a constant, so one makes a poor counterexample."""
     is_scalar_law = op_of(law) in ("normal_law", "poisson_law") and is_scalar(law)
     return is_scalar_law and law.free <= point.keys() and rough_value(children(law)[-1], point) == 0
+
+
+def _is_endless(fact: Term) -> bool:
+    return isinstance(fact, Bind) and fact.op == "forall" and (not fact.args or any(map(is_infinite, fact.args)))
 
 
 def _is_slot(term: Term) -> bool:

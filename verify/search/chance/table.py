@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from flint import fmpq
 
@@ -47,6 +48,15 @@ class Table:
         return Table(
             self.key, chances, {s: [values[old] for old in olds] for s, values in others.items()} | {slot: new}
         )
+
+    def times(self, other: Table) -> Table:
+        """The two as independent parts of one table."""
+        rows = list(product(range(len(self.chances)), range(len(other.chances))))
+        if len(rows) > MAX_ROWS:
+            raise Unknown("a table has too many rows")
+        columns = {slot: [values[j] for j, _ in rows] for slot, values in self.columns.items()}
+        columns |= {slot: [values[k] for _, k in rows] for slot, values in other.columns.items()}
+        return Table(self.key, [self.chances[j] * other.chances[k] for j, k in rows], columns)
 
     def beside(self, slot: Symbol, marginal: Marginal) -> Table:
         """With a slot that is independent of the others."""
