@@ -117,7 +117,12 @@ FORMS = {
         lambda of: bind("forall", k, apply("lt", k, of("s")), 1, n),
     ],
 }
-LEAVES = {"s": [x, y, alpha, n, PI, as_term(2), as_term(17), as_term(Fraction(3, 4))], "v": [u, v], "m": [A, B], "t": [p]}
+LEAVES = {
+    "s": [x, y, alpha, n, PI, as_term(2), as_term(17), as_term(Fraction(3, 4))],
+    "v": [u, v],
+    "m": [A, B],
+    "t": [p],
+}
 
 # These stand only in givens and witnesses, or have no notation of their own.
 NOT_WRITTEN = {"euler_gamma", "lambda", "pick", "average", "distributed", "iid", "independent", "law_of"}

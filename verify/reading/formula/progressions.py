@@ -59,7 +59,7 @@ def rule_of(reader: Reader, leading: list[Term], last: Term | None, dots: Node) 
     if not found:
         reason = r"the terms around the dots follow no rule that was recognised; write `\sum` or `\prod`"
         raise Refused(reason, dots.token)
-    run, count = max(found, key=lambda pair: pair[1])
+    run, count = max(found, key=lambda pair: (pair[1], pair[0].low in (ZERO, ONE)))
     is_contested = any(n == count and not _agree(run, other) for other, n in found)
     if is_contested or (last is None and count < 3 and not mentions(run.body, "member")):
         reader.guess("the dots continue the terms before them by the simplest rule")

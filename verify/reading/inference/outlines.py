@@ -49,7 +49,8 @@ class Outlines:
             return
         self._note(dict.fromkeys(filter(is_identity, self.open), MATRIX))
         # A sum goes wrong if a product in it is not yet known, so the products come first.
-        order = sorted(self.parts, key=lambda part: op_of(part) == "mul")[::-1]
+        order = [part for part in reversed(self.parts) if op_of(part) == "mul"]
+        order += [part for part in self.parts if op_of(part) != "mul"]
         for _ in range(_ROUNDS):
             before = dict(self.found)
             for left, right in dots:
@@ -165,7 +166,8 @@ class Outlines:
         if op == "member" and len(args) == 2 and self.of(term) == SCALAR and isinstance(args[0], Symbol):
             self._narrow(Symbol(args[0].name))
         elif not any(map(any, outlines)):
-            return
+            if op in ("add", "eq") and any(map(self._is_settled, args)):
+                self.scalars.update(head for head in map(head_of, args) if head in self.open)
         elif op in ALIKE:
             self._spread_among(args, outlines)
         elif op == "mul":
@@ -175,6 +177,13 @@ class Outlines:
         elif op == "normal_law":
             self._demand(args[0], COLUMN)
             self._demand(args[1], MATRIX)
+
+    def _is_settled(self, scalar: Term) -> bool:
+        """Whether it stays a scalar whatever is learnt later, as xᵀy and log x do."""
+        op, args = op_of(head := head_of(scalar)), children(head)
+        if op == "add":
+            return any(map(self._is_settled, args))
+        return self.of(args[-1]) != SCALAR if op == "mul" else op in ("log", "trace", "det", "norm", "inner")
 
     def _spread_among(self, terms: Sequence[Term], outlines: list[Outline]) -> None:
         pending = [term for term, outline in zip(terms, outlines, strict=True) if outline == SCALAR]

@@ -1,0 +1,62 @@
+"""Fuzz the reader of formulas: `pip install atheris; python fuzz/parser.py -max_total_time=60`.
+
+A formula is read or refused with a reason. Any other exception is a fault, and so is a term that cannot be printed or
+that has a variable left over from a binder.
+"""
+
+import sys
+from contextlib import suppress
+
+import atheris
+
+with atheris.instrument_imports(include=["verify.reading"]):
+    from verify.operators import kind_of, latex, shape_error
+    from verify.reading.chains import chains
+    from verify.reading.context import Context
+    from verify.reading.formula import read_link
+    from verify.reading.formula.reader import has_placeholder
+    from verify.reading.givens import declare, read_given
+    from verify.reading.inference import infer
+    from verify.reading.statements import read_statement
+    from verify.reading.tokens import Unreadable, tokenize
+    from verify.terms import Problem, Term
+
+# Random bytes would seldom spell a command, so each byte above 127 stands for one of these. A line break starts a given.
+PHRASES = r"""
+\frac \frac{d}{dx} \frac{\partial f}{\partial x_i} \nabla_x \nabla \partial \sum \sum_{i=1}^n \sum_i \prod_{k=0}^\infty
+\int \int_0^1 \,dx \lim_{x\to0} \max \max_i \min_{x\in S} \arg\min_w \sqrt \binom \sin \log \exp \det \operatorname{tr}
+\operatorname{diag} \mathbb{E} \mathrm{Var} \mathrm{Cov} \Pr \mathbb{1} \mathbf \mathrm \text \hat \bar \left \right \big \| \{ \}
+\langle \rangle \lfloor \rfloor \mid \dots ,\dots, +\dots+ \vdots \cdot \otimes \circ \pm \le \succeq \ne := \in \sim \to \perp
+\overset{iid}{\sim} \land \neg \iff \implies \forall \pmod \cup \quad \\ \begin{pmatrix} \end{pmatrix} \begin{cases}
+\end{cases} \begin{aligned} \end{aligned} \text{if} \text{for} \text{random} \text{otherwise} \over \infty \pi \Gamma \delta
+\Delta \mathbb{R} \mathbb{N} \in\mathbb{R}^n \in\mathbb{R}^{n\times n} \mathcal{N}(0,1) \{1,\dots,n\} [0,1] ^\top ^{-1} ^{(i)}
+^2 _i _{ij} _{n+1} _1 x_i f(x) p(x|y) (x+1) {x} |_{x=0} _a^b ² ≤ β √ ̂ ½
+""".split()  # noqa: SIM905
+
+
+def check(*terms: Term) -> None:
+    for term in terms:
+        assert not has_placeholder(term)
+        latex(term), shape_error(term), kind_of(term)
+
+
+def read(data: bytes) -> None:
+    text = "".join(chr(byte) if byte < 128 else PHRASES[byte % len(PHRASES)] + " " for byte in data)
+    claim, *givens = text.split("\n")
+    for outcome in read_statement(claim, givens):
+        if isinstance(outcome, Problem):
+            check(outcome.claim, *outcome.facts)
+    found = [chain for line in (claim, *givens) for chain in chains(tokenize(line))]
+    rows = [chain.row for chain in found]
+    page = infer(rows, declare(rows[1:], Context()))
+    for chain in found:
+        with suppress(Unreadable):
+            check(*read_given(chain.row, page).facts)
+        for left, sign, right in zip(chain.members, chain.signs, chain.members[1:], strict=False):
+            with suppress(Unreadable):
+                check(read_link(left, sign.text, right, page).term)
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, read)
+    atheris.Fuzz()
