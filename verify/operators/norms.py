@@ -84,7 +84,7 @@ define(
     Operator(
         "norm",
         _print_norm,
-        sorts.any_to_scalar,
+        lambda a, p: sorts.scalars(p),
         _REAL,
         domain=lambda a, p: () if isinstance(p, Number) or p == INFINITY else (apply("ne", p, 0),),
         meaning=_norm,

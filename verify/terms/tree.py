@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
-from functools import cached_property
+from typing import Any, Self, cast
+from weakref import WeakValueDictionary
 from zlib import crc32
 
 
@@ -25,34 +26,31 @@ class Role(IntEnum):
     FAMILY = 2  # indexed with `member`
 
 
+_ALIVE: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+
+
 class Term:
-    """A node. The arithmetic signs build nodes; `==` compares trees.
+    """A node. The arithmetic signs build nodes. Equal trees are one object, so `==` costs nothing.
 
     Hashes do not depend on the process, so a set of terms has the same order on every run.
     """
 
-    @property
-    def parts(self) -> tuple[object, ...]:
-        raise NotImplementedError
+    free: frozenset[Symbol]  # the symbols that the value depends on, those in their shapes included
+    _hash: int
 
-    @cached_property
-    def _hash(self) -> int:
-        return hash(tuple(crc32(part.encode()) if isinstance(part, str) else part for part in self.parts))
-
-    @cached_property
-    def free(self) -> frozenset[Symbol]:
-        """The symbols that the value depends on, those in their shapes included."""
-        return frozenset()
+    @classmethod
+    def _made(cls, key: tuple[object, ...], free: frozenset[Symbol], **fields: object) -> Self:
+        node = object.__new__(cls)
+        stable = tuple(crc32(part.encode()) if isinstance(part, str) else part for part in key)
+        vars(node).update(fields, free=free, _hash=hash(stable))
+        _ALIVE[key] = node
+        return node
 
     def __hash__(self) -> int:
         return self._hash
 
-    def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, Term) and self._hash == other._hash and self.parts == other.parts)
-
     def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
-        # The cached sets refer back to their symbols, which pickle cannot hash while it rebuilds them.
-        return type(self), self.parts
+        return type(self), tuple(getattr(self, name) for name in getattr(self, "__match_args__", ()))
 
     def __add__(self, other: TermLike) -> Term:
         return Apply("add", (self, as_term(other)))
@@ -92,13 +90,13 @@ TermLike = Term | int | Fraction
 Shape = tuple[Term, Term]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Number(Term):
     value: Fraction
 
-    @property
-    def parts(self) -> tuple[object, ...]:
-        return (self.value,)
+    def __new__(cls, value: Fraction) -> Self:
+        key = 2 * value.numerator, value.denominator  # doubled, since -1 and -2 have the same hash
+        return _ALIVE.get(key) or cls._made(key, frozenset(), value=Fraction(value))
 
 
 def as_term(value: TermLike) -> Term:
@@ -109,59 +107,70 @@ ZERO, ONE, TWO = as_term(0), as_term(1), as_term(2)
 SCALAR: Shape = (ONE, ONE)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Symbol(Term):
     """A name, in LaTeX, with its sort. For a function or family, the sort is that of its values."""
 
     name: str
-    shape: Shape = SCALAR
-    kind: Kind = Kind.REAL
-    role: Role = Role.VARIABLE
-    random: bool = False
-    opaque: bool = False  # stands for text that was not understood, so its value never refutes
+    shape: Shape
+    kind: Kind
+    role: Role
+    random: bool
+    opaque: bool  # stands for text that was not understood, so its value never refutes
 
-    @property
-    def parts(self) -> tuple[object, ...]:
-        return (self.name, self.shape, self.kind, self.role, self.random, self.opaque)
+    def __new__(
+        cls,
+        name: str,
+        shape: Shape = SCALAR,
+        kind: Kind = Kind.REAL,
+        role: Role = Role.VARIABLE,
+        random: bool = False,
+        opaque: bool = False,
+    ) -> Self:
+        key = name, shape, kind, role, random, opaque
+        if (node := _ALIVE.get(key)) is None:
+            node = cls._made(
+                key, frozenset(), name=name, shape=shape, kind=kind, role=role, random=random, opaque=opaque
+            )
+            vars(node)["free"] = shape[0].free | shape[1].free | {node}
+        return cast(Self, node)
 
-    @cached_property
-    def free(self) -> frozenset[Symbol]:
-        return self.shape[0].free | self.shape[1].free | {self}
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Apply(Term):
     """The operator of that name, applied."""
 
     op: str
-    args: tuple[Term, ...] = ()
+    args: tuple[Term, ...]
 
-    @property
-    def parts(self) -> tuple[object, ...]:
-        return (self.op, self.args)
-
-    @cached_property
-    def free(self) -> frozenset[Symbol]:
-        return frozenset().union(*(arg.free for arg in self.args))
+    def __new__(cls, op: str, args: tuple[Term, ...] = ()) -> Self:
+        return _ALIVE.get((op, args)) or cls._made((op, args), _free_in(args), op=op, args=args)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Bind(Term):
     """An operator that binds `variable` in `body`, and not in `args` (its limits, or the point it is taken at)."""
 
     op: str
     variable: Symbol
     body: Term
-    args: tuple[Term, ...] = field(default=())
+    args: tuple[Term, ...]
 
-    @property
-    def parts(self) -> tuple[object, ...]:
-        return (self.op, self.variable, self.body, self.args)
+    def __new__(cls, op: str, variable: Symbol, body: Term, args: tuple[Term, ...] = ()) -> Self:
+        key = op, variable, body, args
+        if (node := _ALIVE.get(key)) is None:
+            free = _free_in((variable, body)) - {variable} | _free_in(args)
+            node = cls._made(key, free, op=op, variable=variable, body=body, args=args)
+        return cast(Self, node)
 
-    @cached_property
-    def free(self) -> frozenset[Symbol]:
-        inner = (self.body.free | self.variable.free) - {self.variable}
-        return inner.union(*(arg.free for arg in self.args))
+
+def _free_in(terms: tuple[Term, ...]) -> frozenset[Symbol]:
+    """One of their own sets where that will do, since most nodes add no symbol."""
+    free: frozenset[Symbol] = frozenset()
+    for term in terms:
+        if not term.free <= free:
+            free = term.free if free <= term.free else free | term.free
+    return free
 
 
 def apply(op: str, *args: TermLike) -> Term:
