@@ -10,7 +10,7 @@ from verify.evidence.proof import Proof
 from verify.provers.algebra.scopes import definedness
 from verify.provers.methods import METHODS, Method
 from verify.provers.simplifier import Simplifier
-from verify.provers.work import FULL_WORK, METHODS_IN_ALL, QUICK_WORK, Exhausted, Meter
+from verify.provers.work import FULL_IN_ALL, FULL_WORK, QUICK_IN_ALL, QUICK_WORK, Exhausted, Meter
 from verify.terms import Problem, Symbol, Term
 
 __all__ = ["METHODS", "Exhausted", "Simplifier", "prove", "prove_goal", "suggest"]
@@ -25,11 +25,12 @@ def prove(problem: Problem, quick: bool, only: str | None = None) -> Proof | Non
     for fact in problem.facts:
         surely += [condition for found in definedness(fact) for condition in found]
     simplifier = Simplifier([*problem.facts, *surely], quick).in_case(*here)
-    work, share = simplifier.work, QUICK_WORK if quick else FULL_WORK
-    left, Meter.terms = int(METHODS_IN_ALL * share), 0
+    work = simplifier.work
+    left, Meter.terms = QUICK_IN_ALL if quick else FULL_IN_ALL, 0
     for method in _methods(problem.claim, quick):
         if only in (None, method.name):
-            granted = work.left = max(min(share, left), share // 8)
+            most = QUICK_WORK if quick else int(FULL_WORK * method.share)
+            granted = work.left = max(min(most, left), most // 4)  # the last methods still get a turn
             with suppress(*_GIVING_UP):
                 if proof := _run(method, problem.claim, simplifier):
                     return proof

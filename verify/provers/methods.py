@@ -17,6 +17,7 @@ class Method:
     name: str  # its module, under `verify.provers`
     suits: Callable[[Term], bool]  # asked before the module is imported
     is_quick: bool = True
+    share: float = 0.5  # of the full budget
 
 
 def _is_order(claim: Term) -> bool:
@@ -57,7 +58,7 @@ METHODS = (
     Method("calculus.substitution", _has("integral", "sum")),
     Method("arithmetic", lambda claim: is_scalar_relation(claim) or op_of(claim) in (*CONNECTIVES, "integer"), False),
     Method("logic", _is_compound),
-    Method("inequalities", lambda claim: _is_order(claim) and is_scalar_relation(claim), False),
+    Method("inequalities", lambda claim: _is_order(claim) and is_scalar_relation(claim), False, share=1),
     Method("sums.induction", _recurs, False),
     Method("calculus.proposals", _has("integral"), False),
 )

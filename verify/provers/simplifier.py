@@ -41,7 +41,7 @@ class Simplifier:
         self.own_theories: tuple[Theory, ...] = parent.own_theories if parent else (SCALARS,)
         self.memo: dict[object, object] = {}  # for a theory's own caches, which are valid under these facts alone
         self.signer = Signer(self)
-        self._normaliser = Normaliser(self)
+        self.normaliser = Normaliser(self)
         self._knowledge: Knowledge | None = None
         self._awake: frozenset[str] = frozenset().union(*map(woken, self.facts))
         self._factors: dict[Poly, tuple[Fraction, list[tuple[Poly, int]]]] = {}
@@ -54,8 +54,7 @@ class Simplifier:
         Take it apart with `summands`, `factors` and `coefficients` rather than by its layout.
         A relation comes back with simplified sides, or as TRUE or FALSE if that is cheap to see.
         """
-        self.knowledge  # noqa: B018  (the facts are digested before anything is cached)
-        return term_of(self._normaliser.form(term))
+        return term_of(self.normaliser.form(term))
 
     def is_zero(self, term: Term) -> bool:
         """Whether a term of any shape is 0 wherever it is defined. Stronger than `simplify(term) == ZERO`."""
@@ -185,9 +184,29 @@ class Simplifier:
         """The symbols of the facts that other theories read as written, which are best not eliminated."""
         return frozenset().union(*(fact.free for fact in self.facts if not is_scalar_relation(fact) and woken(fact)))
 
+    @cached_property
+    def tied(self) -> frozenset[Symbol]:
+        """The symbols that facts may pin down. A quick attempt takes an inequality to leave room."""
+        loose = ("lt", "gt", "ne", *(("le", "ge") if self.quick else ()))
+        return frozenset().union(*(fact.free for fact in self.facts if op_of(fact) not in loose))
+
+    def outermost(self, term: Term) -> Simplifier:
+        """The first ancestor that knows as much about a term, and so may have simplified it already."""
+        owner = self
+        while owner.parent and owner.added and term.free.isdisjoint(owner._affected):
+            owner = owner.parent
+        return owner
+
+    @cached_property
+    def _affected(self) -> frozenset[Symbol]:
+        """The symbols of the added facts, and those that other facts link to them."""
+        symbols = frozenset().union(*(fact.free for fact in self.added))
+        while (wider := symbols.union(*(fact.free for fact in self.facts if fact.free & symbols))) != symbols:
+            symbols = wider
+        return symbols
+
     def ratio(self, term: Term) -> Ratio:
-        self.knowledge  # noqa: B018
-        return self._normaliser.ratio(term)
+        return self.normaliser.ratio(term)
 
     def factorise(self, poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
         if poly not in self._factors:
@@ -200,7 +219,8 @@ class Simplifier:
 
     def forget(self) -> None:
         """Drop the forms that were found with less knowledge."""
-        self._normaliser.done.clear()
+        self.normaliser.done.clear()
+        self._children.clear()
         self._factors.clear()
         self.signer.forget()
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 Answer = TypeVar("Answer")
-QUICK_WORK, FULL_WORK = 8_000, 50_000  # for one method
-METHODS_IN_ALL = 2.5  # all methods together get as much as this many
+QUICK_WORK, FULL_WORK = 6_000, 40_000  # for one method; a unit takes some 50 microseconds
+QUICK_IN_ALL, FULL_IN_ALL = 12_000, 45_000  # for all methods together
 _TERMS_A_UNIT = 16
 
 

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from copy import copy
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 from math import inf, prod
 from operator import mul, or_
@@ -25,12 +25,12 @@ if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
 
 MAX_INSTANCES = 80
+_SMALL = 10
 
 
 def centred(poly: Poly, values: Interval) -> tuple[Poly, Interval]:
     """A range of a polynomial, restated for the primitive polynomial that has no constant term."""
-    rest = poly - Poly.constant(poly.offset)
-    return rest.primitive, (values + Interval.point(-poly.offset)).scaled(1 / rest.scale)
+    return poly.centre, (values + Interval.point(-poly.offset)).scaled(poly.centre.leading / poly.leading)
 
 
 def is_scalar_relation(term: Term) -> bool:
@@ -55,7 +55,7 @@ class Knowledge:
         self._learned: dict[Term, None] = {}
         self._instances: set[Term] = set()
         self._pending: deque[Term] = deque()
-        self._is_learning = False
+        self._is_learning = self._is_stale = False
 
     def copy_for(self, simplifier: Simplifier) -> Knowledge:
         twin = copy(self)
@@ -78,6 +78,7 @@ class Knowledge:
                 self._take(self._pending.popleft())
         finally:
             self._is_learning = False
+            self._refresh()
 
     def meet(self, node: Term) -> None:
         """Bring in what the facts for every index say about an entry, a member or a call."""
@@ -93,7 +94,8 @@ class Knowledge:
         own += [apply("eq", atom.term**atom.period, atom.wrapped.term)] if atom.period else []
         stale = [key for key in self.values if atom.term in subterms(key)]
         restated = [apply("eq", key, self.values.pop(key)) for key in stale]
-        self.values[atom.term] = value
+        self.values[atom.term], self._is_stale = value, True
+        self._refresh()
         self.learn([*own, *restated, *self._recalled(f for f in self._learned if atom.term in subterms(f))])
 
     def _recalled(self, facts: Iterable[Term]) -> list[Term]:
@@ -118,9 +120,18 @@ class Knowledge:
             return None  # matrices and laws belong to their theories
         fact = self.simplifier.simplify(written)
         if fact != TRUE:
+            eliminated, self._is_stale = len(self.values) + len(self.powers), True
             self._record(fact, written)
-            self.simplifier.forget()
+            self.simplifier.signer.forget()
+            # Large facts share large parts, which are too dear to simplify afresh for each.
+            if _size(written) <= _SMALL or eliminated != len(self.values) + len(self.powers):
+                self._refresh()
         return None
+
+    def _refresh(self) -> None:
+        if self._is_stale:
+            self._is_stale = False
+            self.simplifier.forget()
 
     def _record(self, fact: Term, written: Term) -> None:
         simplifier = self.simplifier
@@ -269,5 +280,6 @@ class Knowledge:
             equations.reduce_powers(reduce(mul, polys), self)
 
 
+@lru_cache(maxsize=1 << 12)
 def _size(term: Term) -> int:
     return sum(1 for _ in subterms(term))

@@ -29,6 +29,7 @@ from verify.terms import (
     apply,
     children,
     op_of,
+    subterms,
 )
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ FORMULAS = frozenset(
 )
 _SIZED = ("identity", "zeros", "ones", "tabulate")  # their arguments are shapes, which must stay as written
 _BRANCHED = ("pow", "log", "arcsin", "arccos", "arcosh", "artanh")  # their domains grow for complex arguments
+_RANGING = ("sum", "product", "integral")
 _EVALUATED_THROUGHOUT = ("sum", "product", "maximum", "minimum", "tabulate", "integral", "limit")
 
 Form = Ratio | Term  # a scalar is a ratio, unless it is a formula
@@ -70,6 +72,9 @@ class Normaliser:
         if (form := self.done.get(term)) is None:
             if isinstance(term, Number):
                 return Ratio.constant(term.value)
+            if (owner := self.simplifier.outermost(term)) is not self.simplifier:
+                return owner.normaliser.form(term)
+            _ = self.simplifier.knowledge  # the facts are digested before anything is cached
             self.simplifier.spend()
             form = self._arithmetic(term) or self._rewritten(term)
             self.done[term] = form
@@ -219,9 +224,18 @@ def _with_simple_parts(term: Term, simplifier: Simplifier) -> Term:
 
 def _argument(op: str, arg: Term, simplifier: Simplifier) -> Term:
     simple = simplifier.simplify(arg)
+    if op in _RANGING and INFINITY in subterms(simple):
+        return _infinite_limit(simple, simplifier) or simple
     if op in _BRANCHED and is_complex(arg) and not is_complex(simple):
         return simple + ZERO * IMAGINARY  # the value is real, but the operator is still the complex one
     return simple
+
+
+def _infinite_limit(limit: Term, simplifier: Simplifier) -> Term | None:
+    """A limit such as (∞ - μ)/σ, as people write it after a substitution."""
+    parts = simplifier.coefficients(limit, INFINITY) or []
+    signs = simplifier.signs(parts[1]) - {0} if len(parts) == 2 else frozenset()
+    return INFINITY if signs == {1} else -INFINITY if signs == {-1} else None
 
 
 def _simple_body(binder: Bind, simplifier: Simplifier) -> Term:

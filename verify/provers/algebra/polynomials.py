@@ -110,7 +110,7 @@ class Poly:
 
     @staticmethod
     def of(atom: Atom, exponent: Exponent = 1) -> Poly:
-        return Poly({((atom, whole(exponent)),): Fraction(1)})
+        return Poly({((atom, whole(exponent)),): _ONE})
 
     @staticmethod
     def total(polys: Iterable[Poly]) -> Poly:
@@ -124,7 +124,7 @@ class Poly:
         return len(self.terms)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.terms == other.terms
+        return self is other or (isinstance(other, Poly) and self.terms == other.terms)
 
     def __hash__(self) -> int:
         return self._hash
@@ -177,7 +177,7 @@ class Poly:
 
     @property
     def leading(self) -> Fraction:
-        return self.terms[max(self.terms)]
+        return self.terms[max(self.terms)] if self.terms else _ZERO
 
     @cached_property
     def atoms(self) -> tuple[Atom, ...]:
@@ -197,13 +197,18 @@ class Poly:
     @property
     def scale(self) -> Fraction:
         """The number that leaves coprime whole coefficients, the leading one positive, when it is divided out."""
-        values = self.terms.values()
+        values = self.terms.values() or [Fraction(1)]
         size = Fraction(gcd(*(value.numerator for value in values)), lcm(*(value.denominator for value in values)))
-        return size if self.leading > 0 else -size
+        return -size if self.leading < 0 else size
 
-    @property
+    @cached_property
+    def centre(self) -> Poly:
+        """The primitive polynomial with no constant term that this is a linear function of."""
+        return Poly({monomial: value for monomial, value in self.terms.items() if monomial}).primitive
+
+    @cached_property
     def primitive(self) -> Poly:
-        return self.scaled(1 / self.scale) if self else self
+        return Poly(dict.fromkeys(self.terms, _ONE)) if len(self) == 1 else self.scaled(1 / self.scale)
 
     def collected(self, inner: Container[Atom]) -> list[Poly]:
         """The coefficients, polynomials in the `inner` atoms, of the monomials in the other atoms."""
@@ -222,7 +227,7 @@ class Poly:
         return {exponent: Poly(terms) for exponent, terms in groups.items()}
 
 
-_ZERO = Fraction(0)
+_ZERO, _ONE = Fraction(0), Fraction(1)
 NOTHING, UNIT = Poly.constant(0), Poly.constant(1)
 
 

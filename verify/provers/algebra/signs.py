@@ -13,7 +13,7 @@ from verify.numbers import Misfit, Undefined, Unknown
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import sign
 from verify.operators import is_complex, kind_of
-from verify.provers.algebra.facts import centred, is_scalar_relation
+from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.intervals import EVERYTHING, NONNEGATIVE, ORIGIN, POSITIVE, Interval, between
 from verify.provers.algebra.linear import linear_range
 from verify.provers.algebra.polynomials import UNIT, Atom, Exponent, Monomial, Poly
@@ -211,8 +211,8 @@ class Signer:
         return values if len(poly) == 1 and len(poly.atoms) == 1 else values & self._by_elimination(poly)
 
     def _recorded(self, poly: Poly) -> Interval:
-        key, _ = centred(poly, ORIGIN)
-        if (values := self.simplifier.knowledge.ranges.get(key)) is None:
+        ranges = self.simplifier.knowledge.ranges
+        if not ranges or (values := ranges.get(key := poly.centre)) is None:
             return EVERYTHING
         return values.scaled(poly.leading / key.leading) + Interval.point(poly.offset)
 
@@ -226,6 +226,8 @@ class Signer:
         return self._atoms[atom]
 
     def _own_range(self, atom: Atom) -> Interval:
+        if (owner := self.simplifier.outermost(atom.term)) is not self.simplifier:
+            return owner.signer.atom_range(atom)
         if atom not in self._own:
             known = self._own
             known[atom] = self._recorded(Poly.of(atom)) & _OF_KIND.get(kind_of(atom.term), EVERYTHING)
@@ -262,7 +264,8 @@ class Signer:
     def _by_elimination(self, poly: Poly) -> Interval:
         """Combine the facts that share monomials with the polynomial, and the bounds of the atoms met on the way."""
         knowledge = self.simplifier.knowledge
-        unused = [*knowledge.ranges.items(), *((equation, ORIGIN) for equation in knowledge.equations.values())]
+        unused = [row for row in knowledge.ranges.items() if not _is_atom(row[0])]  # those of atoms come in below
+        unused += [(equation, ORIGIN) for equation in knowledge.equations.values()]
         used: list[tuple[Poly, Interval]] = []
         monomials, atoms = dict.fromkeys(poly.terms), set()
         pending = list(monomials)
@@ -291,6 +294,10 @@ class Signer:
                 gap = self.simplifier.ratio(children(bound)[0] - children(bound)[1])
                 if gap.bottom == UNIT:
                     yield gap.top, _OF_RELATION[op_of(bound)]
+
+
+def _is_atom(poly: Poly) -> bool:
+    return len(poly) == 1 and [power for monomial in poly.terms for _, power in monomial] == [1]
 
 
 def _monomial_range(monomial: Monomial, of_atom: Callable[[Atom], Interval]) -> Interval:

@@ -7,11 +7,12 @@ from typing import Any
 import z3
 
 from verify.provers.arithmetic.translation import Translation
+from verify.provers.work import FULL_IN_ALL
 from verify.terms import Number, Symbol, Term, apply
 
-_STEPS_A_UNIT = 50  # z3's count of its work, against ours
+_STEPS_A_UNIT = 100  # z3's count of its work, against ours
 _WORK_OF_A_CALL = 250
-_STEPS_A_MILLISECOND = 400  # z3 does not count all its work, so a generous clock backs the count up
+_BACKSTOP_MS = 2000  # z3 does not count all its work, so a generous clock backs the count up
 
 
 def solve(problem: Translation, keeps_integers: bool, steps: int) -> tuple[bool | None, Any]:
@@ -23,14 +24,15 @@ def solve(problem: Translation, keeps_integers: bool, steps: int) -> tuple[bool 
     else:
         tactics = ("simplify", "solve-eqs", "smt" if keeps_integers else "qfnra-nlsat")
     solver = z3.Then(*tactics, ctx=context).solver()
-    solver.set(rlimit=steps, timeout=steps // _STEPS_A_MILLISECOND)
+    solver.set(rlimit=steps, timeout=_BACKSTOP_MS)
     solver.from_string(problem.script(keeps_integers))
     answer = None
     with suppress(z3.Z3Exception):
         answer = solver.check()
     if answer == z3.unsat or answer == z3.sat:
         return answer == z3.sat, solver
-    problem.simplifier.spend(steps // _STEPS_A_UNIT)
+    was_stopped = solver.statistics().get_key_value("rlimit count") < steps and solver.reason_unknown() == "timeout"
+    problem.simplifier.spend(FULL_IN_ALL if was_stopped else steps // _STEPS_A_UNIT)
     return None, solver
 
 

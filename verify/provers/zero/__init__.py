@@ -12,7 +12,7 @@ from verify.provers.splitting import by_cases
 from verify.provers.theory import CHANCE
 from verify.provers.zero import congruence, constants, exponents, flatness, gammas, ideals, inverses
 from verify.provers.zero.expansion import EXPANDED, in_parts, is_expandable, written_out
-from verify.terms import Symbol, Term, apply, op_of
+from verify.terms import Kind, Symbol, Term, apply, children, op_of
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
@@ -72,11 +72,23 @@ def _essence(term: Term, simplifier: Simplifier) -> Poly:
 
 
 def _is_plainly_not_zero(poly: Poly, simplifier: Simplifier) -> bool:
-    knowledge = simplifier.knowledge
     is_free = all(isinstance(atom.term, Symbol) and not atom.term.random for atom in poly.atoms)
-    if is_free and not (knowledge.equations or knowledge.formulas or knowledge.ranges):
+    if is_free and not simplifier.knowledge.ranges and simplifier.tied.isdisjoint(atom.term for atom in poly.atoms):
         return True
-    return len(poly) <= _SHORT and simplifier.signer.is_nonzero(poly)
+    return (len(poly) <= _SHORT and simplifier.signer.is_nonzero(poly)) or _has_loose_atom(poly, simplifier)
+
+
+def _has_loose_atom(poly: Poly, simplifier: Simplifier) -> bool:
+    """Whether some unknown stands in one atom alone, with nothing to tie it down or to cancel it."""
+    for atom in poly.atoms:
+        head = children(atom.term)[0] if op_of(atom.term) in ("call", "member") else atom.term
+        if not isinstance(head, Symbol) or head.random or head.kind is Kind.BOOLEAN or head in simplifier.tied:
+            continue
+        if not any(head in other.term.free for other in poly.atoms if other != atom):
+            coefficients = (part for power, part in poly.by_power(atom).items() if power)
+            if any(len(part) == 1 and all(not op_of(a.term) for a in part.atoms) for part in coefficients):
+                return True
+    return False
 
 
 def _vanishes(term: Term, simplifier: Simplifier) -> bool:
