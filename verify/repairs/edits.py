@@ -145,7 +145,11 @@ def _omissions(site: Site) -> Iterator[Term]:
 
 def _letters(site: Site) -> Iterator[Term]:
     if isinstance(site.term, Symbol):
-        yield from (other for other in site.scope if other != site.term and is_scalar(other) == is_scalar(site.term))
+        yield from (other for other in site.scope if other != site.term and _sort(other) == _sort(site.term))
+
+
+def _sort(symbol: Symbol) -> tuple[bool, bool]:
+    return is_scalar(symbol), symbol.random
 
 
 def _additions(site: Site) -> Iterator[Term]:
@@ -162,7 +166,7 @@ EditKind = Callable[[Site], Iterator[Term]]
 SLIPS_OF_THE_PEN: Sequence[EditKind] = (_signs, _numbers, _shifts, _wrappers, _orders, _omissions, _factors, _letters)
 ALL_EDITS: Sequence[EditKind] = (*SLIPS_OF_THE_PEN, _additions)
 # Most edits would loosen an inequality until it held, which mends nothing.
-EDITS_OF_A_BOUND: Sequence[EditKind] = (_signs, _numbers, _shifts)
+EDITS_OF_A_BOUND: Sequence[EditKind] = (_numbers, _shifts)
 
 _OTHER_RELATIONS = {
     "lt": ("le", "gt", "ge"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 
 from flint import ctx, fmpq
 
@@ -13,7 +14,7 @@ from verify.evidence.restating import restated
 from verify.evidence.result import Judge, Repair
 from verify.numbers import Misfit, TooClose, matrices
 from verify.numbers.scalars import fraction, nearby_rational
-from verify.operators import is_random, is_scalar, latex, plain, shape_error
+from verify.operators import RELATIONS, is_random, is_scalar, latex, plain, shape_error, zero_like
 from verify.provers import Exhausted, Simplifier
 from verify.repairs import edits
 from verify.repairs.edits import EditKind, Site, replaced
@@ -22,10 +23,11 @@ from verify.search import Survey
 from verify.search.choices import Mood
 from verify.search.ranges import NO_VALUE
 from verify.search.sampler import Sampler
-from verify.terms import ONE, Apply, Given, Number, Problem, Term, children, mentions, op_of, rewrite, subterms
+from verify.terms import ONE, Apply, Given, Number, Problem, Term, apply, children, mentions, op_of, rewrite, subterms
 from verify.terms.folding import folded
 
-_MOST_JUDGED = 5
+_MOST_JUDGED, _MOST_HYPOTHESES = 3, 5
+_MOODS = (Mood.GENERIC, Mood.POSITIVE, Mood.GENERIC, Mood.MIXED, Mood.EDGE, Mood.SMALL)
 
 
 class Mender:
@@ -38,17 +40,22 @@ class Mender:
     @cached_property
     def _envs(self) -> list[Env]:
         """Each remembers the values of the parts that an edit leaves alone."""
+        first, *rest = self._points(_MOODS) or [None]
+        witness = None if self._witness is None else Env(self._witness, self._run)
+        return [env for env in (first, witness, *rest) if env][: None if self._problem.symbols else 1]
+
+    def _points(self, moods: Sequence[Mood]) -> list[Env]:
         sampler = Sampler(self._problem, self._run)
-        moods = (Mood.GENERIC, Mood.POSITIVE, Mood.GENERIC, Mood.MIXED, Mood.POSITIVE, Mood.SMALL)
-        drawn = [sampler.point(sampler.choices(seed, mood), tries=8) for seed, mood in enumerate(moods)]
-        points = [point for point in (drawn[0], self._witness, *drawn[1:]) if point is not None]
-        return [Env(point, self._run) for point in (points if self._problem.symbols else points[:1])]
+        drawn = (sampler.point(sampler.choices(len(moods) + k, mood), tries=8) for k, mood in enumerate(moods))
+        return [Env(point, self._run) for point in drawn if point is not None]
 
     def by_edit(self, kinds: Sequence[EditKind], may_be_trivial: bool = False) -> Repair | None:
         for old, new, claim in self._edited(kinds):
             if self._run.work < 0:
                 break
-            is_worth_judging = self._passes(claim) and (may_be_trivial or not _is_trivial(claim))
+            is_worth_judging = self._passes(claim) and (
+                may_be_trivial or not (_is_trivial(claim) or self._erases(claim))
+            )
             if is_worth_judging and (
                 repair := self._confirmed(claim, f"write {plain(self._short(new))} for {plain(self._short(old))}")
             ):
@@ -76,24 +83,20 @@ class Mender:
         return None
 
     def by_hypothesis(self) -> Repair | None:
-        claim = self._problem.claim
-        failing = [env for env in self._envs if self._truth(_as_judged(claim), env) is False]
-        for fact, wording in hypotheses(self._problem):
-            if self._run.work < 0 or self._judged >= _MOST_JUDGED:
-                break
-            if any(self._truth(fact, env) for env in failing) or _shuffled(fact) == _shuffled(claim):
-                continue
+        claim, goal = self._problem.claim, _as_judged(self._problem.claim)
+        points = self._points(_MOODS * 4)
+        failing = [env for env in (*self._envs, *points) if self._truth(goal, env) is False]
+        likely = (
+            (fact, wording)
+            for fact, wording in hypotheses(self._problem)
+            if not any(self._truth(fact, env) for env in failing) and _shuffled(fact) != _shuffled(claim)
+        )
+        for fact, wording in islice(likely, _MOST_HYPOTHESES):
             problem = replace(self._problem, givens=(*self._problem.givens, Given(latex(fact), facts=(fact,))))
-            survey = Survey(restated(problem))
-            survey.extend(12, 15_000)
-            self._run.work -= 15_000 - survey.run.work
-            # A hypothesis that leaves a point or two has not mended the step but emptied it.
-            spreads = [len({trial.point.get(symbol) for trial in survey.support}) for symbol in fact.free]
-            if survey.failure or len(survey.support) < 5 or min(spreads) < 2:
-                continue
-            self._judged += 1
-            if (verdict := self._judge(problem).verdict).is_confirmed:
-                return Repair(f"true if {wording}", latex(self._short(claim)), latex(fact), verdict)
+            if self._judged < _MOST_JUDGED and _leaves_room(problem, fact):
+                self._judged += 1
+                if (verdict := self._judge(problem).verdict).is_confirmed:
+                    return Repair(f"true if {wording}", latex(self._short(claim)), latex(fact), verdict)
         return None
 
     def _edited(self, kinds: Sequence[EditKind]) -> Iterator[tuple[Term, Term, Term]]:
@@ -147,6 +150,14 @@ class Mender:
         verdict = self._judge(problem).verdict
         return Repair(summary, latex(self._short(claim)), verdict=verdict) if verdict.is_confirmed else None
 
+    def _erases(self, claim: Term) -> bool:
+        """Whether the edit just turns a side into 0, as emptying a sum does, to match a side that is 0 in disguise."""
+        sides = children(claim)
+        if op_of(claim) not in RELATIONS or any(isinstance(side, Number) or op_of(side) == "zeros" for side in sides):
+            return False
+        edited = [side for side in sides if side not in children(self._problem.claim)]
+        return any(all(self._truth(apply("eq", side, zero_like(side)), env) for env in self._envs) for side in edited)
+
     def _short(self, term: Term) -> Term:
         return folded(term, self._problem.givens)
 
@@ -190,6 +201,17 @@ def _is_trivial(claim: Term) -> bool:
     return any(
         isinstance(part, Apply) and part.op == "add" and part.args[1:] == (-part.args[0],) for part in subterms(claim)
     )
+
+
+def _leaves_room(problem: Problem, hypothesis: Term) -> bool:
+    """A hypothesis that leaves a point or two, or no solution of an equation, empties the step rather than mends it."""
+    survey = Survey(restated(problem))
+    survey.extend(12, 5_000)
+    is_spread = all(len({trial.point.get(symbol) for trial in survey.support}) > 1 for symbol in hypothesis.free)
+    is_premise_met = op_of(problem.claim) not in ("iff", "implies") or any(
+        trial.found.sides and trial.found.sides[0] == 1 for trial in survey.support
+    )
+    return not survey.failure and is_spread and is_premise_met
 
 
 def _as_judged(claim: Term) -> Term:

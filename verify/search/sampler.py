@@ -46,6 +46,7 @@ class Sampler:
         self._facts = [*problem.facts, *(guides(apply("and", problem.claim, *laws)) if is_guided else ())]
         self._sizes = dimensions(problem.symbols)
         self._plans: dict[tuple[int, int], Plan] = {}
+        self._known_roots: dict[tuple[Term | None, ...], list[Term]] = {}
         self._records: defaultdict[Symbol, Counter[tuple[Structure, bool]]] = defaultdict(Counter)
         self._has_angles = mentions(problem.claim, "sin", "cos", "tan", "cot", "imaginary")
         self._landmarks = [number.value for number in landmarks([problem.claim, *problem.facts])]
@@ -176,10 +177,13 @@ class Sampler:
 
     def _roots(self, drawing: Drawing, equation: Term) -> Iterator[Term]:
         symbol, point = drawing.symbol, drawing.point
-        formulas = self._solutions(equation, symbol, point)
-        for changed, part, u in () if formulas else substitutions(equation, symbol):
-            formulas += [x for root in self._solutions(changed, u, point) for x in isolate(part, root, symbol)]
-        roots = [root for formula in formulas if (root := _closed(formula, point))]
+        key = equation, symbol, *map(point.get, equation.free)
+        if key not in self._known_roots:
+            formulas = self._solutions(equation, symbol, point)
+            for changed, part, u in () if formulas else substitutions(equation, symbol):
+                formulas += [x for root in self._solutions(changed, u, point) for x in isolate(part, root, symbol)]
+            self._known_roots[key] = [root for formula in formulas if (root := _closed(formula, point))]
+        roots = self._known_roots[key]
         first = drawing.choices.pick((symbol.name, "root"), len(roots)) if roots else 0
         yield from roots[first:] + roots[:first]
 

@@ -109,7 +109,7 @@ def polynomial_roots(gap: Callable[[Fraction], fmpq | None], most_degree: int = 
     """The real roots of a function that turns out to be a polynomial."""
     polynomial, basis = fmpq_poly([0]), fmpq_poly([1])
     for node in (Fraction(k, 7) for k in (8, 17, 3, 23, 12, 30, 5, 19)[: most_degree + 2]):
-        if (height := gap(node)) is None:
+        if (height := gap(node)) is None or height.height_bits() > 1000:
             return []
         x = rational(node)
         if basis.degree() > 0 and polynomial(x) == height:
