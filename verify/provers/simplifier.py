@@ -217,10 +217,14 @@ class Simplifier:
     def theories(self, term: Term) -> dict[str, Theory]:
         return theories(self._awake | woken(term))
 
-    def forget(self) -> None:
-        """Drop the forms that were found with less knowledge."""
-        self.normaliser.done.clear()
-        self._children.clear()
+    def mark(self) -> tuple[int, int]:
+        return len(self.normaliser.done), len(self._children)
+
+    def forget(self, mark: tuple[int, int]) -> None:
+        """Drop the forms and scopes that were made since `mark`, with less knowledge than there is now."""
+        for cache, length in zip((self.normaliser.done, self._children), mark, strict=True):
+            while len(cache) > length:
+                cache.popitem()
         self._factors.clear()
         self.signer.forget()
 

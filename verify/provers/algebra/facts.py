@@ -56,6 +56,7 @@ class Knowledge:
         self._instances: set[Term] = set()
         self._pending: deque[Term] = deque()
         self._is_learning = self._is_stale = False
+        self._mark = (0, 0)  # what was cached before this bout of learning, which concerns only new atoms
 
     def copy_for(self, simplifier: Simplifier) -> Knowledge:
         twin = copy(self)
@@ -72,7 +73,7 @@ class Knowledge:
         self._pending += ordered
         if self._is_learning:
             return
-        self._is_learning = True
+        self._is_learning, self._mark = True, self.simplifier.mark()
         try:
             while self._pending and not self.is_absurd:
                 self._take(self._pending.popleft())
@@ -94,7 +95,7 @@ class Knowledge:
         own += [apply("eq", atom.term**atom.period, atom.wrapped.term)] if atom.period else []
         stale = [key for key in self.values if atom.term in subterms(key)]
         restated = [apply("eq", key, self.values.pop(key)) for key in stale]
-        self.values[atom.term], self._is_stale = value, True
+        self.values[atom.term], self._is_stale, self._mark = value, True, (0, 0)
         self._refresh()
         self.learn([*own, *restated, *self._recalled(f for f in self._learned if atom.term in subterms(f))])
 
@@ -131,7 +132,7 @@ class Knowledge:
     def _refresh(self) -> None:
         if self._is_stale:
             self._is_stale = False
-            self.simplifier.forget()
+            self.simplifier.forget(self._mark)
 
     def _record(self, fact: Term, written: Term) -> None:
         simplifier = self.simplifier

@@ -243,6 +243,6 @@ def _simple_body(binder: Bind, simplifier: Simplifier) -> Term:
     inner, body = simplifier.inside(binder), binder.body
     if binder.op == "integral" and (ends := simplifier.in_order(*binder.args)):
         inner = inner.in_case(*within(binder.variable, *ends, "lt"))
-    if binder.op in _EVALUATED_THROUGHOUT and (needed := conditions(body)):
+    if binder.op in _EVALUATED_THROUGHOUT and (needed := [fact for fact in conditions(body) if op_of(fact) != "or"]):
         body = inner.in_case(*needed).simplify(body)
     return inner.simplify(body)

@@ -5,7 +5,21 @@ from dataclasses import replace
 from itertools import count
 
 from verify.operators import OPERATORS, conditions, is_infinite, is_scalar, kind_of, meaning_of
-from verify.terms import INFINITY, ONE, ZERO, Apply, Bind, Kind, Number, Symbol, Term, apply, children, substitute
+from verify.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Apply,
+    Bind,
+    Kind,
+    Number,
+    Symbol,
+    Term,
+    apply,
+    children,
+    op_of,
+    substitute,
+)
 
 BOUND_PREFIX = r"\#"
 COUNTING = ("sum", "product", "maximum", "minimum", "forall", "tabulate")
@@ -83,7 +97,7 @@ def _of_binder(binder: Bind) -> Iterator[Term]:
         return
     for fact in definedness(binder.body)[0]:
         if binder.variable in fact.free:
-            if counts:
+            if counts and op_of(fact) != "or":  # a choice at each index seldom repays its cost
                 yield Bind("forall", binder.variable, fact, limits_of(binder))
         elif binder.op == "limit" or _has_points(*limits_of(binder), counts):
             yield fact

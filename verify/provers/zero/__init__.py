@@ -12,15 +12,24 @@ from verify.provers.splitting import by_cases
 from verify.provers.theory import CHANCE
 from verify.provers.zero import congruence, constants, exponents, flatness, gammas, ideals, inverses
 from verify.provers.zero.expansion import EXPANDED, in_parts, is_expandable, written_out
-from verify.terms import Kind, Symbol, Term, apply, children, op_of
+from verify.terms import Kind, Role, Symbol, Term, apply, children, op_of
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
 
 MAX_DEPTH = 6  # of zero tests that ask for zero tests
 _ROUNDS, _SHORT = 6, 6
+_SMOOTH = ("", "call", "member", "pow", "exp", "log", "gamma", "pi")  # unlikely to be 0 or constant in disguise
 # Each gives a term of the same value with fewer unrelated atoms, or None.
-_REWRITES = (in_parts, written_out, congruence.merged, gammas.aligned, exponents.gathered, exponents.independent)
+_REWRITES = (
+    in_parts,
+    written_out,
+    congruence.merged,
+    gammas.aligned,
+    exponents.gathered,
+    exponents.lowered,
+    exponents.independent,
+)
 # Each says whether an irreducible polynomial vanishes.
 _TESTS = (
     exponents.by_exponentials,
@@ -82,13 +91,19 @@ def _has_loose_atom(poly: Poly, simplifier: Simplifier) -> bool:
     """Whether some unknown stands in one atom alone, with nothing to tie it down or to cancel it."""
     for atom in poly.atoms:
         head = children(atom.term)[0] if op_of(atom.term) in ("call", "member") else atom.term
-        if not isinstance(head, Symbol) or head.random or head.kind is Kind.BOOLEAN or head in simplifier.tied:
-            continue
-        if not any(head in other.term.free for other in poly.atoms if other != atom):
+        others = frozenset().union(*(other.term.free for other in poly.atoms if other != atom))
+        unknowns = (symbol for symbol in atom.term.free - others - simplifier.tied if not symbol.random)
+        if any(
+            symbol.role is Role.FUNCTION or (symbol == head and symbol.kind is not Kind.BOOLEAN) for symbol in unknowns
+        ):
             coefficients = (part for power, part in poly.by_power(atom).items() if power)
-            if any(len(part) == 1 and all(not op_of(a.term) for a in part.atoms) for part in coefficients):
+            if op_of(atom.term) in _SMOOTH and any(map(_is_smooth_monomial, coefficients)):
                 return True
     return False
+
+
+def _is_smooth_monomial(poly: Poly) -> bool:
+    return len(poly) == 1 and all(op_of(atom.term) in _SMOOTH for atom in poly.atoms)
 
 
 def _vanishes(term: Term, simplifier: Simplifier) -> bool:

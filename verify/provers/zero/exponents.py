@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 from verify.operators import is_complex
@@ -15,6 +16,8 @@ from verify.terms import IMAGINARY, ONE, PI, ZERO, Apply, Number, Term, apply, c
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
+
+MAX_STEPS = 12
 
 
 def gathered(poly: Poly, simplifier: Simplifier) -> Term | None:
@@ -32,6 +35,17 @@ def gathered(poly: Poly, simplifier: Simplifier) -> Term | None:
                 others.append(power_term(atom, power))
         parts.append(product([Number(value), *others, *(base**exponent for base, exponent in exponents.items())]))
     return total(parts) if bases and simplifier.ratio(total(parts)).top != poly else None
+
+
+def lowered(poly: Poly, simplifier: Simplifier) -> Term | None:
+    """xᵃ⁺ᵏ = xᵃ·xᵏ for a natural k, if xᵃ occurs too and so is known to be defined."""
+    powers = [atom.term for atom in poly.atoms if op_of(atom.term) == "pow" and not atom.divisible]
+    values = {}
+    for high, low in permutations(powers, 2):
+        (base, above), (other, below) = children(high), children(low)
+        if base == other and (steps := simplifier.number(above - below)) is not None and steps in range(1, MAX_STEPS):
+            values[high] = low * base**steps
+    return replaced(poly, lambda atom, k: values[atom.term] ** k if atom.term in values else None) if values else None
 
 
 def independent(poly: Poly, simplifier: Simplifier) -> Term | None:
