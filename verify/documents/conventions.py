@@ -1,14 +1,17 @@
 """What authors leave unsaid about their letters, and what their use of a letter gives away."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.documents.rewriting import letters
-from verify.operators import OPERATORS, is_scalar, kind_of, latex, same_size, zero_like
+from verify.documents.matching import flattened
+from verify.documents.rewriting import Equation, letters
+from verify.operators import OPERATORS, is_scalar, kind_of, latex, loose_shape, same_size, shape_error, zero_like
 from verify.terms import (
     ONE,
     Apply,
     Basis,
+    Bind,
     Given,
     Kind,
     Problem,
@@ -16,7 +19,9 @@ from verify.terms import (
     Symbol,
     Term,
     apply,
+    bind,
     children,
+    mentions,
     op_of,
     substitute,
     subterms,
@@ -24,41 +29,58 @@ from verify.terms import (
 
 _SCALES = (r"\sigma",)
 _COVARIANCES = (r"\Sigma", r"\Lambda")
+_GENERAL = ("A", "B", "X", "Y")  # matrices that nobody takes to be symmetric, outside a quadratic form
 _OF_POSITIVES = ("log", "logb", "sqrt", "gamma", "beta", "polygamma")
+_MEAN = re.compile(r"\\bar\{(.*)\}")
 
 
-def _letter(symbol: Symbol) -> str:
-    return symbol.name.partition("_")[0].rstrip("}").rpartition("{")[2]
+def _symbol(name: Term) -> Symbol:
+    symbol = name if isinstance(name, Symbol) else children(name)[0]
+    assert isinstance(symbol, Symbol)
+    return symbol
 
 
-def _plain(symbols: Iterable[Symbol]) -> list[Symbol]:
-    return sorted((s for s in symbols if s.role is Role.VARIABLE and not s.opaque), key=lambda s: s.name)
+def _letter(name: Term) -> str:
+    return _symbol(name).name.partition("_")[0].replace("{}", "").rstrip("}").rpartition("{")[2]
 
 
-def _is_square(symbol: Symbol) -> bool:
-    return symbol.shape[0] != ONE and same_size(*symbol.shape)
+def _names(claim: Term) -> list[Term]:
+    """Its letters, and the members of families whose indices are free."""
+    symbols = [s for s in letters(claim) if s.role is Role.VARIABLE and not s.opaque]
+    members = [part for part in subterms(claim) if op_of(part) == "member" and part.free <= claim.free]
+    return sorted(symbols, key=lambda symbol: symbol.name) + [m for m in members if isinstance(children(m)[0], Symbol)]
+
+
+def _is_real(name: Term) -> bool:
+    return is_scalar(name) and kind_of(name) is Kind.REAL
+
+
+def _is_square(name: Term) -> bool:
+    return not is_scalar(name) and same_size(*loose_shape(name))
 
 
 def _guess(fact: Term) -> Given:
     return Given(latex(fact), Basis.GUESSED, (fact,))
 
 
-def _positive(symbol: Symbol) -> Given:
-    return _guess(apply("gt" if is_scalar(symbol) else "loewner_gt", symbol, zero_like(symbol)))
+def _positive(name: Term) -> Given:
+    return _guess(apply("gt" if is_scalar(name) else "loewner_gt", name, zero_like(name)))
 
 
 def implied(claim: Term) -> list[Given]:
-    """A factor of what stands under a root or a logarithm is positive, as is σ; and Σ is a covariance matrix."""
-    under = {symbol for part in subterms(claim) for symbol in _must_be_positive(part)}
-    return [
-        _positive(symbol)
-        for symbol in _plain(letters(claim))
-        if (is_scalar(symbol) and symbol.kind is Kind.REAL and (symbol in under or _letter(symbol) in _SCALES))
-        or (_is_square(symbol) and _letter(symbol) in _COVARIANCES and not _is_block(symbol))
+    """A factor under a root or a logarithm is positive, as is σ; Σ is a covariance; an index lies in its range."""
+    under = {name for part in subterms(claim) for name in _must_be_positive(part)}
+    positive = [
+        name
+        for name in _names(claim)
+        if (_is_real(name) and (name in under or _letter(name) in _SCALES))
+        or (_is_square(name) and (name in under or _letter(name) in _COVARIANCES) and not _is_block(_symbol(name)))
     ]
+    return [*map(_positive, positive), *map(_guess, dict.fromkeys(_index_bounds(claim)))]
 
 
 def _is_block(symbol: Symbol) -> bool:
+    """Whether it is named like Σ₁₂, which lies off the diagonal."""
     script = symbol.name.partition("_")[2].strip("{}").replace(",", "")
     return len(script) == 2 and script[0] != script[1]
 
@@ -68,18 +90,68 @@ def _must_be_positive(part: Term) -> Iterator[Term]:
     pending = list(children(part)[:1]) if op_of(part) in _OF_POSITIVES or is_real_power else []
     while pending:
         yield (term := pending.pop())
-        pending += children(term) if op_of(term) in ("mul", "div") else ()
+        if op_of(term) in ("mul", "div", "det"):
+            pending += children(term)
+        elif op_of(term) == "pow" and op_of(children(term)[0]) == "det":
+            pending.append(children(term)[0])
+
+
+def _slots(term: Term) -> Iterator[tuple[tuple[Term, int], Term]]:
+    """Each index in the term, with the family and the place that it stands in."""
+    for part in subterms(term):
+        if op_of(part) in ("member", "entry"):
+            family, *indices = children(part)
+            yield from (((family, place), index) for place, index in enumerate(indices))
+
+
+def _ranges(claim: Term) -> dict[tuple[Term, int], Term]:
+    """The last index of each family that a sum or product runs through from 1."""
+    binders = [p for p in subterms(claim) if isinstance(p, Bind) and p.op in ("sum", "product") and p.args[0] == ONE]
+    binders = [binder for binder in binders if isinstance(binder.args[1], Symbol) and binder.args[1] in claim.free]
+    return {slot: b.args[1] for b in binders for slot, index in _slots(b.body) if index == b.variable}
+
+
+def _index_bounds(claim: Term) -> Iterator[Term]:
+    ranges = _ranges(claim)
+    for slot, index in _slots(claim):
+        if isinstance(index, Symbol) and index in claim.free and ranges.get(slot, index) != index:
+            yield apply("le", index, ranges[slot])
+
+
+def means(claim: Term) -> Iterator[Equation]:
+    """Beside a sum of the x_i, x̄ is their mean."""
+    barred = {match[1]: s for s in letters(claim) if (match := _MEAN.fullmatch(s.name)) and s.role is Role.VARIABLE}
+    for (family, place), count in _ranges(claim).items():
+        if isinstance(family, Symbol) and family.name in barred and not place:
+            i = Symbol("i", kind=Kind.INTEGER)
+            member = apply("member", family, i) if family.role is Role.FAMILY else apply("entry", family, i, 1)
+            fact = apply("eq", barred[family.name], bind("sum", i, member, 1, count) / count)
+            if not shape_error(fact):
+                yield Equation(*children(fact)[:2], given=Given(latex(fact), Basis.GUESSED), is_binding=True)
+
+
+def is_accented(symbol: Symbol) -> bool:
+    """Such a name mostly stands for something that is computed from the others."""
+    return symbol.name.startswith((r"\bar", r"\hat", r"\tilde")) or symbol.name.endswith("^*")
 
 
 def allowances(claim: Term) -> list[list[Given]]:
     """Hypotheses that go unsaid so often that a step which needs one of them is no slip."""
-    symbols = _plain(letters(claim))
-    reals = [symbol for symbol in symbols if is_scalar(symbol) and symbol.kind is Kind.REAL]
-    usual = [_positive(symbol) for symbol in symbols if symbol in reals or _is_square(symbol)]
+    names = _names(claim)
+    reals = [name for name in names if _is_real(name)]
+    squares = [n for n in names if _is_square(n) and (_letter(n) not in _GENERAL or _is_in_form(n, claim))]
+    usual = [*map(_positive, (*reals, *squares))]
     found = [usual]
-    if op_of(claim) != "eq" or any(op_of(part) in ("abs", "sqrt", "max", "min") for part in subterms(claim)):
-        found.append([*usual, *(_guess(apply("lt", symbol, 1)) for symbol in reals)])
+    if op_of(claim) != "eq" or mentions(claim, "abs", "sqrt", "max", "min"):
+        found.append([*usual, *(_guess(apply("lt", name, 1)) for name in reals)])
     return [givens for givens in found if givens]
+
+
+def _is_in_form(matrix: Term, claim: Term) -> bool:
+    """Whether it stands between a vector and that vector's transpose."""
+    products = [children(part) for part in subterms(flattened(claim)) if op_of(part) == "mul"]
+    triples = (triple for args in products for triple in zip(args, args[1:], args[2:], strict=False))
+    return any(matrix in middle.free | {middle} and first == apply("transpose", last) for first, middle, last in triples)
 
 
 def without_chance(problem: Problem) -> Problem:

@@ -1,6 +1,7 @@
 """From the trials of a chain's steps to their verdicts."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -30,15 +31,38 @@ def decided(following: Step | None, steps: Sequence[Step], passage: Passage) -> 
     moved = _guarded(following, passage) if following else None
     if following and moved and moved.is_reported:
         yield following, moved
-    for step in steps:
-        if step.index == 0 and moved and moved.is_reported:
-            if moved.result.verdict.is_finding:
-                passage.facts.failed.add((step.statement, 0))
-            continue
-        decision = _guarded(step, passage)
-        if decision.result.verdict.is_finding:
-            passage.facts.failed.add((step.statement, step.index))
-        yield step, decision
+    own = [step for step in steps if step.index or not (moved and moved.is_reported)]
+    if following and moved and moved.result.verdict.is_finding:
+        passage.facts.failed.add((following.statement, 0))
+    decisions = []
+    for step in own:
+        decisions.append(_guarded(step, passage))
+        if len(decisions) > 1 and (found := _isolated(decisions[-2], decisions[-1])):
+            decisions[-2] = replace(decisions[-2], result=found, is_reported=True)
+        for earlier, decision in list(zip(own, decisions, strict=False))[-2:]:
+            if decision.result.verdict.is_finding:
+                passage.facts.failed.add((earlier.statement, earlier.index))
+    yield from zip(own, decisions, strict=True)
+
+
+def _isolated(first: Decision, second: Decision) -> Result | None:
+    """A member that breaks both of its links, while its neighbours agree with each other, has a slip in it."""
+    if not (first.inquiries and second.inquiries) or first.result.verdict is not Verdict.OPEN:
+        return None
+    into, out = first.inquiries[0], second.inquiries[0]
+    if second.result.verdict.is_confirmed or (into.step.sign, out.step.sign) != ("=", "=") or into.step.right is not out.step.left:
+        return None
+
+    def found() -> Result | str:
+        if not any(not doubts.lonely(trial) for trial in doubts.failures(into)) or not doubts.failures(out):
+            return ""
+        around = Inquiry(replace(into.step, right=out.step.right), into.context, into.passage)
+        return doubts.finding(into, is_isolated=True) if around.confirmation() else ""
+
+    with suppress(GaveUp):
+        if isinstance(result := into.passage.checker.guarded(found), Result):
+            return result
+    return None
 
 
 def _guarded(step: Step, passage: Passage) -> Decision:

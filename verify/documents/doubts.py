@@ -1,9 +1,11 @@
 """Whether a step that failed is a finding. The innocent readings are ruled out first."""
 
+import os
 from dataclasses import replace
 from fractions import Fraction
 
 from verify.documents import conventions, rounding
+from verify.documents.narrowing import narrowed
 from verify.documents.rewriting import Rewritten, letters
 from verify.documents.screening import Outlook, screened
 from verify.documents.slips import size_of, slip
@@ -11,28 +13,29 @@ from verify.documents.statements import Use
 from verify.documents.trials import Inquiry, Trial
 from verify.evidence.result import Result, Verdict
 from verify.operators import shape_error
-from verify.terms import Given, Problem, Role, Symbol, children, mentions
+from verify.terms import Basis, Bind, Given, Problem, Role, Symbol, children, mentions, op_of, subterms
 
 _MOST_MENDED = 3
 
 
 def lonely(trial: Trial) -> frozenset[Symbol]:
-    """Under a premise, a symbol that the premise has is not alone."""
-    alone = Rewritten(trial.problem.claim).lonely
-    return alone.difference(*(fact.free for given in trial.problem.givens if given.basis == "cited" for fact in given.facts))
+    """The symbols on one side only, apart from the lengths of sums and those that a premise has."""
+    claim, premises = trial.problem.claim, [g for g in trial.problem.givens if g.basis is Basis.CITED]
+    lengths = {part.args[1] for part in subterms(claim) if isinstance(part, Bind) and part.op in ("sum", "product")}
+    return Rewritten(claim).lonely.difference(lengths, *(fact.free for given in premises for fact in given.facts))
 
 
 def failures(inquiry: Inquiry) -> list[Trial]:
-    """One failed trial for each form of the step, those whose sides share most symbols first."""
+    """The failed trials that assumed most, those whose sides share most symbols first."""
     if any(trial.outlook is Outlook.HOLDS and not trial.is_part and not trial.fails for trial in inquiry.trials):
         return []
-    found: dict[Rewritten, Trial] = {}
+    found: dict[tuple[Rewritten, bool], Trial] = {}
     for trial in inquiry.trials:
-        earlier = found.get(trial.form)
-        is_fuller = earlier is None or len(trial.problem.facts) > len(earlier.problem.facts)
-        if trial.fails and not (trial.has_relations or trial.is_part) and (is_fuller or inquiry.is_declared):
-            found[trial.form] = trial
-    return sorted(found.values(), key=lambda trial: (len(lonely(trial)), bool(trial.form.used), trial.form.distance))
+        is_dear = not trial.is_rough and mentions(trial.problem.claim, "integral")
+        if not (trial.has_relations or trial.is_part or is_dear and trial.problem.claim.free):
+            found[trial.form, trial.is_rough] = trial
+    failed = [trial for trial in found.values() if trial.fails]
+    return sorted(failed, key=lambda trial: (len(lonely(trial)), bool(trial.form.used), trial.form.distance))
 
 
 def excuse(inquiry: Inquiry, trial: Trial) -> str:
@@ -42,7 +45,7 @@ def excuse(inquiry: Inquiry, trial: Trial) -> str:
     rounded = rounding.within_rounding(problem.claim, units, Fraction(1))
     if rounded and _holds(replace(problem, claim=rounded), []):
         return "The sides differ, but by no more than the rounding of their decimals may explain."
-    for givens in conventions.allowances(problem.claim) if not inquiry.is_declared and not trial.is_rough else ():
+    for givens in conventions.allowances(problem.claim) if not inquiry.is_declared else ():
         if _holds(problem, givens):
             needed = next(([given] for given in givens[:6] if _holds(problem, [given])), givens)
             return f"It fails in general, but seems to hold under `given: {', '.join(g.text for g in needed)}`."
@@ -73,7 +76,7 @@ def finding(inquiry: Inquiry, is_isolated: bool = False) -> Result | str:
             is_certain = step.is_continued and inquiry.is_declared and not trial.is_part and not trial.is_rough
             verdict = result.verdict if is_certain else Verdict.SUSPECT
             result = inquiry.as_written(replace(result, verdict=verdict))
-            return replace(result, reason=f"{result.reason} {sign}".strip(), extra={**result.extra, "sign": sign})
+            return replace(result, extra={**result.extra, "sign": sign} if os.environ.get("DB") else result.extra)
     return ""
 
 
@@ -84,15 +87,23 @@ def _sign_of_slip(inquiry: Inquiry, trial: Trial, is_isolated: bool) -> str:
     is_unrelated = not any(letters(e.left) <= letters(inquiry.claim) and e.left.free for e in inquiry.equations)
     if step.is_continued and inquiry.is_declared and not trial.is_rough and is_unrelated:
         return "declared"
+    in_calculation = step.is_continued or step.opens_row or len(step.statement.chain.signs) > 1
     is_long = min(map(size_of, children(trial.form.claim))) >= 3
-    if len(alone) > (2 if step.is_continued or step.opens_row else 0) or not (is_long or (step.is_continued and not alone)):
+    is_misfit = bool(shape_error(trial.problem.claim))
+    if len(alone) > (2 if in_calculation else 0) or not (is_long or (step.is_continued and (is_misfit or not alone))):
         return ""
     if repair := slip(trial.problem, inquiry.passage.checker.judge):
         return f"edit {len(alone)} {repair.summary}"
-    if alone or not step.is_continued or trial.is_rough or shape_error(trial.problem.claim):
+    if alone or not step.is_continued or trial.is_rough or is_misfit:
         return ""
     if is_isolated:
         return "isolated"
-    is_plain = not inquiry.reading.atoms and not any(guess.options for guess in inquiry.reading.guesses)
-    is_plain = is_plain and not any(s.role is Role.FUNCTION or s.random for s in trial.problem.symbols)
-    return "plain" if is_plain and is_unrelated and not trial.form.used else ""
+    return "plain" if is_unrelated and not trial.form.used and _is_plain(inquiry) else ""
+
+
+def _is_plain(inquiry: Inquiry) -> bool:
+    """Whether what changes in the step is in ordinary letters, of which the page need not have said anything."""
+    levels = narrowed(inquiry.claim)
+    core = levels[0][0].claim if levels and op_of(children(inquiry.claim)[0]) == "call" else inquiry.claim
+    is_doubtful = inquiry.reading.atoms or any(guess.options and "function" not in guess.text for guess in inquiry.reading.guesses)
+    return not is_doubtful and not any(s.role is Role.FUNCTION or s.random or conventions.is_accented(s) for s in core.free)

@@ -24,8 +24,8 @@ _EQUAL = ("=", ":=", "=:")
 
 
 class Facts:
-    def __init__(self, statements: Sequence[Statement], lines: Mapping[int, Line]) -> None:
-        self._statements, self._lines = statements, lines
+    def __init__(self, background: Sequence[Statement], own: Sequence[Statement], lines: Mapping[int, Line]) -> None:
+        self._statements, self._first, self._lines = (*background, *own), own[0].number, lines
         self.failed: set[tuple[Statement, int]] = set()  # links, by their chain and their place in it
         self._equations: dict[tuple[Statement, int, int, Context], Equation | None] = {}
         self._givens: dict[tuple[Row, Context], tuple[Term, ...] | None] = {}
@@ -66,7 +66,7 @@ class Facts:
         for other in (other for other in statements if other.names & names):
             is_cited = not labels.isdisjoint(other.labels)
             own = [e for e in self._equations_of(other, context) if is_cited or e.left not in redefined]
-            found += [replace(equation, is_cited=True) if is_cited else equation for equation in own]
+            found += [replace(e, is_cited=is_cited, is_binding=is_cited or self._binds(other, e, step)) for e in own]
             for equation in own[:1]:
                 if other.use is not Use.CLAIM or isinstance(equation.right, Number):
                     redefined.update([equation.left] if is_name(equation.left) else [])
@@ -74,6 +74,14 @@ class Facts:
             found += (e for e in self._equations_of(step.statement, context, step.index) if e.defines)
         unique = {(equation.left, equation.right): equation for equation in reversed(found)}
         return list(unique.values())[::-1][:_MOST_EQUATIONS]
+
+    def _binds(self, statement: Statement, equation: Equation, step: Step) -> bool:
+        """A passing `t = 0` or `k = a` is mostly about some other formula, and so is what another section said."""
+        if statement.sentence == step.statement.sentence or statement.is_stated or statement.cue == ":=":
+            return True
+        is_formula = bool(letters(equation.right)) and not isinstance(equation.right, Symbol)
+        is_settled = statement.is_display or statement.use is Use.DEFINITION or statement.cue in ("let", "where", "with")
+        return statement.number >= self._first and is_formula and is_settled and statement.use is not Use.EQUATION
 
     def _equations_of(self, statement: Statement, context: Context, before: int | None = None) -> Iterator[Equation]:
         """Of each run of equal members: the first with the last, and each of the others with the first."""

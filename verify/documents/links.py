@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.documents.statements import Statement, Use
-from verify.reading.layout import Form, Node, Row, lines_of, names_in, text_of, walk
+from verify.reading.layout import Form, Node, Row, lines_of, listed, names_in, text_of, walk
 from verify.reading.layout.vocabulary import COMPARISONS
 from verify.reading.tokens import Token
 
@@ -55,8 +55,18 @@ def links_of(statement: Statement) -> Iterator[Step]:
     chain = statement.chain
     for index, (left, sign, right) in enumerate(zip(chain.members, chain.signs, chain.members[1:], strict=False)):
         text = "=" if sign.text in _DEFINING[:2] else sign.text
-        if (text in COMPARISONS or text in APPROXIMATE) and _is_formula(left) and _is_formula(right):
+        if text == r"\sim":
+            yield from (Step(statement, a, "=", b, sign.token, index, sign.note) for a, b in _parameters(left, right))
+        elif (text in COMPARISONS or text in APPROXIMATE) and _is_formula(left) and _is_formula(right):
             yield Step(statement, left, text, right, sign.token, index, sign.note)
+
+
+def _parameters(left: Row, right: Row) -> list[tuple[Row, Row]]:
+    """Those that change from one way of writing a law to the next."""
+    if not (len(left) == len(right) == 2 and left[0] == right[0] and left[1].bracket and right[1].bracket):
+        return []
+    old, new = listed(left[1].inside), listed(right[1].inside)
+    return [pair for pair in zip(old, new, strict=True) if all(pair) and pair[0] != pair[1]] if len(old) == len(new) else []
 
 
 def _is_formula(row: Row) -> bool:

@@ -44,7 +44,7 @@ class PassageTask(Task):
 
     def decisions(self, checker: Checker) -> Iterator[Decision]:
         statements = (*self.background, *self.own)
-        passage = Passage(Sorts(self.background, self.own), Facts(statements, self.lines), checker)
+        passage = Passage(Sorts(self.background, self.own), Facts(self.background, self.own, self.lines), checker)
         previous = None
         for statement in self.own:
             if statement.error or (statement.is_stated and statement.use is Use.CLAIM):

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from verify.documents.matching import Rule, flattened
 from verify.operators import shape_error
-from verify.terms import Apply, Bind, Given, Number, Role, Symbol, Term, children, op_of, subterms
+from verify.terms import Apply, Given, Number, Role, Symbol, Term, children, mentions, op_of, subterms
 
 _DEPTH, _BEAM, _LARGEST = 5, 3, 600
 _QUANTITIES = ("call", "member", "entry", "expectation", "variance", "covariance", "probability", "conditional")
@@ -18,13 +18,14 @@ class Equation:
     right: Term
     given: Given
     is_cited: bool = False  # the step refers to it
+    is_binding: bool = False  # it surely speaks of the step's letters, so it may replace one that both sides have
     is_general: bool = False  # it holds for any arguments of its functions, and not just for one
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         """A name is replaced by its value and not the other way round, since the effect on a step is the same."""
         ways = [(self.left, self.right), (self.right, self.left)]
-        ways = [way for way in ways if is_name(way[0])] or [way for way in ways if way[0].free]
+        ways = [way for way in ways if is_name(way[0])] or [way for way in ways if letters(way[0])]
         return tuple(Rule(pattern, value, self._variables(pattern, value)) for pattern, value in ways)
 
     @property
@@ -72,6 +73,8 @@ class Rewritten:
         return len(self.lonely), len(parts[0] ^ parts[-1]) + len(self.used)
 
     def by(self, equation: Equation, rule: Rule) -> "Rewritten | None":
+        if isinstance(rule.pattern, Symbol) and not (rule.pattern in self.lonely or equation.is_binding):
+            return None
         claim = Apply(op_of(self.claim), tuple(map(rule.applied, children(self.claim))))
         if claim == self.claim or sum(1 for _ in subterms(claim)) > _LARGEST or shape_error(claim):
             return None
@@ -114,13 +117,12 @@ def _search(start: Rewritten, equations: Sequence[Equation]) -> list[Rewritten]:
 
 
 def _expanded(state: Rewritten, equations: Sequence[Equation]) -> Rewritten:
-    """With every name replaced by its latest value, as far as that goes. A number in an example is no such value."""
-    definitions = [e for e in equations if e.defines and not isinstance(e.right, Number | Symbol) and e.rules]
+    """With every name replaced by its latest value, as far as that goes."""
+    if mentions(state.claim, "derivative"):
+        return state
     for _ in range(3):
-        for equation in definitions:
-            is_circular = any(used.left in set(subterms(equation.right)) for used in (*state.used, equation))
-            if not is_circular and not any(
-                isinstance(part, Bind) and part.op == "derivative" for part in subterms(state.claim)
-            ):
+        for equation in (e for e in equations if e.defines and e.rules and not isinstance(e.right, Number | Symbol)):
+            parts = set(subterms(equation.right))
+            if not any(used.left in parts for used in (*state.used, equation)):
                 state = state.by(equation, equation.rules[0]) or state
     return state

@@ -1,15 +1,17 @@
 """Slips of the pen. That one such edit makes a failed step true is the best sign that it was meant as a claim."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.evidence.result import Judge, Repair
-from verify.operators import is_scalar, kind_of
+from verify.operators import is_scalar, kind_of, latex, shape_error
 from verify.repairs.edits import EditKind, Site
 from verify.repairs.mending import Mender
-from verify.terms import ONE, ZERO, Apply, Kind, Number, Problem, Symbol, Term, apply, children, op_of, subterms
+from verify.terms import ZERO, Apply, Kind, Number, Problem, Role, Symbol, Term, apply, children, op_of, subterms
 
 _WORK = 25_000
 _SHORT = 7  # parts
+_WEAKER = {"lt": "le", "gt": "ge"}
 
 
 def size_of(term: Term) -> int:
@@ -18,14 +20,23 @@ def size_of(term: Term) -> int:
 
 def slip(problem: Problem, judge: Judge) -> Repair | None:
     """In a short step, an edit that makes the sides the same explains nothing."""
-    is_long = all(size_of(side) >= _SHORT for side in children(problem.claim))
-    kinds = (_signs, _numbers, _marks, _twins) if op_of(problem.claim) == "eq" else (_signs,)
-    shared = set.intersection(*(set(subterms(side)) for side in children(problem.claim)))
+    claim = problem.claim
+    if op_of(claim) in _WEAKER and judge(weak := replace(problem, claim=Apply(_WEAKER[op_of(claim)], children(claim)))).verdict.is_confirmed:
+        return Repair("the inequality is not strict", latex(weak.claim))
+    is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
+    kinds = (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
+    shared = set.intersection(*(set(subterms(side)) for side in children(claim)))
 
     def where_changed(kind: EditKind) -> EditKind:
         return lambda site: iter(()) if site.parent in shared else kind(site)
 
     return Mender(problem, judge, None, _WORK).by_edit([*map(where_changed, kinds)], may_be_trivial=is_long)
+
+
+def _limits(site: Site) -> Iterator[Term]:
+    """A sum that starts or ends one term off."""
+    if op_of(site.parent) in ("sum", "product") and site.path[-1] and isinstance(site.term, Number):
+        yield from (Number(site.term.value + step) for step in (-1, 1))
 
 
 def _signs(site: Site) -> Iterator[Term]:
@@ -36,9 +47,8 @@ def _signs(site: Site) -> Iterator[Term]:
 
 
 def _numbers(site: Site) -> Iterator[Term]:
-    if isinstance(number := site.term, Number) and op_of(site.parent) not in ("member", "entry", "call"):
-        may_vanish = op_of(site.parent) in ("sum", "product")
-        yield from (Number(x) for x in (number.value - 1, number.value + 1) if x or may_vanish)
+    if isinstance(site.term, Number) and op_of(site.parent) in ("add", "neg", "mul", "div", "pow", "matrix_power", "eq"):
+        yield from (Number(x) for x in (site.term.value - 1, site.term.value + 1) if x)
 
 
 def _marks(site: Site) -> Iterator[Term]:
@@ -47,15 +57,23 @@ def _marks(site: Site) -> Iterator[Term]:
     if isinstance(term, Apply) and term.op in ("transpose", "sqrt", "inverse"):
         yield term.args[0]
     elif not is_scalar(term):
-        yield from [apply("transpose", term)] * (op_of(site.parent) not in ("transpose", "eq"))
+        yield from [apply("transpose", term)] * (op_of(site.parent) not in ("transpose", "inverse"))
     elif op_of(site.parent) in ("mul", "div", "sum", "add") and not isinstance(term, Number):
         yield from [term**2] * (op_of(term) in ("", "add", "member", "entry", "norm"))
 
 
 def _twins(site: Site) -> Iterator[Term]:
-    """A letter in the wrong case, or a running index where the last one belongs."""
-    if isinstance(letter := site.term, Symbol):
-        is_index = op_of(site.parent) in ("member", "entry") and letter != ONE
-        for other in site.scope:
-            if other != letter and (other.name.lower() == letter.name.lower() or (is_index and kind_of(other) < Kind.REAL)):
-                yield other
+    """A letter in the wrong case, or an index set as an exponent."""
+    match site.term:
+        case Symbol(name):
+            yield from (other for other in site.scope if other.name != name and other.name.lower() == name.lower())
+        case Apply("pow", (Symbol(role=Role.VARIABLE) as base, Symbol() as index)) if kind_of(index) < Kind.REAL:
+            yield apply("member", replace(base, role=Role.FAMILY), index)
+
+
+def _factors(site: Site) -> Iterator[Term]:
+    """A matrix left out at the end of a product."""
+    if op_of(site.term) == "mul" and not is_scalar(site.term):
+        for part in subterms(site.term):
+            if op_of(part) == "inverse" and isinstance(children(part)[0], Symbol):
+                yield from (site.term * factor for factor in (part, *children(part)))

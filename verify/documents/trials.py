@@ -24,7 +24,7 @@ from verify.reading.tokens import Unreadable
 from verify.running.checker import Checker
 from verify.terms import Basis, Effort, Given, Problem, Term, apply, children, op_of, subterms
 
-_MOST_RIVALS, _MOST_FORMS, _MOST_COSTLY = 7, 6, 3
+_MOST_RIVALS, _MOST_FORMS, _MOST_COSTLY, _MOST_UNKNOWN = 7, 6, 2, 3
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ class Inquiry:
 
     @cached_property
     def equations(self) -> list[Equation]:
-        return self.passage.facts.equations(self.step, self.context) if self.has_sides else []
+        found = self.passage.facts.equations(self.step, self.context) if self.has_sides else []
+        return [*found, *(mean for mean in conventions.means(self.claim) if all(e.left != mean.left for e in found))]
 
     @property
     def has_sides(self) -> bool:
@@ -134,9 +135,13 @@ class Inquiry:
         if (key := (problem.claim, problem.facts)) in self._tried:
             return self._tried[key]
         self._tried[key] = None
+        if sum(trial.outlook is Outlook.UNKNOWN for trial in self.trials) > _MOST_UNKNOWN and part is None:
+            return None
         outlook, note, has_relations = Outlook.HOLDS, "", any(g.basis is not Basis.GUESSED and g.line for g in more)
         if is_costly(problem) and effort is Effort.QUICK:
-            outlook, note = screened(bare := integrands(problem), tries_proof=False)
+            bare = integrands(problem)
+            bare = replace(bare, givens=tuple(dict.fromkeys((*bare.givens, *conventions.implied(bare.claim)))))
+            outlook, note = screened(bare, tries_proof=False)
             self.trials.append(Trial(bare, form, outlook, note, None, part is not None, True, has_relations))
             if outlook is not Outlook.HOLDS:
                 if not self._costly:
