@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.typing import NDArray
 
 from cases.strategies import rows
-from verify.suites import Checks, Plot, Run, Series, at_most, case, cited, equal, fuzzed, mean_at_most, mean_is
+from verify.suites import Check, Checks, Plot, Run, Series, at_most, case, cited, equal, fuzzed, mean_at_most, mean_is
 
 Array = NDArray[np.float64]
 Point = tuple[float, ...]
@@ -29,7 +29,7 @@ def bump(x: Array) -> Array:
 
 @case("fourier-transform", expect="tested")
 @fuzzed(bumps=bump_sums, w=coordinates)
-def the_phase_is_odd(bumps: Sequence[tuple[int, Point]], w: float) -> Checks:
+def the_phase_is_odd(bumps: Sequence[tuple[int, Point]], w: float) -> Check:
     """For a real sum of bumps, F = |F| exp(2πiθ) has an even modulus and an odd phase."""
     x = np.linspace(-5, 5, 201)
     f = sum(height * bump(x[:, None] - centre[0]) for height, centre in bumps)
@@ -49,7 +49,7 @@ def half_space(x: Array) -> tuple[Array, Array]:
 
 @case("barron-representation", expect="tested")
 @fuzzed(d=st.integers(1, 2), bumps=bump_sums, point=rows(2, coordinates))
-def an_infinite_network(d: int, bumps: Sequence[tuple[int, Point]], point: Point) -> Checks:
+def an_infinite_network(d: int, bumps: Sequence[tuple[int, Point]], point: Point) -> Check:
     """f(x) − f(0) = −4π ∬ 1[w·x ≥ b] sin(2πb + 2πθ(w)) |F(w)| db dw, over 0 ≤ b ≤ ‖w‖, for sums of Gaussians."""
     x, heights = np.array(point[:d]), np.array([height for height, _ in bumps])
     centres = np.array([centre[:d] for _, centre in bumps])
@@ -98,7 +98,7 @@ def in_any_dimension() -> Checks:
     k=st.sampled_from([1, 4, 16, 64, 256]),
     seed=st.integers(0, 99),
 )
-def some_network_meets_it(d: int, centre: Point, points: Sequence[Point], k: int, seed: int) -> Checks:
+def some_network_meets_it(d: int, centre: Point, points: Sequence[Point], k: int, seed: int) -> Check:
     """For equal masses on points of the unit ball, the best of 40 sampled k-unit networks errs by at most 4B²/k.
 
     A unit is on at most half the time, so the mean error is at most half the bound. By Markov's inequality, all 40
@@ -119,7 +119,7 @@ def error_against_width(run: Run) -> Checks:
         means = []
         for k in widths:
             misses = sampled_networks(run.rng, centre, k, run.depth(400, 4000), points) - bump(points - centre)
-            means.append(np.mean(misses**2))
+            means.append(float(np.mean(misses**2)))
             yield mean_at_most((misses**2).mean(axis=1), bound(d, k), "the squared error", d=d, k=k)
         yield mean_is(misses.mean(axis=1), 0, "the signed error", d=d, k=widths[-1])
         series += [Series(f"4B²/k, d = {d}", widths, tuple(bound(d, k) for k in widths))]

@@ -9,7 +9,7 @@ from flint import fmpq
 from hypothesis import strategies as st
 
 from cases.strategies import Vector, dot, rows
-from verify.suites import Checks, Plot, Run, Series, at_most, case, equal, fuzzed, mean_is
+from verify.suites import Check, Checks, Plot, Run, Series, at_most, case, equal, fuzzed, mean_is
 
 Weighted = Sequence[tuple[fmpq, Vector]]
 
@@ -50,7 +50,7 @@ def least_error(x: Vector, vectors: Iterable[Vector], k: int, square: Callable[[
 
 @case("maurey-sampling", expect="tested")
 @fuzzed(members=convex, k=st.integers(1, 3))
-def every_outcome(members: Weighted, k: int) -> Checks:
+def every_outcome(members: Weighted, k: int) -> Check:
     """With the convex weights as probabilities, k draws miss x by (E‖V‖² − ‖x‖²)/k in mean square."""
     x = combination(members)
     outcomes = product(members, repeat=k)
@@ -76,7 +76,7 @@ def error_against_draws(run: Run) -> Checks:
 
 @case("maurey-bound", expect="tested")
 @fuzzed(members=convex, k=draws)
-def some_k_members_are_enough(members: Weighted, k: int) -> Checks:
+def some_k_members_are_enough(members: Weighted, k: int) -> Check:
     """A point of the convex hull is within squared distance sup‖v‖²/k of the average of some k members."""
     vectors = [v for _, v in members]
     return at_most(least_error(combination(members), vectors, k), max(map(square, vectors)) / k, "the best error")
@@ -84,7 +84,7 @@ def some_k_members_are_enough(members: Weighted, k: int) -> Checks:
 
 @case("maurey-hilbert", expect="tested")
 @fuzzed(members=convex, k=draws)
-def functions_on_an_interval(members: Weighted, k: int) -> Checks:
+def functions_on_an_interval(members: Weighted, k: int) -> Check:
     """The bound holds for polynomials, with the norm of L²[0, 1]."""
 
     def energy(coefficients: Vector) -> fmpq:

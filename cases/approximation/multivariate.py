@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from cases.approximation.lipschitz import Craters, craters
 from cases.strategies import Vector, rows, shares
-from verify.suites import Checks, Run, at_most, case, equal, fuzzed
+from verify.suites import Check, Checks, Run, at_most, case, equal, fuzzed
 
 Box = tuple[tuple[fmpq, fmpq], ...]  # the two ends of each side
 
@@ -82,6 +82,6 @@ def any_partition(g: Craters, delta: fmpq, ratios: Sequence[fmpq], offset: fmpq,
 
 @case("lookup-table", expect="tested")
 @fuzzed(d=st.integers(1, 3), delta=sides, ratios=cuts)
-def no_partition_is_smaller(d: int, delta: fmpq, ratios: Sequence[fmpq]) -> Checks:
+def no_partition_is_smaller(d: int, delta: fmpq, ratios: Sequence[fmpq]) -> Check:
     """A partition of the cube into boxes with sides up to δ has at least ⌈1/δ⌉^d of them."""
     return at_most((1 / delta).ceil() ** d, len([*partition(d, delta, ratios)]), "boxes")

@@ -7,7 +7,7 @@ from flint import fmpq
 from hypothesis import strategies as st
 
 from cases.strategies import Vector, dot, positives, quarters, rows
-from verify.suites import Checks, at_most, case, cited, equal, fuzzed
+from verify.suites import Check, Checks, at_most, case, cited, equal, fuzzed
 
 Layer = Sequence[tuple[Vector, fmpq]]  # the weights and the bias of each unit
 
@@ -26,7 +26,7 @@ def networks(sizes: Sequence[int]) -> st.SearchStrategy[tuple[Layer, ...]]:
 
 @case("halfspace", expect="tested")
 @fuzzed(a=rows(2), b=quarters, c=positives, points=st.lists(rows(2), min_size=1, max_size=4))
-def the_labeller_has_no_risk(a: Vector, b: fmpq, c: fmpq, points: list[Vector]) -> Checks:
+def the_labeller_has_no_risk(a: Vector, b: fmpq, c: fmpq, points: list[Vector]) -> Check:
     """On a sample that a halfspace labelled, every positive multiple of that halfspace makes no mistake."""
     scaled = tuple(c * entry for entry in a)
     return equal(sum((dot(a, x) + b >= 0) != (dot(scaled, x) + c * b >= 0) for x in points), 0, "mistakes")
@@ -49,7 +49,7 @@ def padding_to_the_width_changes_nothing(network: Sequence[Layer], x: Vector) ->
 
 @case("narrow-network", expect="tested")
 @fuzzed(network=st.integers(2, 5).flatmap(lambda depth: networks([1] * (depth + 1))))
-def width_one_is_monotone(network: Sequence[Layer]) -> Checks:
+def width_one_is_monotone(network: Sequence[Layer]) -> Check:
     """A ReLU network of width 1 on the line never both rises and falls, so it cannot make a bump."""
     values = [output(network, (fmpq(k, 2),))[0] for k in range(-12, 13)]
     changes = [after - before for before, after in pairwise(values)]

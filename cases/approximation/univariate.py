@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from cases.approximation.lipschitz import BrokenLine, broken_line, broken_lines
 from cases.strategies import Vector, positives, quarters, shares
-from verify.suites import Checks, Plot, Run, Series, at_most, case, cited, equal, fuzzed
+from verify.suites import Check, Checks, Plot, Run, Series, at_most, case, cited, equal, fuzzed
 
 ZIGZAG = broken_line(fmpq(1), fmpq(0), [(3, fmpq(1)), (2, fmpq(-1)), (4, fmpq(1)), (2, fmpq(-1, 2))])
 
@@ -62,7 +62,7 @@ def bernstein_polynomials(g: BrokenLine, n: int) -> Checks:
 
 @case("step-approximation", expect="tested")
 @fuzzed(g=st.builds(BrokenLine.moved_to, broken_lines, quarters, st.integers(1, 3)), epsilon=positives)
-def any_bounded_interval(g: BrokenLine, epsilon: fmpq) -> Checks:
+def any_bounded_interval(g: BrokenLine, epsilon: fmpq) -> Check:
     """On a bounded interval, finitely many stairs follow a Lipschitz function to within ε."""
     return at_most(staircase_error(g, staircase(g, epsilon)), epsilon, "the worst error")
 
@@ -105,14 +105,14 @@ def flat_between_stairs(g: BrokenLine, epsilon: fmpq, x: fmpq) -> Checks:
 
 @case("relu-interpolation", expect="tested")
 @fuzzed(g=broken_lines, units=st.integers(1, 8))
-def half_the_error(g: BrokenLine, units: int) -> Checks:
+def half_the_error(g: BrokenLine, units: int) -> Check:
     """m ReLUs and a constant follow a ρ-Lipschitz function on [0, 1] to within ρ/(2m)."""
     return at_most(interpolation_error(g, units), g.rho / (2 * units), "the worst error")
 
 
 @case("cosine-network", expect="tested")
 @fuzzed(g=broken_lines, delta=st.builds(fmpq, st.integers(1, 3), st.integers(3, 24)))
-def on_the_line(g: BrokenLine, delta: fmpq) -> Checks:
+def on_the_line(g: BrokenLine, delta: fmpq) -> Check:
     """With n = ⌈1/δ⌉, the units cos(πjx), j = 0..n, follow a ρ-Lipschitz function to within ρ/(2n + 2) < ρδ."""
     n = int((1 / delta).ceil())
     knots, values = np.array([*map(float, g.knots)]), np.array([*map(float, g.values)])

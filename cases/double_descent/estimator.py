@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cases.strategies import Vector, positives, quarters, rows
 from verify.numbers import matrices
-from verify.suites import Checks, at_most, case, equal, fuzzed
+from verify.suites import Check, Checks, at_most, case, equal, fuzzed
 
 MOST = 4  # examples or features
 
@@ -62,7 +62,7 @@ def the_shortest_of_the_best_fits(x: fmpq_mat, labels: Vector, rival: Vector) ->
 
 @case("estimator", expect="tested")
 @fuzzed(x=designs(), labels=rows(MOST))
-def it_is_what_a_solver_returns(x: fmpq_mat, labels: Vector) -> Checks:
+def it_is_what_a_solver_returns(x: fmpq_mat, labels: Vector) -> Check:
     """(XᵀX)⁺Xᵀy, in exact arithmetic, is NumPy's least-squares solution, which comes from singular values."""
     y = column(labels, x.nrows())
     return equal(fit(x, y), np.linalg.lstsq(in_floats(x), in_floats(y), rcond=1e-10)[0], within=1e-9)
@@ -92,7 +92,7 @@ def turned_data_and_a_turned_signal(x: fmpq_mat, signal: Vector, mirror: Vector)
 
 @case("stieltjes-transform", expect="tested")
 @fuzzed(x=designs(), depth=positives, height=quarters)
-def a_sum_over_all_p_eigenvalues(x: fmpq_mat, depth: fmpq, height: fmpq) -> Checks:
+def a_sum_over_all_p_eigenvalues(x: fmpq_mat, depth: fmpq, height: fmpq) -> Check:
     """Off the spectrum, the trace of (S − zI)⁻¹ is the sum of 1/(λ − z) over the p eigenvalues of S, zeros included."""
     covariance, z = in_floats(x.transpose() * x / x.nrows()), complex(-float(depth), float(height))
     trace = np.trace(np.linalg.inv(covariance - z * np.eye(x.ncols())))

@@ -10,7 +10,7 @@ import sympy
 from numpy.typing import NDArray
 from sympy import Rational, oo
 
-from verify.suites import Checks, Plot, Run, Series, case, equal, mean_is
+from verify.suites import Check, Checks, Plot, Run, Series, case, equal, mean_is
 
 Array = NDArray[np.float64]
 
@@ -107,7 +107,7 @@ def its_mean_and_its_limits(run: Run) -> Checks:
 
 
 @case("variance-trace", expect="tested")
-def infinite_at_the_peak() -> Checks:
+def infinite_at_the_peak() -> Check:
     """When p is within 1 of n, the mean of the trace is infinite. From a distance of 2 it is finite."""
     means = [derived_variance(10 + distance, 10) for distance in (0, 1, 2)]
     return equal(means, [oo, oo, variance_below(Rational(12), 10)], "at distances 0, 1 and 2")

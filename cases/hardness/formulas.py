@@ -14,26 +14,26 @@ from reductions.distribution import (
 )
 from reductions.elimination import check_class_size
 from reductions.instances.formulas import consistent_sets, points
-from verify.suites import Checks, Run, at_most, case, cited, equal
+from verify.suites import Check, Checks, Run, at_most, case, cited, equal
 
 
 @case("dnf-to-cnf", expect="proved")
-def by_truth_table() -> Checks:
+def by_truth_table() -> Check:
     return check_by_truth_table(2, 3)
 
 
 @case("dnf-to-cnf", expect="proved")
-def by_a_miter_for_each_formula(run: Run) -> Checks:
+def by_a_miter_for_each_formula(run: Run) -> Check:
     return check_by_miter(run.depth(1, 2), 3)
 
 
 @case("dnf-to-cnf", expect="proved")
-def by_one_proof_for_all_formulas(run: Run) -> Checks:
+def by_one_proof_for_all_formulas(run: Run) -> Check:
     return check_symbolically(run.depth(4, 7), 3)
 
 
 @case("dnf-to-cnf", expect="proved")
-def the_number_of_clauses() -> Checks:
+def the_number_of_clauses() -> Check:
     return check_clause_count(2, 3)
 
 
@@ -43,12 +43,12 @@ def any_number_of_terms(run: Run) -> Checks:
 
 
 @case("cnf-contains-dnf", expect="proved")
-def the_inclusion_is_strict() -> Checks:
+def the_inclusion_is_strict() -> Check:
     return check_needs_more_terms(CnfFormula(4, disjoint_pairs(2)), 3)
 
 
 @case("complement", expect="proved")
-def all_small_formulas() -> Checks:
+def all_small_formulas() -> Check:
     return check_complement(2, 3)
 
 
@@ -82,7 +82,7 @@ def each_term_doubles_the_clauses() -> Checks:
 
 
 @case("hypothesis-count", expect="proved")
-def the_list_counted(run: Run) -> Checks:
+def the_list_counted(run: Run) -> Check:
     return check_class_size(run.depth(10, 30))
 
 

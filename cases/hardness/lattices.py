@@ -7,7 +7,7 @@ from math import isqrt
 from flint import fmpz_mat
 from hypothesis import strategies as st
 
-from cases.strategies import rows
+from cases.strategies import dot, rows
 from verify.suites import Checks, at_most, below, case, cited, equal, fuzzed
 
 bases = (
@@ -27,7 +27,7 @@ def shortest(basis: fmpz_mat) -> int:
     A coefficient is the inner product of the vector with a row of the dual basis, so Cauchy-Schwarz bounds it.
     """
     best, duals = square(basis.tolist()[0]), basis.inv().transpose().tolist()
-    reaches = [isqrt(int((best * sum(entry * entry for entry in dual)).floor())) for dual in duals]
+    reaches = [isqrt(int((best * dot(dual, dual)).floor())) for dual in duals]
     choices = product(*(range(-reach, reach + 1) for reach in reaches))
     return min(square((fmpz_mat([choice]) * basis).entries()) for choice in choices if any(choice))
 

@@ -11,7 +11,7 @@ from reductions import DnfFormula, Sample
 from reductions.elimination import Eliminator, check_fits, check_keeps_true_terms, learn, lost_terms
 from reductions.instances.formulas import Literals, Point, consistent_sets, literals, points
 from reductions.instances.samples import labelled
-from verify.suites import Checks, Run, at_most, case, cited, equal, fuzzed, mean_is
+from verify.suites import Check, Checks, Run, at_most, case, cited, equal, fuzzed, mean_is
 
 BITS = 5
 CUBE = list(points(BITS))
@@ -40,7 +40,7 @@ def three_terms(target: DnfFormula, stream: Sequence[Point]) -> Checks:
     yield equal([*map(learner.hypothesis, CUBE)], [*map(target, CUBE)], "the truth tables")
 
 
-def starts_true(n: int, conjunctions: Iterable[Literals]) -> Checks:
+def starts_true(n: int, conjunctions: Iterable[Literals]) -> Check:
     """The learner can only turn ones into zeros, so it has to start with ones everywhere."""
     return equal([*map(DnfFormula(n, tuple(conjunctions)), points(n))], True, "h at each point", n=n)
 
@@ -50,7 +50,7 @@ def on_distinct_variables(n: int) -> Iterable[Literals]:
 
 
 @case("elimination-start", expect="refuted")
-def three_distinct_variables() -> Checks:
+def three_distinct_variables() -> Check:
     """With two variables, the "or" of all conjunctions on three distinct variables is true everywhere."""
     return starts_true(2, on_distinct_variables(2))
 
@@ -63,7 +63,7 @@ def repeats_or_enough_variables() -> Checks:
     return (starts_true(n, conjunctions) for n, conjunctions in (*starts, *starts_without))
 
 
-def after_one_pass(target: DnfFormula, is_flipped: bool) -> Checks:
+def after_one_pass(target: DnfFormula, is_flipped: bool) -> Check:
     """Strikes where h is 1 and the answer is 0. With flipped labels for answers, the prediction is "not h"."""
     cube = list(points(target.variables))
     learner = Eliminator(target.variables)
@@ -74,7 +74,7 @@ def after_one_pass(target: DnfFormula, is_flipped: bool) -> Checks:
 
 
 @case("elimination-step", expect="refuted")
-def with_the_labels_as_they_are() -> Checks:
+def with_the_labels_as_they_are() -> Check:
     """Striking out conjunctions on the examples labelled 0 learns x1 ∧ x2 ∧ x3 ∧ x4."""
     return after_one_pass(ALL_FOUR, is_flipped=False)
 
@@ -135,31 +135,31 @@ def what_winnow_is(target: frozenset[int], stream: Sequence[frozenset[int]]) -> 
 
 
 @case("elimination-invariant", expect="proved")
-def all_small_targets(run: Run) -> Checks:
+def all_small_targets(run: Run) -> Check:
     return check_keeps_true_terms(run.depth(2, 3))
 
 
 @case("elimination-invariant", expect="tested")
 @fuzzed(target=targets, stream=streams)
-def larger_targets(target: DnfFormula, stream: Sequence[Point]) -> Checks:
+def larger_targets(target: DnfFormula, stream: Sequence[Point]) -> Check:
     """On five variables, no conjunction of the target's complement is ever struck out."""
     return equal(len(lost_terms(target, learn(labelled(BITS, stream, target)))), 0, "conjunctions lost")
 
 
 @case("elimination-fits", expect="proved")
-def all_small_samples() -> Checks:
+def all_small_samples() -> Check:
     return check_fits(2)
 
 
 @case("elimination-fits", expect="tested")
 @fuzzed(target=targets, stream=streams)
-def larger_samples(target: DnfFormula, stream: Sequence[Point]) -> Checks:
+def larger_samples(target: DnfFormula, stream: Sequence[Point]) -> Check:
     """On five variables, one pass fits every sample that a DNF of three terms labelled."""
     return equal(errors(labelled(BITS, stream, target)), 0, "errors")
 
 
 @case("elimination-fits", expect="refuted")
-def noisy_labels() -> Checks:
+def noisy_labels() -> Check:
     """The output fits a sample in which a label was flipped."""
     sample = Sample(3, [(1, 1, 1)], [(1, 1, 1)])
     return equal(errors(sample), 0, "errors", sample=sample)
@@ -200,7 +200,7 @@ def failure_chance(chances: Sequence[fmpq], bad: Sequence[int], m: int) -> fmpq:
 @fuzzed(
     weights=rows(8, st.integers(1, 4)), target=st.sampled_from(TABLES), parts=st.integers(2, 12), m=st.integers(1, 40)
 )
-def the_exact_chance_of_failure(weights: Sequence[int], target: int, parts: int, m: int) -> Checks:
+def the_exact_chance_of_failure(weights: Sequence[int], target: int, parts: int, m: int) -> Check:
     """Among the 28 conjunctions of three bits, one with error above ε fits m examples with chance ≤ 28(1 − ε)^m."""
     chances, epsilon = [fmpq(weight, sum(weights)) for weight in weights], fmpq(1, parts)
     chance = failure_chance(chances, bad_sets(chances, target, epsilon), m)

@@ -11,31 +11,31 @@ from reductions.instances.samples import labelled
 from reductions.pitt_valiant import pitt_valiant, sample_of
 from reductions.symbolic import check_all_graphs
 from reductions.textbook import more_colours
-from verify.suites import Checks, Run, case, cited, equal
+from verify.suites import Check, Checks, Run, case, cited, equal
 
 
 @case("blum-rivest", expect="proved")
-def the_gadget_forces_an_and() -> Checks:
+def the_gadget_forces_an_and() -> Check:
     return check_gadget()
 
 
 @case("blum-rivest", expect="refuted")
-def the_gadget_with_a_parity_output() -> Checks:
+def the_gadget_with_a_parity_output() -> Check:
     return check_gadget(allow_parity=True)
 
 
 @case("blum-rivest", expect="proved")
-def all_small_families() -> Checks:
+def all_small_families() -> Check:
     return check_up_to(BLUM_RIVEST, 3)
 
 
 @case("pitt-valiant", expect="proved")
-def all_small_graphs(run: Run) -> Checks:
+def all_small_graphs(run: Run) -> Check:
     return check_up_to(pitt_valiant(3), run.depth(5, 6))
 
 
 @case("pitt-valiant", expect="proved")
-def one_proof_for_each_size(run: Run) -> Checks:
+def one_proof_for_each_size(run: Run) -> Check:
     return check_all_graphs(run.depth(7, 14))
 
 

@@ -9,7 +9,7 @@ from flint import fmpq, fmpz_mat
 from hypothesis import strategies as st
 
 from cases.strategies import Vector, dot, quarters, rows
-from verify.suites import Checks, at_most, case, cited, equal, fuzzed
+from verify.suites import Check, Checks, at_most, case, cited, equal, fuzzed
 
 Numbers = tuple[int, ...]
 Halfspace = tuple[Vector, fmpq]  # where a·x + b ≥ 0
@@ -90,7 +90,7 @@ def too_many_equations() -> Checks:
 
 @case("regev-correctness", expect="tested")
 @fuzzed(key=keys(7), lines=st.lists(st.tuples(residues, st.sampled_from([-1, 1, 0])), min_size=3, max_size=7))
-def few_enough_equations(key: Key, lines: Sequence[tuple[Numbers, int]]) -> Checks:
+def few_enough_equations(key: Key, lines: Sequence[tuple[Numbers, int]]) -> Check:
     """A sum of m equations with 4m + 2 < q always decrypts to the bit that was sent."""
     most = (key.q - 3) // 4
     equations = [key.equation(a, error) for a, error in lines[:most]]
@@ -119,7 +119,7 @@ def in_products_of_its_bits() -> Checks:
 
 @case("klivans-sherstov", expect="tested")
 @fuzzed(key=keys(3), numbers=rows(3, st.integers(0, 30)))
-def a_network_decrypts(key: Key, numbers: Numbers) -> Checks:
+def a_network_decrypts(key: Key, numbers: Numbers) -> Check:
     """For any key, a depth-two ReLU network on the lifted ciphertext computes the decryption."""
     ciphertext = tuple(number % key.q for number in numbers)
     return equal(network(key.halfspaces, key.lifted(ciphertext)), key.decrypted(ciphertext), "network and cipher")

@@ -29,7 +29,7 @@ IN_PYTHON = {
         ("flat-between-stairs", "x - bias >= 0", "x - bias > 0"),
         ("half-the-error", "(2 * units)", "(4 * units)"),
         ("on-the-line", "g.rho / (2 * n + 2)", "g.rho / (4 * n + 4)"),
-        ("the-mean-square-error-vanishes", '2 / (np.pi**2 * n), "', '1 / (np.pi**2 * n), "'),
+        ("the-mean-square-error-vanishes", '2 / (np.pi**2 * n), "', '0.5 / (np.pi**2 * n), "'),
         ("the-mean-square-error-vanishes", "weights @ weights / 2", "weights @ weights"),
     ],
     "approximation/multivariate.py": [
@@ -106,7 +106,7 @@ IN_PYTHON = {
     ],
     "hardness/lattices.py": [
         ("a-unimodular-change-of-basis", "a + times * b", "2 * a + times * b"),
-        ("lll-comes-near", "basis.lll(delta=0.76, eta=0.501)", "basis"),
+        ("lll-comes-near", "2 ** (basis.nrows() - 1)", "2 ** (1 - basis.nrows())"),
     ],
     "hardness/regev.py": [
         ("a-depth-two-network", "in halfspaces) >= 0", "in halfspaces) > 0"),

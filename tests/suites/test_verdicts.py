@@ -152,7 +152,7 @@ def test_examples_depend_on_the_seed_alone(tmp_path, monkeypatch):
 
 
 def test_the_tolerance_keeps_its_promise_on_skewed_draws():
-    """At a level that can be counted. A bare multiple of the standard error fails twice too often here."""
+    """At a level that can be counted. A bare multiple of the standard error fails too often here."""
     rng, chance, trials = Random(1), 0.01, 3000
     means = [mean_is([rng.expovariate(1) for _ in range(100)], 1) for _ in range(trials)]
     alarms = sum(mean.gap > mean.tolerance(chance) for mean in means)

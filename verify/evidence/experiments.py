@@ -13,7 +13,7 @@ from verify.evidence.means import FALSE_ALARM, Mean
 from verify.evidence.result import Drawing, Evidence, Plot, Result, Verdict
 
 Check: TypeAlias = Comparison | Mean | Result | Plot | Drawing
-Checks: TypeAlias = Check | Iterable[Check]
+Checks: TypeAlias = Iterable[Check]
 
 # Of a case that holds, the last comparison of each kind is shown, up to this many.
 MOST_SHOWN = 6
@@ -28,7 +28,7 @@ _FAILURES = {
 }
 
 
-def concluded(checks: Checks) -> Result:
+def concluded(checks: Check | Checks) -> Result:
     """It stops at the first comparison or result that fails. The result has no statement but those of its parts."""
     comparisons: list[Comparison] = []
     means: list[Mean] = []
@@ -55,7 +55,7 @@ def concluded(checks: Checks) -> Result:
     return replace(_joined(parts), figures=tuple(figures))
 
 
-def worst_comparison(checks: Checks) -> Comparison:
+def worst_comparison(checks: Check | Checks) -> Comparison:
     """Of what a property found at one example."""
     comparisons = [*_each(checks)]
     kept = [check for check in comparisons if isinstance(check, Comparison)]
@@ -86,7 +86,7 @@ def by_chance(result: Result) -> Result:
     return replace(result, verdict=Verdict.TESTED, reason=f"The instances are random. {result.reason}")
 
 
-def _each(checks: Checks) -> Iterator[Check]:
+def _each(checks: Check | Checks) -> Iterator[Check]:
     for check in checks if isinstance(checks, Iterable) else [checks]:
         if not isinstance(check, Check):
             raise TypeError(f"a case gives comparisons, means, results and plots, not {type(check).__name__}")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from flint import ctx
 
-from verify.evidence.experiments import Checks, by_chance, concluded
+from verify.evidence.experiments import Check, Checks, by_chance, concluded
 from verify.evidence.result import Evidence, Plot, Result, Series, Verdict
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Case:
     expected: Verdict
     statement: str
     line: int
-    function: Callable[..., Checks]
+    function: Callable[..., Check | Checks]
 
     def result(self, seed: int = 0, is_thorough: bool = False) -> Result:
         """Whatever the case's code raises comes through."""
@@ -73,7 +73,7 @@ class Case:
         return replace(result, read="", plain=self.statement)
 
 
-def case(topic: str, *, expect: str) -> Callable[[Callable[..., Checks]], Case]:
+def case(topic: str, *, expect: str) -> Callable[[Callable[..., Check | Checks]], Case]:
     """Makes a case of a function that returns or yields checks, and takes a `Run` or nothing.
 
     The function's name is the case's name, and the first paragraph of its docstring is the statement.
@@ -83,7 +83,7 @@ def case(topic: str, *, expect: str) -> Callable[[Callable[..., Checks]], Case]:
     if expect not in list(Verdict):
         raise ValueError(f"expect must be one of {', '.join(Verdict)}, not {expect!r}")
 
-    def made(function: Callable[..., Checks]) -> Case:
+    def made(function: Callable[..., Check | Checks]) -> Case:
         statement = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
         return _defined(topic, function.__name__, Verdict(expect), statement, function)
 
@@ -99,7 +99,7 @@ def cited(topic: str, name: str, statement: str, *, beyond: str) -> Case:
     return _defined(topic, name, Verdict.OPEN, statement, lambda: result)
 
 
-def _defined(topic: str, name: str, expected: Verdict, statement: str, function: Callable[..., Checks]) -> Case:
+def _defined(topic: str, name: str, expected: Verdict, statement: str, function: Callable[..., Check | Checks]) -> Case:
     """The case belongs to the file whose top level is running, even if a loop or an imported helper made it."""
     frame = sys._getframe()
     while frame.f_code.co_name != "<module>" and frame.f_back:

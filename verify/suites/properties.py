@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from verify.evidence.comparisons import Standing
-from verify.evidence.experiments import Checks, failed, survived, worst_comparison
+from verify.evidence.experiments import Check, Checks, failed, survived, worst_comparison
 from verify.evidence.result import Result
 from verify.suites.cases import Run
 
@@ -21,10 +21,10 @@ EXAMPLES = 100
 THOROUGH_EXAMPLES = 1000
 
 
-def fuzzed(**strategies: SearchStrategy[Any]) -> Callable[[Callable[..., Checks]], Callable[[Run], Checks]]:
+def fuzzed(**strategies: SearchStrategy[Any]) -> Callable[[Callable[..., Check | Checks]], Callable[[Run], Result]]:
     """Goes under `@case`. The function takes an argument for each strategy, and returns or yields comparisons."""
 
-    def decorate(claim: Callable[..., Checks]) -> Callable[[Run], Checks]:
+    def decorate(claim: Callable[..., Check | Checks]) -> Callable[[Run], Result]:
         @wraps(claim)
         def search(run: Run) -> Result:
             seed = int(run.rng.integers(2**62))
@@ -36,7 +36,7 @@ def fuzzed(**strategies: SearchStrategy[Any]) -> Callable[[Callable[..., Checks]
 
 
 def _searched(
-    claim: Callable[..., Checks], strategies: Mapping[str, SearchStrategy[Any]], examples: int, seed: int
+    claim: Callable[..., Check | Checks], strategies: Mapping[str, SearchStrategy[Any]], examples: int, seed: int
 ) -> Result:
     from hypothesis import Phase, Verbosity, find, settings
     from hypothesis.errors import NoSuchExample
