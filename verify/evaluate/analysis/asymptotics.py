@@ -10,6 +10,7 @@ from flint import arb, fmpq
 
 from verify.evaluate.analysis.elementary import BOUNDED, HALF
 from verify.evaluate.analysis.expansions import Expansion, Part, TooShort, fixed
+from verify.evaluate.analysis.kinks import RELATION_SIGNS
 from verify.evaluate.analysis.scales import LINEAR, UNIT, Constant, Ground
 from verify.evaluate.analysis.special import Special
 from verify.numbers import Undefined, Unknown
@@ -35,7 +36,6 @@ from verify.terms import (
 LENGTHS = (3, 6, 10, 16)  # how many scales to keep, on each attempt
 MAX_UNROLLED = 64
 MEANS = ("expectation", "probability", "variance", "covariance", "conditional")
-RELATION_SIGNS = {"lt": (-1,), "le": (-1, 0), "eq": (0,), "ne": (-1, 1), "ge": (0, 1), "gt": (1,)}
 
 
 def _exp(x: Term) -> Term:
@@ -125,9 +125,7 @@ class Expander(Special):
                 return found
             case Bind("sum" | "product", _, _, (low, high)) if self.variable not in low.free | high.free:
                 return self.expand(self._unrolled(term))
-            case Bind("derivative", variable, body, (point,)):
-                self.expand(substitute(body, {variable: point}))  # it must be defined
-        if op_of(term) not in MEANS and (meaning := meaning_of(term)):
+        if isinstance(term, Apply) and term.op not in MEANS and (meaning := meaning_of(term)):
             return self.expand(meaning)
         raise Unknown(f"there is no rule to expand {op_of(term)}")
 

@@ -4,9 +4,13 @@ from collections.abc import Callable
 
 from flint import acb, arb
 
-from verify.numbers import Scalar, Undefined, Unknown
-from verify.operators import is_complex
-from verify.terms import Term
+from verify.evaluate import Env, value
+from verify.evaluate.analysis.kinks import RELATION_SIGNS
+from verify.numbers import Scalar, Undefined, Unknown, Value
+from verify.numbers.matrices import scalar
+from verify.numbers.scalars import truth
+from verify.operators import is_complex, is_infinite
+from verify.terms import INFINITY, Apply, Term, children, op_of
 
 
 class Infinite(Undefined):
@@ -33,6 +37,21 @@ def plus(first: acb, second: acb) -> acb:
     if sum(signs) == 0 or not all(sign or ball.is_finite() for sign, ball in zip(signs, (first, second), strict=True)):
         raise Undefined("a part of the range diverges")
     return infinity(sum(signs))
+
+
+def against_infinity(relation: Apply, env: Env) -> Value:
+    """A relation of which a side is +∞ or -∞. Any finite value lies between the two."""
+    ranks = []
+    for side in relation.args:
+        try:
+            if not is_infinite(side):
+                scalar(value(side, env))
+            ranks.append((side == INFINITY) - (side == -INFINITY))
+        except Infinite as infinite:
+            if op_of(side) not in ("limit", "integral") and not any(map(is_infinite, children(side))):
+                raise Unknown("an infinite value stands inside a formula") from None
+            ranks.append(infinite.sign)
+    return truth((ranks[0] > ranks[1]) - (ranks[0] < ranks[1]) in RELATION_SIGNS[relation.op])
 
 
 def concluded(term: Term, compute: Callable[[], acb]) -> Scalar:

@@ -226,7 +226,26 @@ class Exacts:
         return self.constant(apply("sqrt", square)) * fmpq(1 if twelfths < 12 else -1, 2)
 
 
-_ALGEBRAIC = frozenset("add mul neg div pow sqrt exp log re im sin cos arctan gamma polygamma erfc".split())
+_ALGEBRAIC = frozenset(
+    [
+        "add",
+        "mul",
+        "neg",
+        "div",
+        "pow",
+        "sqrt",
+        "exp",
+        "log",
+        "re",
+        "im",
+        "sin",
+        "cos",
+        "arctan",
+        "gamma",
+        "polygamma",
+        "erfc",
+    ]
+)
 
 
 def _product(monomial: Monomial, weight: fmpq) -> Term:

@@ -13,7 +13,8 @@ from operator import add, mul
 from flint import acb, arb, fmpq
 
 from verify.evaluate import Env, value
-from verify.evaluate.analysis.asymptotics import MAX_UNROLLED, MEANS, RELATION_SIGNS, unrolled
+from verify.evaluate.analysis.asymptotics import MAX_UNROLLED, MEANS, unrolled
+from verify.evaluate.analysis.kinks import RELATION_SIGNS
 from verify.numbers import Undefined, Unknown
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import integer, integer_power
@@ -54,7 +55,10 @@ def _off_imaginary_cuts(z: acb) -> acb:
 
 
 _FUNCTIONS: dict[str, Callable[..., acb]] = {
-    **{name: getattr(acb, name) for name in "exp sin cos tan cot sinh cosh tanh sech erf erfc gamma zeta".split()},
+    **{
+        name: getattr(acb, name)
+        for name in ["exp", "sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "sech", "erf", "erfc", "gamma", "zeta"]
+    },
     "neg": acb.__neg__,
     "div": acb.__truediv__,
     "log": lambda z: _off_cut(z).log(),
@@ -85,7 +89,7 @@ class Integrand:
     def integral(self, low: acb, high: acb) -> acb:
         self._evaluations = 0
         total = self._quadrature(self._function, self._variable, low, high)
-        self._env.spend(self._evaluations * self._size // 2)
+        self._env.spend(100 + self._evaluations * (self._size + 3) * 2 // 3)
         return total
 
     def _call(self, function: Function, variable: Symbol, point: acb, is_strict: bool) -> acb:
@@ -148,10 +152,7 @@ class Integrand:
                     return self._compiled(unrolled(term, low, high))
             case Bind("integral", _, _, ends) if not any(map(is_infinite, ends)):
                 return self._nested(term)
-            case Bind("derivative", variable, body, (point,)) if rate := meaning_of(term):
-                defined, slope = self._compiled(substitute(body, {variable: point})), self._compiled(rate)
-                return lambda: (defined(), slope())[1]
-        if op_of(term) not in MEANS and (meaning := meaning_of(term)):
+        if isinstance(term, Apply) and term.op not in MEANS and (meaning := meaning_of(term)):
             return self._compiled(meaning)
         raise Unknown(f"an integral over {op_of(term)} cannot be enclosed")
 

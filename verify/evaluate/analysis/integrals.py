@@ -12,7 +12,7 @@ from verify.evaluate.analysis.divergence import concluded, direction, plus
 from verify.evaluate.analysis.estimates import by_entries, quadrature
 from verify.evaluate.analysis.exact import Exacts
 from verify.evaluate.analysis.holomorphic import Integrand
-from verify.evaluate.analysis.pieces import Cutter, Piece
+from verify.evaluate.analysis.pieces import Cutter, Piece, order
 from verify.evaluate.analysis.preparation import prepared
 from verify.evaluate.analysis.separation import separated
 from verify.evaluate.analysis.tails import Tail
@@ -41,16 +41,15 @@ class _Integration:
     def __init__(self, variable: Symbol, env: Env, bits: int) -> None:
         self.variable, self.env, self.bits = variable, env, bits
         self.ground = Exacts(lambda term: value(term, env))
-        self.cutter = Cutter(variable, self.ground)
 
     def whole(self, body: Term, low: Term, high: Term) -> acb:
-        if not (orientation := self.cutter.order(high, low)):
+        if not (orientation := order(high, low, self.ground)):
             return acb(0)
         if orientation < 0:
             body, low, high = -body, high, low
         body = separated(body, self.variable, self.env)
         try:
-            pieces = self.cutter.pieces(body, low, high)
+            pieces = Cutter(self.variable, low, high, self.ground).pieces(body)
         except Undefined:  # perhaps only in a branch that is never taken
             pieces = [Piece(body, low, high)]
         return reduce(plus, map(self._piece, pieces))

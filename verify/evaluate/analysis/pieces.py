@@ -1,21 +1,39 @@
-"""Cutting a range where a polynomial under a kink, a root or a quotient vanishes."""
+"""Cutting a range where a polynomial or a wave under a kink, a root or a quotient vanishes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cmp_to_key, reduce
-from itertools import combinations, pairwise, zip_longest
-from typing import NamedTuple
+from itertools import pairwise, zip_longest
+from typing import NamedTuple, TypeGuard
 
-from flint import fmpq, fmpq_poly
+from flint import arb, fmpq, fmpq_poly
 
-from verify.evaluate.analysis.asymptotics import MEANS, RELATION_SIGNS
+from verify.evaluate.analysis.asymptotics import MEANS
 from verify.evaluate.analysis.exact import Exacts
+from verify.evaluate.analysis.kinks import decided, deciding
 from verify.evaluate.analysis.scales import Constant
 from verify.operators import is_complex, is_infinite, is_scalar
-from verify.terms import FALSE, INFINITY, TRUE, Apply, Number, Symbol, Term, apply, as_term, substitute
+from verify.terms import (
+    INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    Apply,
+    Number,
+    Symbol,
+    Term,
+    apply,
+    as_term,
+    children,
+    op_of,
+    substitute,
+    subterms,
+)
 
 _MAX_DEGREE = 12
+_MAX_NODES = 24
+_STEPS = ("floor", "ceil")
 
 
 class Piece(NamedTuple):
@@ -24,62 +42,79 @@ class Piece(NamedTuple):
     high: Term
 
 
+def order(first: Term, second: Term, ground: Exacts) -> int:
+    """The sign of first - second, where either may be infinite."""
+    if is_infinite(first) or is_infinite(second):
+        ranks = [(end == INFINITY) - (end == -INFINITY) for end in (first, second)]
+        return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1])
+    return ground.sign(ground.constant(first - second))
+
+
 class Cutter:
-    def __init__(self, variable: Symbol, ground: Exacts) -> None:
-        self.variable, self.ground = variable, ground
-        self._zeros: dict[Term, list[Term] | None] = {}
+    """For a range with low < high."""
 
-    def order(self, first: Term, second: Term) -> int:
-        if is_infinite(first) or is_infinite(second):
-            ranks = [(end == INFINITY) - (end == -INFINITY) for end in (first, second)]
-            return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1])
-        return self.ground.sign(self.ground.constant(first - second))
+    def __init__(self, variable: Symbol, low: Term, high: Term, ground: Exacts) -> None:
+        self.variable, self.low, self.high, self.ground = variable, low, high, ground
+        self._found: dict[Term, list[Term] | None] = {}
 
-    def pieces(self, body: Term, low: Term, high: Term) -> list[Piece]:
-        """For low < high."""
-        zeros = dict.fromkeys(zero for critical in self._criticals(body) for zero in self.zeros(critical) or ())
-        cuts = [zero for zero in zeros if self.order(low, zero) < 0 < self.order(high, zero)]
-        ends = [low, *sorted(cuts, key=cmp_to_key(self.order)), high]
-        return [Piece(self._resolved(body, _between(a, b)), a, b) for a, b in pairwise(ends) if self.order(a, b)]
+    def _order(self, first: Term, second: Term) -> int:
+        return order(first, second, self.ground)
+
+    def pieces(self, body: Term) -> list[Piece]:
+        zeros = dict.fromkeys(zero for critical in self._criticals(body) for zero in self._zeros(critical) or ())
+        cuts = [zero for zero in zeros if self._order(self.low, zero) < 0 < self._order(self.high, zero)]
+        ends = [self.low, *sorted(cuts, key=cmp_to_key(self._order)), self.high]
+        return [Piece(self._resolved(body, _between(a, b)), a, b) for a, b in pairwise(ends) if self._order(a, b)]
+
+    def _is_looked_into(self, term: Term) -> TypeGuard[Apply]:
+        return isinstance(term, Apply) and self.variable in term.free and term.op not in MEANS
 
     def _criticals(self, term: Term) -> Iterator[Term]:
-        if not isinstance(term, Apply) or self.variable not in term.free or term.op in MEANS:
+        if not self._is_looked_into(term):
             return
-        if term.op in ("abs", "sign", "log", "sqrt", "root") or (term.op == "pow" and not _is_natural(term.args[1])):
-            yield from _factors(term.args[0])
-        elif term.op == "div":
-            yield from _factors(term.args[1])
-        elif term.op in ("max", "min", *RELATION_SIGNS):
-            yield from (a - b for a, b in combinations(term.args, 2))
+        for factor in _factors(_critical(term)):
+            yield factor
+            if self._zeros(factor) is None:  # such as 1 - cos x, which may well vanish at a quarter turn
+                waves = (
+                    part for part in subterms(factor) if op_of(part) in ("sin", "cos") and part.free <= factor.free
+                )
+                yield from (apply("sin", 2 * children(wave)[0]) for wave in waves)
         for arg in term.args:
             yield from self._criticals(arg)
 
     def _resolved(self, term: Term, sample: Term) -> Term:
-        if not isinstance(term, Apply) or self.variable not in term.free or term.op in MEANS:
+        if not self._is_looked_into(term):
             return term
-        args = [self._resolved(arg, sample) for arg in term.args]
-        if term.op in ("abs", "sign") and (sign := self._sign(term.args[0], sample)) is not None:
-            return sign * args[0] if term.op == "abs" else as_term(sign)
-        if term.op in ("max", "min", *RELATION_SIGNS) and len(args) == 2:
-            sign = self._sign(term.args[0] - term.args[1], sample)
-            if sign is not None and term.op in RELATION_SIGNS:
-                return TRUE if sign in RELATION_SIGNS[term.op] else FALSE
-            if sign is not None:
-                return args[(sign < 0) == (term.op == "max")]
-        return Apply(term.op, tuple(args))
+        gap, node = deciding(term), Apply(term.op, tuple(self._resolved(arg, sample) for arg in term.args))
+        if (gap or term.op in _STEPS) and all(self._zeros(part) is not None for part in _factors(_critical(term))):
+            # The range was cut at each zero, so the sample speaks for its whole piece.
+            there = self.ground.constant(substitute(gap or term, {self.variable: sample}))
+            return decided(node, self.ground.sign(there)) if gap else self.ground.term(there)
+        return node
 
-    def _sign(self, term: Term, sample: Term) -> int | None:
-        """The sign all over the piece of the sample, if the range was cut at each zero."""
-        if any(self.zeros(factor) is None for factor in _factors(term)):
+    def _zeros(self, term: Term) -> list[Term] | None:
+        """All those in the range, at least: of a polynomial with factors of degree 1 and 2, or of a wave."""
+        if term not in self._found:
+            if is_complex(term):
+                self._found[term] = None
+            elif op_of(term) in ("sin", "cos") and self.variable in term.free:
+                self._found[term] = self._nodes(children(term)[0] / PI + (ONE / 2 if op_of(term) == "cos" else ZERO))
+            else:
+                coefficients = self._coefficients(term)
+                self._found[term] = None if coefficients is None else self._roots(coefficients)
+        return self._found[term]
+
+    def _nodes(self, turns: Term) -> list[Term] | None:
+        """Where a linear function is an integer."""
+        line = self._coefficients(turns)
+        if is_infinite(self.low) or is_infinite(self.high) or not line or len(line) != 2 or line[1] == 0:
             return None
-        return self.ground.sign(self.ground.constant(substitute(term, {self.variable: sample})))
-
-    def zeros(self, term: Term) -> list[Term] | None:
-        """All the real zeros, of a polynomial that splits into factors of degree 1 and 2."""
-        if term not in self._zeros:
-            coefficients = None if is_complex(term) else self._coefficients(term)
-            self._zeros[term] = None if coefficients is None else self._roots(coefficients)
-        return self._zeros[term]
+        ends = (self.ground.constant(substitute(turns, {self.variable: end})) for end in (self.low, self.high))
+        span = reduce(arb.union, (self.ground.ball(end).real for end in ends))
+        if not span.rad() < _MAX_NODES / 2 or not abs(span) < 2**30:
+            return None
+        wholes = range(int(span.lower().floor().unique_fmpz()), int(span.upper().ceil().unique_fmpz()) + 1)
+        return [root for whole in wholes for root in self._roots([line[0] + -whole, line[1]]) or ()]
 
     def _roots(self, coefficients: list[Constant]) -> list[Term] | None:
         while coefficients and coefficients[-1] == 0:
@@ -134,11 +169,24 @@ def _is_natural(exponent: Term) -> bool:
     return isinstance(exponent, Number) and exponent.value.denominator == 1 and exponent.value > 0
 
 
+def _critical(node: Apply) -> Term:
+    """What vanishes where the node itself may have a kink, a jump or a singularity."""
+    if node.op in ("log", "sqrt", "root") or (node.op == "pow" and not _is_natural(node.args[1])):
+        return node.args[0]
+    if node.op in ("tan", "sec", "cot", "csc"):
+        return apply("cos" if node.op in ("tan", "sec") else "sin", *node.args)
+    if node.op in _STEPS:
+        return apply("sin", PI * node.args[0])
+    return node.args[1] if node.op == "div" else deciding(node) or ONE
+
+
 def _factors(term: Term) -> Iterator[Term]:
     """Terms whose signs settle that of this one."""
     if isinstance(term, Apply) and term.op in ("mul", "div", "neg"):
         for arg in term.args:
             yield from _factors(arg)
+    elif isinstance(term, Apply) and term.op == "pow" and _is_natural(term.args[1]):
+        yield from _factors(term.args[0])
     else:
         yield term
 

@@ -9,8 +9,8 @@ from flint import ctx
 from verify.evaluate import Env
 from verify.evaluate.analysis.asymptotics import MEANS
 from verify.numbers import OverBudget, Unknown
-from verify.operators import is_complex, is_scalar
-from verify.terms import ZERO, Apply, Bind, Term, apply, mentions, rewrite
+from verify.operators import is_complex, is_scalar, meaning_of
+from verify.terms import ZERO, Apply, Bind, Term, apply, mentions, rewrite, substitute
 
 _MOST_BITS = 1024
 _WORK_OF_A_PART = 4
@@ -28,7 +28,16 @@ def prepared(term: Term, env: Env) -> tuple[Bind, Env]:
         term, env = without_means(term, env)
     binder = env.specialise(term)
     assert isinstance(binder, Bind)
-    return replace(binder, body=rewrite(binder.body, _modulus)), env
+    return replace(binder, body=rewrite(rewrite(binder.body, _differentiated), _modulus)), env
+
+
+def _differentiated(term: Term) -> Term:
+    """A derivative of a scalar, written out. It is defined only where its body is."""
+    match term:
+        case Bind("derivative", x, body, (point,)) if is_scalar(x) and is_scalar(body) and not mentions(body, *MEANS):
+            if rate := meaning_of(term):
+                return rate + 0 * substitute(body, {x: point})
+    return term
 
 
 def _modulus(term: Term) -> Term:

@@ -52,7 +52,7 @@ def is_finite(binder: Bind) -> bool:
 def in_order(first: Term, second: Term, simplifier: Simplifier, relation: str = "le") -> bool:
     """For ends of ranges, which may be infinite."""
     if is_infinite(first) or is_infinite(second):
-        return op_of(first) == "neg" and is_infinite(first) or op_of(second) == "infinity"
+        return (op_of(first) == "neg" and is_infinite(first)) or op_of(second) == "infinity"
     return simplifier.holds(apply(relation, first, second))
 
 

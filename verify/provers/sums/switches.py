@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from verify.evaluate.analysis.asymptotics import RELATION_SIGNS
-from verify.operators import is_complex, is_infinite, is_scalar
+from verify.evaluate.analysis.kinks import decided, deciding
+from verify.operators import is_infinite, is_scalar
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.ranges import affine, at, in_order, is_defined, joined, of, outer_parts, over, replaced
-from verify.terms import FALSE, TRUE, Apply, Bind, Term, apply, as_term
+from verify.terms import TRUE, Bind, Term, apply
 
 
 class Switch(NamedTuple):
@@ -23,7 +23,7 @@ class Switch(NamedTuple):
 
 def switches(binder: Bind, simplifier: Simplifier) -> Iterator[Switch]:
     for node in outer_parts(binder.body):
-        if not isinstance(node, Apply) or binder.variable not in node.free or (gap := _deciding(node)) is None:
+        if binder.variable not in node.free or (gap := deciding(node)) is None:
             continue
         if not (line := affine(gap, binder.variable, simplifier.inside(binder))):
             continue
@@ -31,25 +31,8 @@ def switches(binder: Bind, simplifier: Simplifier) -> Iterator[Switch]:
         if not (is_defined(slope, simplifier) and is_defined(offset, simplifier)):
             continue
         if (signs := simplifier.signs(slope)) in ({1}, {-1}):
-            forms = (of(binder, replaced(binder.body, {node: _decided(node, s * min(signs))})) for s in (-1, 0, 1))
+            forms = (of(binder, replaced(binder.body, {node: decided(node, s * min(signs))})) for s in (-1, 0, 1))
             yield Switch(simplifier.simplify(-offset / slope), *forms)
-
-
-def _deciding(node: Apply) -> Term | None:
-    """The real scalar whose sign settles the node."""
-    if not all(is_scalar(arg) and not is_complex(arg) for arg in node.args):
-        return None
-    if node.op in ("abs", "sign"):
-        return node.args[0]
-    return node.args[0] - node.args[1] if node.op in ("max", "min", *RELATION_SIGNS) and len(node.args) == 2 else None
-
-
-def _decided(node: Apply, sign: int) -> Term:
-    if node.op in RELATION_SIGNS:
-        return TRUE if sign in RELATION_SIGNS[node.op] else FALSE
-    if node.op in ("abs", "sign"):
-        return as_term(sign) if node.op == "sign" else (sign or 1) * node.args[0]
-    return node.args[(sign < 0) == (node.op == "max")]
 
 
 def cut_range(binder: Bind, simplifier: Simplifier) -> Term | None:
