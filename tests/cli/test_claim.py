@@ -39,5 +39,11 @@ def test_a_bad_call_is_status_2_with_a_message(lemmalint, words):
     assert "error" in run.err
 
 
+def test_a_scheduler_address_of_no_known_kind_is_a_bad_call(lemmalint):
+    run = lemmalint("claim", "x = x", "--scheduler", "pigeon://127.0.0.1")
+    assert run.status == 2
+    assert "pigeon" in run.err
+
+
 def test_version(lemmalint):
     assert lemmalint("--version").out.startswith("lemmalint 0.")

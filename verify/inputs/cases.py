@@ -29,7 +29,9 @@ class MarkdownCase(Task):
         if not self.display.links:
             yield self.unfinished("The display states no claim.")
             return
-        worst, result = decided([link.outcome for link in self.display.links], checker)
+        # A failure that was expected needs no repair, but a page still wants the plot that comes with one.
+        mends = checker.options.plots or not self.display.expected.is_finding
+        worst, result = decided([link.outcome for link in self.display.links], checker, mends)
         yield self._labelled(replace(result, place=self.display.places[worst]))
 
     def unfinished(self, reason: str) -> Result:

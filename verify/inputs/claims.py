@@ -40,12 +40,12 @@ class Claim(Task):
         return identified(replace(result, place=self.place, extra=extra), self.id)
 
 
-def decided(links: Sequence[Problem | Unread], checker: Checker) -> tuple[int, Result]:
+def decided(links: Sequence[Problem | Unread], checker: Checker, mends: bool = True) -> tuple[int, Result]:
     """The index of the worst link of a chain, and the one result for the whole chain."""
     results = [checker.judge(link) if isinstance(link, Problem) else _unread(link.reason, link.text) for link in links]
     worst = max(range(len(results)), key=lambda index: results[index].verdict.severity)
     link, result = links[worst], results[worst]
-    if isinstance(link, Problem):
+    if mends and isinstance(link, Problem):
         result = checker.repaired(link, result)
     return worst, _as_chain(result, worst, results) if len(results) > 1 else result
 

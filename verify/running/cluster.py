@@ -24,14 +24,16 @@ class Cluster:
         except ImportError:
             raise Unreachable("--scheduler needs Dask: pip install 'lemmalint[dask]'") from None
         # Dask logs what it has recovered from, with tracebacks. What it cannot recover from is raised.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         self._options = options
         self._futures: dict[Any, tuple[int, Task]] = {}
         self._ended: SimpleQueue[Any] = SimpleQueue()
         try:
-            self._client = distributed.Client(address, set_as_default=False)
-        except (OSError, ValueError) as error:
+            distributed.comm.get_address_host_port(address)  # a client that meets a bad address takes a minute to end
+            self._client = distributed.Client(address, timeout=15, set_as_default=False)
+        except (OSError, ValueError, NotImplementedError) as error:
             raise Unreachable(f"no Dask scheduler answers at {address}: {error}") from None
         self._capacity = 0
 

@@ -15,6 +15,7 @@ from verify.running.channel import Channel
 from verify.running.checker import Checker, fault_reason
 from verify.running.limits import OUT_OF_MEMORY, limit_memory, peak_megabytes, time_limit
 from verify.running.task import Item, Options, Outcome, Sealed, Task
+from verify.terms import Given
 
 
 def serve(incoming: int, outgoing: int) -> None:
@@ -63,6 +64,6 @@ def _for_sending(items: Iterable[Item]) -> Iterable[Item]:
         if isinstance(item, Task):
             yield Sealed(pickle.dumps(item, pickle.HIGHEST_PROTOCOL))
         elif isinstance(item, Result):
-            yield replace(item, givens=tuple(replace(given, facts=()) for given in item.givens))
+            yield replace(item, givens=tuple(Given(given.text, given.basis, line=given.line) for given in item.givens))
         else:
             yield item
