@@ -9,7 +9,7 @@ from verify.reading.context import Context
 from verify.reading.formula import Guess, read_with
 from verify.reading.givens import declare, given_term, read_given
 from verify.reading.inference import How, infer_from
-from verify.reading.layout import Row, lines_of, listed, names_in, parse, split, text_of
+from verify.reading.layout import Row, lines_of, listed, names_in, parse, split, text_of, with_words
 from verify.reading.layout.vocabulary import RELATIONS
 from verify.reading.steps import Step, steps_of
 from verify.reading.tokens import Token, Unreadable
@@ -34,13 +34,24 @@ class Link:
 
 def read_statement(claim: str, givens: Sequence[str] = ()) -> list[Problem | Unread]:
     """One outcome for each link of the claim's chain."""
-    outcomes = [link.outcome for link in read_stated(parse(claim), [(parse(text), Given(text)) for text in givens])]
+    outcomes = [link.outcome for link in read_stated(_parsed(claim), [(_parsed(text), Given(text)) for text in givens])]
     if len(outcomes) == 1 and isinstance(outcomes[0], Unread):
         return [replace(outcomes[0], text=claim if len(claim) < 500 else claim[:500] + " …")]
     return outcomes
 
 
+def _parsed(text: str) -> Row:
+    """People paste a formula with its delimiters."""
+    text = text.strip()
+    for opener, closer in (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)")):
+        if text.startswith(opener) and text.endswith(closer):
+            return parse(text[len(opener) : -len(closer)])
+    return parse(text)
+
+
 def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
+    if spelled := {word for given, _ in givens if (word := _defined_word(given))}:
+        row, givens = with_words(row, spelled), [(with_words(given, spelled), shown) for given, shown in givens]
     try:
         steps, conditions = steps_of(row)
     except Unreadable as error:
@@ -71,6 +82,14 @@ def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
         doubts += reading.guesses if not is_definition else ()
     known = _without_repeats(known)
     return [Link(_problem(step, context, known, doubts), step.token, lines_of(step.row)) for step in steps]
+
+
+def _defined_word(row: Row) -> str:
+    """The name in `MSE := …` or `KL(p, q) := …`, which would otherwise be a product of letters."""
+    (head, *_), signs = split(row, (":=",))
+    letters = head[:-1] if head and head[-1].bracket else head
+    is_word = len(letters) > 1 and all(len(node.name) == 1 for node in letters)
+    return "".join(node.name for node in letters) if signs and is_word else ""
 
 
 def _without_repeats(givens: Sequence[Given]) -> list[Given]:

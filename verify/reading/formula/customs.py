@@ -16,6 +16,9 @@ def by_custom(reader: Reader, node: Node) -> Term | None:
     """The customary meaning, as a guess. Where there is none, reading the name as a number may be the guess."""
     if node.sub and any(reader.context.is_declared(pattern.key) for pattern in indices.patterns(reader, node)):
         return None
+    if node.word == "pi" and not node.has_scripts:
+        reader.guess("`pi` is π")
+        return PI
     if node.text == r"\mathrm{d}":
         raise stop("the differential {} stands outside a derivative or an integral", node)
     if (

@@ -6,9 +6,10 @@ from fractions import Fraction
 from verify.operators import is_complex, is_scalar, kind_of, loose_shape
 from verify.reading.formula import chance, limits, logic, names, scripts
 from verify.reading.formula.ellipses import Run, column, is_dots, listing, stacked
+from verify.reading.formula.indices import is_counter, may_index
 from verify.reading.formula.reader import Reader, Refused, joined_by, stop
 from verify.reading.formula.shapes import alike, blocks, is_column, is_vector, multiplied
-from verify.reading.layout import Form, Node, Row, has_sign, listed, split, text_of
+from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of
 from verify.reading.layout import nodes as brackets
 from verify.reading.layout.vocabulary import ARROWS, RELATIONS
 from verify.terms import ONE, TRUE, TWO, Kind, Number, Term, apply, op_of
@@ -28,6 +29,8 @@ def number(reader: Reader, node: Node) -> Term:
 
 
 def enclosed(reader: Reader, node: Node) -> Term:
+    if (pair := _as_binomial(reader, node)) is not None:
+        node = replace(node, form=Form.COMMAND, text=r"\binom", args=pair)
     if node.form is Form.GRID:
         return scripts.scripted(reader, _cases(reader, node) if node.text == "cases" else _matrix(reader, node), node)
     if node.form is Form.COMMAND:
@@ -41,6 +44,26 @@ def enclosed(reader: Reader, node: Node) -> Term:
     if node.bracket in _PLAIN and has_sign(node.sub, ("=",)) and node.sup:
         return _tabulated(reader, node)
     return scripts.scripted(reader, _bracketed(reader, node), node)
+
+
+def _as_binomial(reader: Reader, node: Node) -> tuple[Row, ...] | None:
+    """Two whole numbers, one over the other in round brackets, may be a binomial coefficient."""
+    is_array = node.bracket == brackets.ROUND and len(node.inside) == 1 and node.inside[0].text == "array"
+    grid = node.inside[0] if is_array else node
+    if grid.form is not Form.GRID or not (is_array or grid.text == "pmatrix") or [*map(len, grid.args)] != [1, 1]:
+        return None
+    rows = tuple(line[0].inside for line in grid.args)
+    if not all(may_index(reader, row) for row in rows) or not names_in(rows[0] + rows[1]):
+        return None
+    options = [
+        ("binomial", f"`{node.bare.latex}` is a binomial coefficient"),
+        ("vector", f"`{node.bare.latex}` is a vector"),
+    ]
+    is_counted = any(is_counter(reader, name) for name in names_in(rows[0] + rows[1]) & reader.locals.keys())
+    is_likely = is_counted or (is_array and not reader.context.has_matrices)
+    if not is_likely and (reader.context.stated or reader.context.has_matrices):
+        return None
+    return rows if reader.choose("binomial", dict(options if is_likely else options[::-1])) == "binomial" else None
 
 
 def _command(reader: Reader, node: Node) -> Term:

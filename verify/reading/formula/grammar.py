@@ -21,8 +21,8 @@ from verify.reading.formula import (
 from verify.reading.formula.ellipses import DOTS, Run, listing, with_runs
 from verify.reading.formula.reader import END, Cursor, Reader, Refused, stop
 from verify.reading.formula.shapes import alike, is_column, multiplied, total
-from verify.reading.layout import Form, Node, Row, text_of, unmarked
-from verify.reading.layout.vocabulary import ADDITIVE, BIG, INFIX
+from verify.reading.layout import Form, Node, Row, has_sign, text_of, unmarked
+from verify.reading.layout.vocabulary import ADDITIVE, BIG, INFIX, WORDS
 from verify.reading.tokens import Unreadable
 from verify.terms import INFINITY, Kind, Role, Term, apply, op_of
 
@@ -36,7 +36,9 @@ class Grammar(Reader):
         if not (row := unmarked(row)):
             raise Unreadable("a formula or a part of one is empty")
         with self.nested(row[0].token):
-            return logic.formula(self, row, self._sum) if logic.is_logical(row) else self._sum(row)
+            if logic.is_logical(row):
+                return logic.formula(self, row, self._sum)
+            return (has_sign(row, (r"\mid",)) and logic.divides(self, row)) or self._sum(row)
 
     def _sum(self, row: Row) -> Term:
         cursor = Cursor(row)
@@ -193,6 +195,10 @@ class Grammar(Reader):
             if not is_known and self.context.stated:
                 self.guess(f"`{node.bare.latex}` is one name")
             return is_known
+        if node.word not in WORDS.values() and node.word != "pi":
+            return False
+        if node.word == "pi":
+            return not self.context.stated or self.knows("p") or self.knows("i")
         is_short = len(node.inside) == 2 and node.word not in ("ln", "tr")
         takes_nothing = (
             following is END

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from verify.operators import is_infinite
 from verify.reading.formula import atoms, densities
 from verify.reading.formula.reader import Cursor, Reader, stop
 from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
 from verify.reading.layout.nodes import INTERVALS, ROUND
 from verify.reading.layout.vocabulary import ADDITIVE, DIFFERENTIALS
-from verify.terms import INFINITY, SCALAR, ZERO, Symbol, Term
+from verify.terms import INFINITY, SCALAR, ZERO, Symbol, Term, children, mentions, op_of
 
 _ONE = (Node(Form.NUMBER, "1"),)
 _LINES = {r"\mathbb{R}": (-INFINITY, INFINITY), r"\mathbb{R}_+": (ZERO, INFINITY), r"\mathbb{R}^+": (ZERO, INFINITY)}
@@ -48,6 +49,8 @@ def _side_of_square(cursor: Cursor) -> Node:
 
 def _differential_at(row: Row, at: int) -> bool:
     if not 0 <= at < len(row) - 1 or row[at].name not in DIFFERENTIALS or row[at].has_scripts:
+        return False
+    if row[at + 1].name in DIFFERENTIALS and _differential_at(row[at + 1 : at + 3], 0):
         return False
     is_marked = row[at].name != "d" or row[at].spaced
     if not is_marked and at and row[at - 1].sign in ADDITIVE:
@@ -127,6 +130,22 @@ def _is_indefinite(reader: Reader, integrand: Row) -> bool:
     return reader.context.stated or reader.choose(r"\int", options) == "antiderivative"
 
 
+def _end(reader: Reader, limit: Term) -> Term:
+    """A change of variable leaves limits such as (∞ − μ)/σ."""
+    op, args = op_of(limit), children(limit)
+    places = [place for place, arg in enumerate(args) if mentions(arg, "infinity")]
+    if len(places) != 1 or op not in ("add", "neg", "mul", "div") or (op == "div" and places != [0]):
+        return limit
+    if not is_infinite(end := _end(reader, args[places[0]])):
+        return limit
+    scales = [arg for arg in args if op in ("mul", "div") and not mentions(arg, "infinity")]
+    if any(mentions(scale, "neg") for scale in scales):
+        return limit
+    if any(scale.free for scale in scales):
+        reader.guess("what scales an infinite limit is positive")
+    return end if op != "neg" else -INFINITY if end == INFINITY else INFINITY
+
+
 def _limits(reader: Reader, node: Node, differential: Node, variable: Symbol) -> tuple[Term, Term]:
     """A region that is not an interval of the line has unknown ends."""
     if node.sup and not node.sub:
@@ -134,7 +153,7 @@ def _limits(reader: Reader, node: Node, differential: Node, variable: Symbol) ->
     region = split(node.sub, ("=", r"\in"))[0][-1]
     if variable.shape == SCALAR:
         if node.sup:
-            return reader.formula(region), reader.formula(split(node.sup, ("=",))[0][-1])
+            return _end(reader, reader.formula(region)), _end(reader, reader.formula(split(node.sup, ("=",))[0][-1]))
         if text_of(region) in _LINES:
             return _LINES[text_of(region)]
         is_interval = len(region) == 1 and region[0].bracket in INTERVALS and not region[0].has_scripts

@@ -58,6 +58,16 @@ def formula(reader: Reader, row: Row, expression: Expression) -> Term:
     return _relations(reader, row) if has_sign(row, RELATIONS) else expression(row)
 
 
+def divides(reader: Reader, row: Row) -> Term | None:
+    r"""`a \mid b`, where both are whole numbers."""
+    sides = split(row, (r"\mid",))[0]
+    if len(sides) != 2 or not all(sides) or has_sign(row, (",", ";")):
+        return None
+    divisor, multiple = map(reader.formula, sides)
+    is_whole = all(symbol.kind <= Kind.INTEGER and not symbol.random for symbol in divisor.free | multiple.free)
+    return apply("eq", apply("mod", multiple, divisor), 0) if is_whole else None
+
+
 def _truth(reader: Reader, row: Row, beside: Node) -> Term:
     if not row:
         raise stop("{} lacks an operand", beside)
@@ -65,10 +75,12 @@ def _truth(reader: Reader, row: Row, beside: Node) -> Term:
 
 
 def _connected(reader: Reader, parts: list[Row], signs: list[Node]) -> Term:
-    terms = [_truth(reader, part, signs[0]) for part in parts]
     kinds = {sign.sign for sign in signs}
     if kinds in ({r"\land"}, {r"\lor"}):
-        return apply("and" if kinds == {r"\land"} else "or", *terms)
+        op, binder = ("and", "forall") if kinds == {r"\land"} else ("or", "maximum")
+        items = listing(reader, parts, lambda part: _truth(reader, part, signs[0]))
+        return joined_by(op, [item.bound(reader, binder) if isinstance(item, Run) else item for item in items])
+    terms = [_truth(reader, part, signs[0]) for part in parts]
     if len(signs) > _MAX_CHAIN:
         raise Refused(f"more than {_MAX_CHAIN} connectives stand in a row", signs[0].token)
     if kinds <= {r"\implies", r"\to"}:

@@ -11,7 +11,7 @@ from verify.reading.formula.reader import Reader, stop
 from verify.reading.formula.shapes import hole, is_vector
 from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
 from verify.reading.layout.vocabulary import GREEK
-from verify.terms import FALSE, IMAGINARY, ONE, PI, TRUE, ZERO, Kind, Role, Symbol, Term, apply, children
+from verify.terms import FALSE, IMAGINARY, ONE, PI, TRUE, ZERO, Apply, Kind, Role, Symbol, Term, apply, children
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
 SIZES = frozenset("ndpmk")  # subscripts that make `I` the identity
@@ -23,7 +23,7 @@ _BARRED = re.compile(r"\\bar\{(.*)\}")
 def has_label(reader: Reader, node: Node) -> bool:
     r"""Whether the superscript is part of the name: `x^*`, `x^{(i)}`, `x^\mathrm{new}`."""
     if len(node.sup) != 1 or node.text == "e":
-        return False
+        return text_of(node.sup) == "**"
     mark, inside = node.sup[0], indices.raised(node)
     if mark.sign in ("*", r"\star") or mark.form is Form.TEXT or len(mark.word) > 1:
         return not mark.has_scripts and mark.word not in ("log", "ln")
@@ -43,7 +43,19 @@ def variable(reader: Reader, node: Node) -> Term:
         return whole
     if not node.sup or has_label(reader, node):
         return _named(reader, node)
-    return scripts.powered(reader, _named(reader, node.without_sup), node.sup)
+    base = _named(reader, node.without_sup)
+    match base:
+        case Apply("entry", (whole, i, j)) if not is_vector(whole) and _acts_on_matrix(reader, node):
+            return apply("entry", scripts.powered(reader, whole, node.sup), i, j)
+    return scripts.powered(reader, base, node.sup)
+
+
+def _acts_on_matrix(reader: Reader, node: Node) -> bool:
+    """Whether the superscript of an entry, as in `A^T_{ij}` or `A^{-1}_{ij}`, is that of the matrix."""
+    if text_of(node.sup) != "-1":
+        return scripts.is_transpose_mark(node.sup) or text_of(node.sup) in ("+", r"\dagger")
+    options = {"matrix": f"`{node.latex}` is an entry of the inverse", "entry": f"`{node.latex}` is a reciprocal"}
+    return reader.choose(f"inverse {node.text}", options) == "matrix"
 
 
 def _known(reader: Reader, node: Node) -> Term | None:

@@ -49,9 +49,13 @@ class Ranges:
     def _read(self, script: Row) -> None:
         (head, *_), colons = split(script, (":", r"\mid"))
         if colons:
-            self.conditions.append(script[len(head) + 1 :])
-            if not has_sign(self.conditions[0], RELATIONS) and colons[0].sign == r"\mid":
-                raise stop("a sum over divisors, {}, is not read", self.node)
+            condition = script[len(head) + 1 :]
+            if is_name(head) and colons[0].sign == r"\mid" and not has_sign(condition, RELATIONS):
+                divisor = self._add(text_of(head))
+                divisor.low, divisor.high = ONE, self._high(condition)
+                self.conditions.append(script)
+                return
+            self.conditions.append(condition)
         for clause in _clauses(head):
             with self.reader.binding({index.name: index.value for index in self.indices}):
                 self._clause(clause)

@@ -184,6 +184,8 @@ class Reader(ABC):
                     self.uses.kinds[key] = min(kind, self.uses.kinds.get(key, kind))
                 case Apply("add" | "neg" | "mul" | "pow" | "min" | "max", args) if kind is not Kind.BOOLEAN:
                     pending += args
+                case Apply("floor" | "ceil", (Apply("div", (Symbol(name) as count, _)),)) if name in tuple("nmkN"):
+                    pending.append(count)
                 case Apply("member", (family, *_)):
                     pending.append(family)
         return term

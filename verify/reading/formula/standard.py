@@ -17,10 +17,10 @@ from verify.terms import ONE, ZERO, Kind, Role, Term, apply
 ARGUMENTS = (ROUND, SQUARE, CURLY, GROUP)
 _CIRCULAR = words("sin cos tan cot sec csc sinh cosh tanh coth sech csch")
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
-_SAME = _CIRCULAR | words("exp log abs sign floor ceil erf erfc") | {*_INVERSES.values()}
+_SAME = _CIRCULAR | words("exp log sqrt abs sign floor ceil erf erfc") | {*_INVERSES.values()}
 _OF_SCALARS = {name: name for name in _SAME} | {"ln": "log", "lg": "log"}
 _OF_MATRICES = {"tr": "trace", "det": "det", "rank": "rank", "vec": "vec", "Re": "re", "Im": "im"}
-_OF_LISTS = ("max", "min", "gcd", "lcm", "diag")
+_OF_LISTS = ("max", "min", "gcd", "lcm", "diag", "softmax")
 # Letters that are a function if nothing else is said of them, with its name for the user where that is only likely.
 _LETTERS = {
     r"\Gamma": ("gamma", 1, ""),
@@ -143,6 +143,10 @@ def _of_list(reader: Reader, node: Node, items: Sequence[Term | Run]) -> Term:
         case "gcd" | "lcm", [Term() as a, Term() as b]:
             divisor = apply("gcd", reader.want(a, Kind.INTEGER), reader.want(b, Kind.INTEGER))
             return divisor if word == "gcd" else apply("abs", reader.counted(a * b)) / divisor
+        case "softmax", [Term() as z] if is_column(z):
+            i, count = reader.placeholder("i", kind=Kind.INTEGER), loose_shape(z)[0]
+            weight = apply("exp", apply("entry", reader.counted(z), i, 1))
+            return reader.close("tabulate", i, weight / reader.close("sum", i, weight, ONE, count), count)
         case "diag", [Run() as run] if is_scalar(run.body):
             return apply("diag", stacked(reader, run))
         case "diag", [Term() as x]:

@@ -18,7 +18,8 @@ def definitions_of(reader: Reader, left: Row, right: Row) -> list[Definition]:
         found = _indexed(reader, head, right, parameters) if parameters else None
         name = calls.barred(head.latex, left[1].inside) if parameters else ""
         return [found or Definition(Role.FUNCTION, name, right, parameters)] if name and _is_head(reader, head) else []
-    if text_of(head.sup) == "2" and not reader.knows(head.without_sup.latex):
+    root = (Role.VARIABLE, head.without_sup.latex)
+    if text_of(head.sup) == "2" and not (reader.knows(root[1]) and isinstance(reader.context.names.get(root), Symbol)):
         roots = definitions_of(reader, (head.without_sup,), (Node(Form.COMMAND, r"\sqrt", head.token, (right,)),))
         return [Definition(Role.VARIABLE, head.latex, right), *roots] if roots else []
     is_recurrence = reader.context.stated and any(
@@ -30,13 +31,13 @@ def definitions_of(reader: Reader, left: Row, right: Row) -> list[Definition]:
 
 
 def _is_head(reader: Reader, head: Node) -> bool:
-    return not head.sup or names.has_label(reader, head)
+    return text_of(head.sup) in ("", "+", "-", r"\dagger") or names.has_label(reader, head)
 
 
 def _parameters(reader: Reader, head: Node, bracket: Node, body: Row) -> tuple[str, ...]:
     if bracket.bracket not in (ROUND, SQUARE) or bracket.has_scripts:
         return ()
-    parts = split(bracket.inside, (",", ";", r"\mid"))[0]
+    parts = split(bracket.inside, (",", ";", r"\mid", r"\|"))[0]
     if not all(map(is_name, parts)) or len(set(parts)) < len(parts):
         return ()
     parameters, stated = tuple(map(text_of, parts)), reader.context.stated

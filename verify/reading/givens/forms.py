@@ -41,11 +41,13 @@ class Clause:
 
 def clauses_of(row: Row) -> list[Clause]:
     sentence = sentence_of(row, QUANTIFYING)
-    if sentence.remarks:
-        raise Unreadable(f"the words “{sentence.remarks[0]}” were not understood", row[0].token)
     if not sentence.statements:
         raise Unreadable("it states nothing", row[0].token if row else None)
     clauses = [clause for statement in sentence.statements for clause in _classified(statement)]
+    for remark in sentence.remarks:
+        if clauses[-1].form not in (Is.MEMBER, Is.DESCRIBED):
+            raise Unreadable(f"the words “{remark}” were not understood", row[0].token)
+        clauses += _classified((*clauses[-1].subject, Node(Form.TEXT, remark, row[0].token)))
     return [_qualified(clause, tuple(sentence.conditions)) for clause in clauses]
 
 
@@ -79,8 +81,7 @@ def _classified(row: Row) -> list[Clause]:
         subject, law = (tuple(node for node in member if node.form is not Form.TEXT) for member in members)
         return [Clause(Is.DRAWN, subject, law, note.lower().replace(".", ""))]
     if texts == [r"\in"] and Clause(Is.MEMBER, members[0]).heads:
-        described = _classified((*members[0], row[-1])) if row[-1].form is Form.TEXT else []
-        return [Clause(Is.MEMBER, members[0], members[1][: -1 if described else None]), *described]
+        return [Clause(Is.MEMBER, members[0], members[1])]
     if not signs and has_sign(row, (r"\perp",)):
         return [Clause(Is.INDEPENDENT, row)]
     if not signs and len(row) > 1 and (row[-1].form is Form.TEXT or len(row[-1].word) > 3):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from verify.reading.layout.brackets import unmarked
 from verify.reading.layout.builder import MAX_NESTING, Builder, too_deep
+from verify.reading.layout.lettering import with_words
 from verify.reading.layout.nodes import (
     Form,
     Node,
@@ -43,6 +44,7 @@ __all__ = [
     "transformed",
     "unmarked",
     "walk",
+    "with_words",
     "without_modulus",
 ]
 

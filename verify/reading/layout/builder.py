@@ -268,7 +268,9 @@ class Builder:
         cells = tuple(tuple(grouped(_finished(list(cell))) for cell in line) for line in lines)
         if name in known.CASES:
             return [Node(Form.GRID, "cases", token, cells)]
-        grid = Node(Form.GRID, "array" if name in ("array", "matrix", *known.ALIGNMENTS) else "pmatrix", token, cells)
+        grid = Node(
+            Form.GRID, "array" if name in ("array", "matrix", *known.ALIGNMENTS) else name.lower(), token, cells
+        )
         return [grouped((grid,), known.MATRICES[name]) if known.MATRICES.get(name) else grid]
 
 

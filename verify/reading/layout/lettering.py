@@ -1,11 +1,13 @@
 """Names: letters with their fonts and accents, and words."""
 
+from collections.abc import Container, Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from verify.reading.layout.nodes import Form, Node, Row, text_of
 from verify.reading.layout.vocabulary import GREEK, PROSE, WORDS
 from verify.reading.tokens import Token
+
+_SPELLED = WORDS.keys() - {"lg"} | {"pi"}
 
 
 def word(text: str, token: Token) -> Node:
@@ -84,21 +86,19 @@ def accented(accent: str, row: Row, token: Token) -> Node:
 
 def with_bare_words(nodes: list[Node]) -> list[Node]:
     """With `tr(`, `Var(` and `sin x`, typed as plain letters, as the words that they spell."""
-    result: list[Node] = []
-    for is_letter, group in groupby(
-        _with_increments(nodes), lambda node: node.form is Form.NAME and len(node.text) == 1
-    ):
-        if not is_letter:
-            result += group
-            continue
-        run: list[Node] = []
-        for node in group:
-            if run and (run[-1].has_scripts or node.token[1:] not in _after(run[-1].token)):
-                result += _spelled(run)
-                run = []
-            run.append(node)
-        result += _spelled(run)
-    return result
+    return [node for run in _runs(_with_increments(nodes)) for node in _spelled(run, _SPELLED)]
+
+
+def _runs(nodes: list[Node]) -> Iterator[list[Node]]:
+    """Letters that were typed with nothing between them, and each other node alone."""
+    run: list[Node] = []
+    for node in nodes:
+        are_letters = bool(run) and len(run[-1].latex) == len(run[-1].name) == len(node.name) == 1
+        if not (are_letters and node.token[1:] in _after(run[-1].token)):
+            yield run
+            run = []
+        run.append(node)
+    yield run
 
 
 def _with_increments(nodes: list[Node]) -> list[Node]:
@@ -115,13 +115,22 @@ def _with_increments(nodes: list[Node]) -> list[Node]:
     return result
 
 
+def with_words(row: Row, spelled: Container[str]) -> Row:
+    """With each run of plain letters that spells one of those words as a name."""
+    nodes = []
+    for node in row:
+        *args, sub, sup = (with_words(inner, spelled) for inner in node.rows)
+        nodes.append(node if node.name and node.args else replace(node, args=tuple(args), sub=sub, sup=sup))
+    return tuple(node for run in _runs(nodes) for node in _spelled(run, spelled))
+
+
 def _after(token: Token) -> tuple[tuple[int, int], ...]:
     """The places of a token that was typed straight after this one. All of a macro's text may share one place."""
     return (token.line, token.column + 1), (token.line, token.column)
 
 
-def _spelled(run: list[Node]) -> list[Node]:
-    if not 1 < len(run) < 8 or (text := text_of(tuple(node.bare for node in run))) not in WORDS or text == "lg":
+def _spelled(run: list[Node], spelled: Container[str]) -> list[Node]:
+    if not 1 < len(run) < 12 or (text := text_of(tuple(node.bare for node in run))) not in spelled:
         return run
     letters = tuple(node.bare for node in run)
     name = word(text, run[0].token)

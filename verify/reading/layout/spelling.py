@@ -25,6 +25,12 @@ _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _COMPOUNDS = {
     (".", ".", "."): r"\dots",
     (r"\cdot", r"\cdot", r"\cdot"): r"\dots",
+    ("=", "="): "=",
+    ("=", ">"): r"\implies",
+    (r"\le", ">"): r"\iff",
+    ("-", ">"): r"\to",
+    ("*", "*"): "^",
+    (" ", "!", "="): r"\ne",
     (":", "="): ":=",
     ("=", ":"): "=:",
     ("<", "="): r"\le",
@@ -135,7 +141,7 @@ def _compounded(tokens: list[Token]) -> list[Token]:
         if token.text == " " and result and result[-1].text in (r"\not", r"\perp", r"\cdot"):
             continue
         result.append(token)
-        if token.text in _LAST_PARTS:
+        if token.text in _LAST_PARTS and not any(last.text in "^_{" for last in result[-3:-2]):
             for length in (2, 3):
                 if (texts := tuple(last.text for last in result[-length:])) in _COMPOUNDS:
                     result[-len(texts) :] = [result[-len(texts)]._replace(text=_COMPOUNDS[texts])]

@@ -155,7 +155,7 @@ MATRICES = {"matrix": "", "array": "", "pmatrix": "", "bmatrix": "", "Bmatrix": 
 }
 CASES = frozenset(("cases", "dcases"))
 
-_USUAL = words("sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan exp log ln lg erf erfc")
+_USUAL = words("sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan exp log ln lg sqrt erf erfc")
 _USUAL |= words("det rank diag vec abs floor ceil gcd lcm arg max min sup inf lim limsup liminf argmax argmin Re Im SD")
 # Upright words that mean something, by their usual spelling. Each is also read as a command, and as bare letters.
 WORDS = {word: word for word in _USUAL} | _spellings(
