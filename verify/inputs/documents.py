@@ -32,8 +32,10 @@ class Document(Task):
         from verify.documents import check_document
 
         for item in check_document(self.path, self.data, checker, self.name):
-            is_error = isinstance(item, Notice) and item.is_error
-            yield unread_file(self.path, item.message) if is_error and not self.is_named else item
+            if isinstance(item, Notice) and item.is_error and not self.is_named:
+                yield unread_file(self.path, item.message)
+            else:
+                yield item
 
     def unfinished(self, reason: str) -> Result:
         return unread_file(self.path, f"the document was not read to its end: {reason}")

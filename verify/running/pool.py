@@ -10,7 +10,7 @@ from pathlib import Path
 
 from verify.running.channel import Channel
 from verify.running.limits import cause_of_death
-from verify.running.task import Options, Outcome, Task
+from verify.running.task import Options, Outcome, Task, Unreachable
 
 # A task whose calls end this many workers is given up as a whole.
 _MOST_DEATHS = 16
@@ -107,7 +107,10 @@ class Pool:
         while self._idle and self._idle[-1].process.poll() is not None:
             self._idle.pop().end()
         is_new = not self._idle
-        worker = _Worker(self._folder) if is_new else self._idle.pop()
+        try:
+            worker = _Worker(self._folder) if is_new else self._idle.pop()
+        except OSError as error:
+            raise Unreachable(f"cannot start a worker ({error.strerror}); try fewer --jobs") from None
         self._busy[worker] = job
         if is_new:
             worker.send((self._options, self._database))
