@@ -7,6 +7,7 @@ variables are finite or the moments known, enclosed where one variable is left t
 from contextlib import suppress
 from dataclasses import replace
 
+from verify.evaluate.chance.averages import average
 from verify.evaluate.chance.expansion import Expansion
 from verify.evaluate.chance.polynomials import varies
 from verify.evaluate.chance.writing import Writer
@@ -17,7 +18,7 @@ from verify.numbers.scalars import truth
 from verify.operators import OPERATORS, is_scalar, meaning_of, plain
 from verify.terms import Apply, Bind, Term, apply, children, substitute, with_children
 
-__all__ = ["Expansion", "conditional", "expectation", "surely", "without_means"]
+__all__ = ["Expansion", "average", "conditional", "expectation", "surely", "without_means"]
 
 
 def expectation(term: Term, env: Env) -> Value:

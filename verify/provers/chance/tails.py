@@ -72,7 +72,7 @@ def bounded_by(bound: Bound) -> Callable[[Term, Simplifier], Iterator[Term]]:
 
 def cantelli(x: Term, d: Term, simplifier: Simplifier) -> Term | None:
     spread = apply("variance", x)
-    return spread / (spread + d**2) if simplifier.is_nonzero(d) else None
+    return spread / (apply("abs", spread) + d**2) if simplifier.is_nonzero(d) else None
 
 
 def gaussian(x: Term, d: Term, simplifier: Simplifier) -> Term | None:
