@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from verify.reading.layout import Row, text_of
+from verify.reading.layout import Node, Row, text_of
 from verify.terms import SCALAR, Kind, Role, Shape, Symbol, Term
 
 # A name in one role. That of a family has `#` for each index: `x_{#}`, `\bar{y}_{#,\bullet}`, `w^{(#)}`.
@@ -43,7 +43,7 @@ class Context:
     dependences: Mapping[str, tuple[Row, ...]] = field(default_factory=dict)  # `y` varies with `x` in dy/dx
     has_identity: bool = False  # `I` is the identity, even if no symbol is a matrix
     densities: frozenset[str] = frozenset()  # the names that stand before a conditioning bar
-    integrated: tuple[str, ...] = ()  # the variables of the integrals nearby
+    integrated: Mapping[str, Node] = field(default_factory=dict)  # the sign of an integral nearby, by its variable
     choices: Mapping[str, str] = field(default_factory=dict)
 
     def is_declared(self, key: Key) -> bool:

@@ -192,6 +192,7 @@ def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: 
         reader.atoms[f"nothing is known of the inverse function of `{key[1]}`"] = None
         return apply("call", Symbol(f"{key[1]}^{{-1}}", role=Role.FUNCTION, opaque=True), *leading, *arguments)
     meaning = reader.lookup(key) if reader.context.is_declared(key) else _USUAL.get(node.word.lower())
+    meaning = meaning or _of_variable(reader, node, len(arguments))
     if meaning is None and reader.context.stated and len(node.word) > 1:
         raise stop("the function {} is not known; define it with `:=`, or give its type", node.bare)
     meaning = meaning or reader.lookup(key) or reader.undeclared(key)
@@ -216,6 +217,20 @@ def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: 
             return each
         reader.guesses.popitem()
     return value
+
+
+def _of_variable(reader: Reader, node: Node, count: int) -> Definition | None:
+    """`F_X` and `M_X`, as the distribution function and the moment generating function of a random X."""
+    x = reader.context.names.get((Role.VARIABLE, text_of(node.sub)))
+    if node.text not in ("F", "M") or count != 1 or not (isinstance(x, Symbol) and x.random) or x.name == "t":
+        return None
+    name, exponent = node.scripted(node.sub).latex, f"t {x.name}" if is_scalar(x) else rf"t^\top {x.name}"
+    body = rf"\Pr({x.name} \le t)" if node.text == "F" else rf"\mathbb{{E}}[\exp({exponent})]"
+    options = [("any", f"`{name}` is any function"), ("usual", f"`{name}(t)` is `{body}`")]
+    is_usual = (
+        reader.choose("F_X", dict(options[::-1] if reader.context.stated else options), is_instance=True) == "usual"
+    )
+    return Definition(Role.FUNCTION, name, parse(body), ("t",)) if is_usual else None
 
 
 def _unknown(reader: Reader, node: Node, function: Symbol, leading: list[Term], arguments: Sequence[Term]) -> Term:

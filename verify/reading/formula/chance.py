@@ -7,7 +7,7 @@ from verify.reading.formula import atoms, laws, scripts, standard
 from verify.reading.formula.events import conditioned, note_measure
 from verify.reading.formula.reader import Cursor, Reader, is_placeholder, stop
 from verify.reading.formula.standard import ARGUMENTS
-from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, split, text_of
+from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, parse, split, text_of
 from verify.reading.layout.nodes import BARS, DOUBLE_BARS, ROUND
 from verify.reading.layout.vocabulary import ADDITIVE
 from verify.reading.tokens import Unreadable
@@ -56,13 +56,20 @@ def _reaches_on(reader: Reader, cursor: Cursor, node: Node) -> bool:
 
 def _unbracketed(reader: Reader, cursor: Cursor, node: Node) -> Node:
     """The operand, in the bracket that it lacks. It is read here only to find its end."""
-    start, first = cursor.index, cursor.peek()
+    start, is_settled = cursor.index, cursor.peek().bracket in ARGUMENTS
     with reader.binding(_bound_by(reader, node.sub)[0]):
-        if first.bracket in ARGUMENTS or first.word:
-            reader.addend(cursor)
-        else:
-            standard.operand(reader, cursor, node)
+        reader.factor(cursor)
+        short = cursor.index
+        while cursor.at_factor and not _is_operator(cursor.peek()):
+            reader.factor(cursor)
+    head, tail = cursor.row[start:short], cursor.row[short : cursor.index]
+    if tail and not is_settled and not reader.reaches((node, *head), tail, usually=not tail[0].spaced):
+        cursor.index = short
     return grouped(cursor.row[start : cursor.index], ROUND)
+
+
+def _is_operator(node: Node) -> bool:
+    return node.text in (*_MEANS, r"\mathbb{V}", r"\mathbb{P}") or node.word in (*_MOMENTS, "Pr")
 
 
 def _bound_by(reader: Reader, script: Row) -> tuple[dict[str, Symbol], Row]:
@@ -90,6 +97,8 @@ def averaged(reader: Reader, row: Row, node: Node) -> Term:
         note_measure(reader, node)
         subject, mean = conditioned(reader, row)
         return mean(reader.formula(subject))
+    if (integral := _as_integral(reader, [*variables], law, row)) is not None:
+        return integral
     with reader.binding(variables, moving=True):
         body = reader.formula(row)
     if len(variables) == 1 and has_sign(node.sub, (r"\sim",)) and laws.is_named_law(law) and not is_random(body):
@@ -103,6 +112,18 @@ def averaged(reader: Reader, row: Row, node: Node) -> Term:
             given = [node for name in variables for node in (Node(Form.SIGN, r"\mid"), Node(Form.NAME, name))]
             body = reader.close("average", variable, body, atoms.opaque(reader, (*law, *given)))
     return body
+
+
+def _as_integral(reader: Reader, letters: list[str], density: Row, row: Row) -> Term | None:
+    """The mean under q(x) is also the integral of q(x) times the row, where the page has integrals over x."""
+    sign = reader.context.integrated.get(letters[0])
+    if reader.context.stated or sign is None or len(letters) > 1 or len(density) != 2:
+        return None
+    text = text_of(density)
+    options = {"mean": f"a mean under `{text}` is kept as a mean", "integral": f"a mean under `{text}` is an integral"}
+    if reader.choose("mean", options) == "mean":
+        return None
+    return reader.formula((sign, *density, grouped(row), *parse(rf"\mathrm{{d}} {letters[0]}")))
 
 
 def _under_law(reader: Reader, body: Term, variable: Symbol, row: Row) -> Term:

@@ -7,7 +7,7 @@ from verify.reading.formula import indices
 from verify.reading.formula.reader import Reader, stop
 from verify.reading.formula.shapes import hole, is_column
 from verify.reading.layout import Form, Node, names_in, parse
-from verify.terms import ONE, Role, Symbol, Term, apply, children
+from verify.terms import ONE, PI, Role, Symbol, Term, apply, children
 
 _ACCENTED = re.compile(r"\\(bar|hat|tilde|dot|ddot)\{(.*)\}")
 
@@ -21,16 +21,22 @@ def by_custom(reader: Reader, node: Node) -> Term | None:
         return PI
     if node.text == r"\mathrm{d}":
         raise stop("the differential {} stands outside a derivative or an integral", node)
-    if (
-        node.text == "I"
-        and not reader.context.has_matrices
-        and not reader.context.has_matrices
-        and not names_in(node.sub)
-    ):
-        reader.guess(f"`{node.latex}` is a number, not the identity")
+    if doubt := _doubt(reader, node):
+        reader.guess(f"`{node.latex}` is only a name, not {doubt}")
     if accented := _ACCENTED.fullmatch(node.text):
         return _accented(reader, node, accented[1], accented[2])
     return _indexed(reader, node) if node.sub and node.text.islower() and not reader.knows(node.text) else None
+
+
+def _doubt(reader: Reader, node: Node) -> str:
+    names = reader.context.names
+    if node.text == "I" and not reader.context.has_matrices and not names_in(node.sub):
+        return "the identity"
+    if indices.raised(node) and not node.sub and names.get((Role.VARIABLE, node.text)) == Symbol(node.text):
+        return "a power"
+    if any(symbol.random and symbol.name in names_in(node.sub) for symbol in reader.context.symbols):
+        return "a property of the variable"
+    return {r"\Delta": "a difference or the Laplacian", "C_n": "a binomial coefficient"}.get(node.latex, "")
 
 
 def _indexed(reader: Reader, node: Node) -> Term | None:

@@ -122,10 +122,18 @@ def following(reader: Reader, cursor: Cursor, node: Node) -> Term:
         is_doubtful = is_parted or not reader.context.stated
         if is_doubtful and not reader.reaches((node, row[0]), row[1:], usually=reader.context.stated or not is_parted):
             return reader.factor(cursor)
-    if not bars:
+    later = next((at for at in range(1, len(row)) if _is_operator(row[at]) and not _is_operator(row[0])), 0)
+    if later and node.word != "lim" and not reader.reaches((node, *row[:later]), row[later:], reader.context.stated):
+        row = row[: later - (row[later - 1].sign == r"\cdot")]
+    elif not bars:
         return reader.addend(cursor)
     cursor.index += len(row)
     return reader.formula(row)
+
+
+def _is_operator(node: Node) -> bool:
+    is_fraction = node.text == r"\frac" and len(node.inside) == 1 and _is_d(node.inside[0]) and bool(node.args[1])
+    return node.sign in (r"\nabla", _PARTIAL) or (is_fraction and _is_d(node.args[1][0]))
 
 
 def _gradient(reader: Reader, cursor: Cursor) -> Term:

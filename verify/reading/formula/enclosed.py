@@ -8,7 +8,7 @@ from verify.reading.formula import chance, limits, logic, names, scripts
 from verify.reading.formula.ellipses import Run, column, is_dots, listing, stacked
 from verify.reading.formula.indices import is_counter, may_index
 from verify.reading.formula.reader import Reader, Refused, joined_by, stop
-from verify.reading.formula.shapes import alike, blocks, is_column, is_vector, multiplied
+from verify.reading.formula.shapes import alike, blocks, entrywise, is_column, is_vector, multiplied
 from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of
 from verify.reading.layout import nodes as brackets
 from verify.reading.layout.vocabulary import ARROWS, RELATIONS
@@ -79,6 +79,8 @@ def _command(reader: Reader, node: Node) -> Term:
             return top / bottom
         case r"\binom", [top, bottom]:
             return apply("binomial", top, reader.want(bottom, Kind.INTEGER) if not op_of(bottom) else bottom)
+        case r"\sqrt", [value] if is_column(value):
+            return entrywise(reader, r"\sqrt{}", lambda entry: apply("sqrt", entry), value)
         case r"\sqrt", [value]:
             return apply("sqrt" if is_scalar(value) or is_vector(value) else "matrix_sqrt", value)
         case r"\sqrt", [value, degree]:

@@ -23,7 +23,7 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
     if differential.bracket:
         return _by_substitution(reader, node, integrand, differential.inside)
     name = differential.latex
-    reader.uses.integrated[name] = None
+    reader.uses.integrated[name] = node
     variable = reader.placeholder(name, SCALAR if name in ("e", r"\pi") else reader.shape_for(name))
     is_indefinite = not node.has_scripts and _is_indefinite(reader, integrand)
     limits = None if is_indefinite else _limits(reader, node, differential, variable)

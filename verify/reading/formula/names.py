@@ -39,10 +39,10 @@ def has_label(reader: Reader, node: Node) -> bool:
 
 
 def variable(reader: Reader, node: Node) -> Term:
-    if node.sup and (whole := _known(reader, node)) is not None:
-        return whole
     if not node.sup or has_label(reader, node):
         return _named(reader, node)
+    if (whole := _known(reader, node)) is not None:
+        return whole
     base = _named(reader, node.without_sup)
     match base:
         case Apply("entry", (whole, i, j)) if not is_vector(whole) and _acts_on_matrix(reader, node):

@@ -179,6 +179,10 @@ def operand(reader: Reader, cursor: Cursor, owner: Node) -> Term:
     if is_doubtful and not reader.reaches(head, tail, usually=True):
         cursor.index = short
         return factors[0]
+    if (bracket := cursor.peek()).bracket == ROUND and not bracket.spaced and not first.bracket:
+        is_phase = owner.word in _CIRCULAR and cursor.row[cursor.index - 1].name in (r"\pi", r"\omega")
+        if reader.reaches(head + tail, (bracket,), usually=is_phase):
+            return multiplied([*factors, reader.factor(cursor)])
     slash, divisor = cursor.peek(), cursor.peek(1)
     if slash.sign == "/" and divisor.form in (Form.NAME, Form.NUMBER) and not divisor.word:
         is_half_angle = owner.word in _CIRCULAR and divisor.form is Form.NUMBER

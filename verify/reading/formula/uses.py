@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from verify.reading.context import Key, Slot
-from verify.reading.layout import Row
+from verify.reading.layout import Node, Row
 from verify.terms import Kind, Symbol, Term
 
 Extent = tuple[Term, Term]  # the first and the last value of an index
@@ -29,7 +29,7 @@ class Uses:
     dependences: dict[str, dict[Row, None]] = field(default_factory=dict)
     dots: list[tuple[Term, Term]] = field(default_factory=list)  # the factors on the two sides of each `\cdot`
     densities: set[str] = field(default_factory=set)
-    integrated: dict[str, None] = field(default_factory=dict)
+    integrated: dict[str, Node] = field(default_factory=dict)
     ranges: list[tuple[str, Indexed]] = field(default_factory=list)  # with the letter, if the sum had no limits
 
     def absorb(self, other: Uses) -> None:

@@ -42,7 +42,7 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
         loose_extents=context.loose_extents.union(extents),
         dependences={**dependences, **context.dependences},
         densities=context.densities | uses.densities,
-        integrated=tuple(uses.integrated) or context.integrated,
+        integrated=uses.integrated or context.integrated,
     )
 
 
