@@ -12,7 +12,6 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from verify.operators import latex
-from verify.reports.readable import readable
 from verify.terms import (
     FALSE,
     IMAGINARY,
@@ -28,6 +27,7 @@ from verify.terms import (
     as_term,
     bind,
 )
+from verify.terms.letters import greek_letter
 
 _SAME_NAME = "sin cos tan cot sec csc sinh cosh tanh coth sech csch exp log sign floor re im factorial binomial gamma"
 _OPERATORS = {name: name for name in f"{_SAME_NAME} beta polygamma erf erfc".split()} | {
@@ -183,8 +183,7 @@ class _Translator:
             raise ValueError(f"the name {wanted!r} is not letters with an optional subscript")
         stem, index = parts[1], parts[2] or parts[3]
         if len(stem) > 1:
-            is_greek = re.fullmatch("[Α-ω]", readable(f"\\{stem}"))
-            stem = f"\\{stem}" if is_greek else rf"\mathrm{{{stem}}}"
+            stem = f"\\{stem}" if greek_letter(stem) else rf"\mathrm{{{stem}}}"
         name = stem if not index else f"{stem}_{{{index}}}" if index.isdigit() else rf"{stem}_{{\mathrm{{{index}}}}}"
         while name in self._taken:
             name += "'"

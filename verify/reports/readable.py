@@ -1,13 +1,14 @@
 """Simple LaTeX as Unicode, for the givens, which reach a report as their author wrote them."""
 
 import re
-import unicodedata
+
+from verify.terms.letters import greek_letter
 
 _SIGNS = {
     **{"in": "∈", "notin": "∉", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "sim": "~"},
     **{"succ": "≻", "succeq": "⪰", "prec": "≺", "preceq": "⪯", "perp": "⊥", "to": "→", "mid": "|", "|": "‖"},
     **{"times": "×", "cdot": "·", "pm": "±", "infty": "∞", "dots": "…", "ldots": "…", "sum": "Σ", "forall": "∀"},
-    **{"lambda": "λ", "Lambda": "Λ", "ell": "ℓ", "top": "ᵀ", "left": "", "right": "", ",": " ", ";": " ", " ": " "},
+    **{"ell": "ℓ", "top": "ᵀ", "left": "", "right": "", ",": " ", ";": " ", " ": " "},
     **{name: name for name in ("log", "ln", "exp", "sin", "cos", "tan", "det", "max", "min")},
 }
 _SETS = {"R": "ℝ", "N": "ℕ", "Z": "ℤ", "Q": "ℚ", "C": "ℂ", "E": "E", "P": "P"}
@@ -32,10 +33,4 @@ def _script(found: re.Match[str]) -> str:
 
 
 def _sign(command: str) -> str:
-    if command in _SIGNS:
-        return _SIGNS[command]
-    letter = command.removeprefix("var")
-    try:
-        return unicodedata.lookup(f"GREEK {'CAPITAL' if letter.istitle() else 'SMALL'} LETTER {letter.upper()}")
-    except KeyError:
-        return "\\" + command
+    return _SIGNS.get(command, greek_letter(command) or "\\" + command)
