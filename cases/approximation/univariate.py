@@ -156,7 +156,7 @@ cited(
     "relu-interpolation",
     "other-activations",
     "Bounds like that for thresholds hold for other activations.",
-    beyond='which are "other"',
+    beyond="activations that are not named",
 )
 cited(
     "cosine-network",
@@ -164,4 +164,9 @@ cited(
     "If g changes by at most ε over distances up to δ, then C/δ^d cosine units follow it to within ε on the cube.",
     beyond="a bound whose constant is not given",
 )
-cited("fourier-rectangle", "any-box", "Sums of cosines approximate any box in mean square.", beyond="the limit")
+cited(
+    "fourier-rectangle",
+    "any-box",
+    "Sums of cosines approximate any box in mean square.",
+    beyond="the limit of infinitely many units",
+)

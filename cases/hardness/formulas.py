@@ -112,5 +112,5 @@ cited(
     "sample-cost",
     "the-usual-price",
     "A class that is richer, to make learning fast, usually needs many more samples.",
-    beyond='"usually"',
+    beyond="what is usual among all classes",
 )

@@ -75,13 +75,13 @@ cited(
     "blum-rivest",
     "three-nodes-are-np-hard",
     "It is NP-hard to decide whether a network of three threshold nodes fits a sample.",
-    beyond="all sizes, or the hardness of set splitting",
+    beyond="all sizes, and the hardness of set splitting",
 )
 cited(
     "pitt-valiant",
     "no-proper-learner",
     "Unless RP = NP, no polynomial-time algorithm properly learns DNFs of k terms, for k ≥ 3.",
-    beyond="all sizes, or the hardness of colouring",
+    beyond="all sizes, and the hardness of colouring",
 )
 cited(
     "proper-learning",

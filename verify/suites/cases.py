@@ -95,7 +95,7 @@ def cited(topic: str, name: str, statement: str, *, beyond: str) -> Case:
 
     Its result lists the other cases of its topic, as the part that was checked.
     """
-    result = Result(Verdict.OPEN, f"Cited. No finite check settles {beyond}.", evidence=Evidence("citation"))
+    result = Result(Verdict.OPEN, f"Cited. Beyond any finite check: {beyond}.", evidence=Evidence("citation"))
     return _defined(topic, name, Verdict.OPEN, statement, lambda: result)
 
 
