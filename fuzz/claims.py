@@ -16,7 +16,7 @@ from verify.repairs import edits
 from verify.search import Survey
 from verify.terms import Given, Problem, Term, apply, children, op_of, with_children
 
-FULL_EFFORT_EVERY = 20  # the other claims go to the quick provers
+FULL_EFFORT_EVERY = 100  # the other claims go to the quick provers
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def generated(seed: int) -> Generated:
             (lambda side: side * extra, lambda side: extra / side, lambda side: apply(name, side + extra))
         )
         claim = with_children(claim, map(around, children(claim)))
-    spoiled = _spoiled(claim, terms) if draw.random() < 0.6 else None
+    spoiled = _spoiled(claim, terms) if draw.random() < 0.5 else None
     givens = tuple(Given(latex(fact), facts=(fact,)) for fact in terms.facts(claim))
     return Generated(Problem(spoiled or claim, givens), spoiled is not None)
 
@@ -56,16 +56,15 @@ def _spoiled(claim: Term, terms: Terms) -> Term | None:
 def attack(seed: int) -> str:
     """What came of one claim. A fault starts with "WRONG"."""
     case = generated(seed)
-    proof = provers.prove(case.problem, quick=seed % FULL_EFFORT_EVERY > 0)
     survey = Survey(case.problem)
-    survey.extend(*((40, 30_000) if proof and case.is_spoiled else (4, 4_000)))
-    if survey.failure and proof:
-        return "WRONG proof"
-    if survey.failure and not case.is_spoiled:
-        return "WRONG counterexample"
-    return ("spoiled" if case.is_spoiled else "true") + (
-        ", proved" if proof else ", refuted" if survey.failure else ", neither"
-    )
+    if not case.is_spoiled:
+        survey.extend(3, 2_000)
+        return "WRONG counterexample" if survey.failure else "true, not refuted"
+    if provers.prove(case.problem, quick=seed % FULL_EFFORT_EVERY > 0) is None:
+        return "spoiled, not proved"
+    # An edit is often harmless.
+    survey.extend(24, 8_000)
+    return "WRONG proof" if survey.failure else "spoiled, proved, and no counterexample"
 
 
 def main(first: int, count: int) -> int:

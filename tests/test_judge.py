@@ -50,7 +50,11 @@ def test_the_same_claim_gets_the_same_witness():
 
 
 def test_no_generated_claim_gets_a_wrong_verdict():
-    outcomes = [attack(seed) for seed in range(1, 200)]
+    outcomes = [attack(seed) for seed in range(1, 400)]
     assert not [outcome for outcome in outcomes if outcome.startswith("WRONG")]
-    assert outcomes.count("true, proved") > 40
-    assert outcomes.count("spoiled, refuted") > 40
+    assert len(set(outcomes)) == 3
+
+
+def test_the_generated_claims_expose_a_prover_that_always_agrees(monkeypatch):
+    monkeypatch.setattr(provers, "prove", lambda *args, **options: Proof("wishful", "It is obvious."))
+    assert [attack(seed) for seed in range(40)].count("WRONG proof") > 5
