@@ -1,7 +1,7 @@
 """What authors leave unsaid about their letters, and what their use of a letter gives away."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from verify.documents.matching import flattened
@@ -23,6 +23,7 @@ from verify.terms import (
     children,
     mentions,
     op_of,
+    rewrite,
     substitute,
     subterms,
 )
@@ -130,14 +131,24 @@ def means(claim: Term) -> Iterator[Equation]:
                 yield Equation(*children(fact)[:2], given=Given(latex(fact), Basis.GUESSED), is_binding=True)
 
 
+def other_bases(claim: Term) -> Iterator[tuple[Term, Given]]:
+    """A calculation in numbers shows which logarithm its author means."""
+    for base in (2, 10) if not claim.free and mentions(claim, "log") else ():
+        other = rewrite(claim, lambda part: apply("logb", *children(part), base) if op_of(part) == "log" else part)  # noqa: B023
+        yield other, Given(rf"\log = \log_{{{base}}}", Basis.GUESSED)
+
+
 def is_accented(symbol: Symbol) -> bool:
     """Such a name mostly stands for something that is computed from the others."""
     return symbol.name.startswith((r"\bar", r"\hat", r"\tilde")) or symbol.name.endswith("^*")
 
 
-def allowances(claim: Term) -> list[list[Given]]:
-    """Hypotheses that go unsaid so often that a step which needs one of them is no slip."""
-    names = _names(claim)
+def allowances(claim: Term, free: Container[Term]) -> list[list[Given]]:
+    """Hypotheses that go unsaid so often that a step which needs one of them is no slip.
+
+    The page has said that the `free` names may be any real numbers.
+    """
+    names = [name for name in _names(claim) if name not in free]
     reals = [name for name in names if _is_real(name)]
     squares = [n for n in names if _is_square(n) and (_letter(n) not in _GENERAL or _is_in_form(n, claim))]
     usual = [*map(_positive, (*reals, *squares))]

@@ -1,54 +1,77 @@
 """Whether a step that failed is a finding. The innocent readings are ruled out first."""
 
-import os
 from dataclasses import replace
 from fractions import Fraction
 
 from verify.documents import conventions, rounding
 from verify.documents.narrowing import narrowed
-from verify.documents.rewriting import Rewritten, letters
+from verify.documents.rewriting import Rewritten, is_name, letters
 from verify.documents.screening import Outlook, screened
 from verify.documents.slips import size_of, slip
 from verify.documents.statements import Use
 from verify.documents.trials import Inquiry, Trial
 from verify.evidence.result import Result, Verdict
-from verify.operators import shape_error
+from verify.operators import is_scalar, shape_error
+from verify.reading.context import key_of
 from verify.terms import Basis, Bind, Given, Problem, Role, Symbol, children, mentions, op_of, subterms
 
 _MOST_MENDED = 3
+_LONG = 10  # parts
+
+
+def finding(inquiry: Inquiry, is_isolated: bool = False) -> Result | str:
+    """The finding, or else why there is none. A step `is_isolated` if its chain holds without the new member."""
+    step, checker = inquiry.step, inquiry.passage.checker
+    may_be_claim = step.is_continued or step.premise or step.statement.use is Use.CLAIM or not inquiry.claim.free
+    if not may_be_claim or not (candidates := failures(inquiry)):
+        return ""
+    if reason := _excuse(inquiry, candidates[0].problem):
+        return reason
+    is_certain = step.is_continued and inquiry.is_declared
+    if step.statement.is_doubted:
+        return "It fails, but the text around it suggests that it is not meant to hold."
+    for trial in candidates[:_MOST_MENDED]:
+        if (sign := _sign_of_slip(inquiry, trial, is_isolated)) is None:
+            continue
+        result = trial.result or checker.judge(trial.problem)
+        if result.verdict.is_finding and result.evidence and result.evidence.kind not in ("nowhere", "contradiction"):
+            result = checker.repaired(trial.problem, result)
+            verdict = result.verdict if is_certain and not trial.is_rough else Verdict.SUSPECT
+            return inquiry.as_written(replace(result, verdict=verdict, reason=f"{result.reason} {sign}".strip()))
+    return ""
 
 
 def lonely(trial: Trial) -> frozenset[Symbol]:
     """The symbols on one side only, apart from the lengths of sums and those that a premise has."""
-    claim, premises = trial.problem.claim, [g for g in trial.problem.givens if g.basis is Basis.CITED]
+    claim, premises = trial.problem.claim, [given for given in trial.problem.givens if given.basis is Basis.CITED]
     lengths = {part.args[1] for part in subterms(claim) if isinstance(part, Bind) and part.op in ("sum", "product")}
     return Rewritten(claim).lonely.difference(lengths, *(fact.free for given in premises for fact in given.facts))
 
 
 def failures(inquiry: Inquiry) -> list[Trial]:
-    """The failed trials that assumed most, those whose sides share most symbols first."""
+    """For each form of the step, the trial that assumed most, if it failed. The most telling come first."""
     if any(trial.outlook is Outlook.HOLDS and not trial.is_part and not trial.fails for trial in inquiry.trials):
         return []
     found: dict[tuple[Rewritten, bool], Trial] = {}
     for trial in inquiry.trials:
-        is_dear = not trial.is_rough and mentions(trial.problem.claim, "integral")
-        if not (trial.has_relations or trial.is_part or is_dear and trial.problem.claim.free):
+        # To try each edit on a quadrature would take too long.
+        is_dear = bool(trial.problem.claim.free) and mentions(trial.problem.claim, "integral")
+        if not (trial.has_relations or trial.is_part or is_dear):
             found[trial.form, trial.is_rough] = trial
     failed = [trial for trial in found.values() if trial.fails]
-    return sorted(failed, key=lambda trial: (len(lonely(trial)), bool(trial.form.used), trial.form.distance))
+    return sorted(failed, key=lambda t: (len(lonely(t)), bool(t.form.used), t.is_rough, t.form.distance))
 
 
-def excuse(inquiry: Inquiry, trial: Trial) -> str:
+def _excuse(inquiry: Inquiry, problem: Problem) -> str:
     """Rounding, or a hypothesis that often goes unsaid, if that accounts for the failure."""
-    problem = trial.problem
     units = rounding.decimals(inquiry.step.left) | rounding.decimals(inquiry.step.right)
-    rounded = rounding.within_rounding(problem.claim, units, Fraction(1))
-    if rounded and _holds(replace(problem, claim=rounded), []):
-        return "The sides differ, but by no more than the rounding of their decimals may explain."
-    for givens in conventions.allowances(problem.claim) if not inquiry.is_declared else ():
+    for rounded in (rounding.within_rounding(problem.claim, units, Fraction(1)), rounding.roughly(problem.claim)):
+        if rounded and _holds(replace(problem, claim=rounded), []):
+            return "The sides differ, but by no more than rounding may explain."
+    for givens in () if inquiry.is_declared else conventions.allowances(problem.claim, _unbounded(inquiry)):
         if _holds(problem, givens):
             needed = next(([given] for given in givens[:6] if _holds(problem, [given])), givens)
-            return f"It fails in general, but seems to hold under `given: {', '.join(g.text for g in needed)}`."
+            return f"It fails in general, but seems to hold under `given: {', '.join(given.text for given in needed)}`."
     return ""
 
 
@@ -57,53 +80,48 @@ def _holds(problem: Problem, givens: list[Given]) -> bool:
     return screened(problem, tries_proof=False, points=8)[0] is Outlook.HOLDS
 
 
-def finding(inquiry: Inquiry, is_isolated: bool = False) -> Result | str:
-    """The finding, or else why there is none. A step `is_isolated` if the chain holds once its new member is left out."""
-    step, checker = inquiry.step, inquiry.passage.checker
-    candidates = failures(inquiry)
-    if not candidates or not (step.is_continued or step.premise or step.statement.use is Use.CLAIM or not inquiry.claim.free):
-        return ""
-    if reason := excuse(inquiry, candidates[0]):
-        return reason
-    if step.statement.is_doubted:
-        return "It fails, but the text around it suggests that it is not meant to hold."
-    for trial in candidates[:_MOST_MENDED]:
-        if sign := _sign_of_slip(inquiry, trial, is_isolated):
-            result = trial.result or checker.judge(trial.problem)
-            if not result.verdict.is_finding:
-                continue
-            result = checker.repaired(trial.problem, result)
-            is_certain = step.is_continued and inquiry.is_declared and not trial.is_part and not trial.is_rough
-            verdict = result.verdict if is_certain else Verdict.SUSPECT
-            result = inquiry.as_written(replace(result, verdict=verdict))
-            return replace(result, extra={**result.extra, "sign": sign} if os.environ.get("DB") else result.extra)
-    return ""
+def _unbounded(inquiry: Inquiry) -> set[Symbol]:
+    """The scalars of which the page or a comment has said what they range over."""
+    sorts = inquiry.passage.sorts
+    said = {key for key, origin in sorts.origins.items() if origin.text.endswith("{R}")}
+    said.update(sorts.stated(inquiry.step.statement).names)
+    return {symbol for symbol in letters(inquiry.claim) if is_scalar(symbol) and key_of(symbol) in said}
 
 
-def _sign_of_slip(inquiry: Inquiry, trial: Trial, is_isolated: bool) -> str:
+def _sign_of_slip(inquiry: Inquiry, trial: Trial, is_isolated: bool) -> str | None:
+    """Why the failure is taken for a slip, in words where it needs any. None if it is not."""
     step, alone = inquiry.step, lonely(trial)
-    if not inquiry.claim.free:
-        return "arithmetic"
-    is_unrelated = not any(letters(e.left) <= letters(inquiry.claim) and e.left.free for e in inquiry.equations)
-    if step.is_continued and inquiry.is_declared and not trial.is_rough and is_unrelated:
-        return "declared"
-    in_calculation = step.is_continued or step.opens_row or len(step.statement.chain.signs) > 1
-    is_long = min(map(size_of, children(trial.form.claim))) >= 3
-    is_misfit = bool(shape_error(trial.problem.claim))
-    if len(alone) > (2 if in_calculation else 0) or not (is_long or (step.is_continued and (is_misfit or not alone))):
-        return ""
-    if repair := slip(trial.problem, inquiry.passage.checker.judge):
-        return f"edit {len(alone)} {repair.summary}"
-    if alone or not step.is_continued or trial.is_rough or is_misfit:
-        return ""
+    is_unrelated = not any(e.left.free and letters(e.left) <= letters(inquiry.claim) for e in inquiry.equations)
+    if not trial.is_rough and (not inquiry.claim.free or (step.is_continued and inquiry.is_declared and is_unrelated)):
+        return None if mentions(inquiry.claim, "infinity") and not inquiry.is_declared else ""
+    if _is_worth_mending(inquiry, trial) and (repair := slip(trial.problem, inquiry.passage.checker.judge)):
+        return f"One small edit makes it true: {repair.summary}."
+    if alone or not step.is_continued or trial.is_rough or shape_error(trial.problem.claim):
+        return None
     if is_isolated:
-        return "isolated"
-    return "plain" if is_unrelated and not trial.form.used and _is_plain(inquiry) else ""
+        return "Its right side breaks the next link too, while the members around it agree."
+    if is_unrelated and not trial.form.used and _is_plain(inquiry):
+        return "Both sides are in the same symbols, and the page gives no relation between them."
+    return None
+
+
+def _is_worth_mending(inquiry: Inquiry, trial: Trial) -> bool:
+    """Some edit mends almost any short equation, or one with a new value for a name, and that shows nothing."""
+    step, claim, alone = inquiry.step, trial.problem.claim, lonely(trial)
+    shortest = min(map(size_of, children(trial.form.claim)), default=0)
+    if not letters(claim):
+        return False
+    if step.is_continued:
+        return len(alone) <= 2 if shortest >= 3 else not alone
+    if trial.form.used or any(is_name(side) and size_of(side) < 4 for side in children(inquiry.claim)):
+        return not alone and shortest >= _LONG and len(letters(claim)) > 1
+    return shortest >= 3 and len(alone) <= 2 * (step.opens_row or len(step.statement.chain.signs) > 1)
 
 
 def _is_plain(inquiry: Inquiry) -> bool:
     """Whether what changes in the step is in ordinary letters, of which the page need not have said anything."""
     levels = narrowed(inquiry.claim)
     core = levels[0][0].claim if levels and op_of(children(inquiry.claim)[0]) == "call" else inquiry.claim
-    is_doubtful = inquiry.reading.atoms or any(guess.options and "function" not in guess.text for guess in inquiry.reading.guesses)
-    return not is_doubtful and not any(s.role is Role.FUNCTION or s.random or conventions.is_accented(s) for s in core.free)
+    if inquiry.reading.atoms or any(symbol.role is Role.FUNCTION or symbol.random for symbol in core.free):
+        return False
+    return not any(map(conventions.is_accented, core.free))

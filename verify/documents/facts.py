@@ -66,6 +66,8 @@ class Facts:
         for other in (other for other in statements if other.names & names):
             is_cited = not labels.isdisjoint(other.labels)
             own = [e for e in self._equations_of(other, context) if is_cited or e.left not in redefined]
+            # A number that another section gave to a letter belonged to its example.
+            own = [e for e in own if is_cited or other.number >= self._first or letters(e.right) or other.is_stated]
             found += [replace(e, is_cited=is_cited, is_binding=is_cited or self._binds(other, e, step)) for e in own]
             for equation in own[:1]:
                 if other.use is not Use.CLAIM or isinstance(equation.right, Number):
@@ -80,7 +82,8 @@ class Facts:
         if statement.sentence == step.statement.sentence or statement.is_stated or statement.cue == ":=":
             return True
         is_formula = bool(letters(equation.right)) and not isinstance(equation.right, Symbol)
-        is_settled = statement.is_display or statement.use is Use.DEFINITION or statement.cue in ("let", "where", "with")
+        is_settled = statement.is_display or not isinstance(equation.left, Symbol) or statement.use is Use.DEFINITION or statement.cue in ("let", "where", "with")
+        is_formula = is_formula or not isinstance(equation.left, Symbol)
         return statement.number >= self._first and is_formula and is_settled and statement.use is not Use.EQUATION
 
     def _equations_of(self, statement: Statement, context: Context, before: int | None = None) -> Iterator[Equation]:
@@ -112,17 +115,24 @@ class Facts:
     def conditions(self, step: Step, context: Context, symbols: frozenset[Symbol]) -> list[Given]:
         """The bounds, ranges and laws that the page puts on those symbols."""
         found: list[Given] = []
+        latest: dict[frozenset[Symbol], int] = {}  # the sentence that last spoke of those symbols
         names = {symbol.name.partition("_")[0] for symbol in symbols} | step.names
         for other in self.visible(step):
-            is_equation = any(sign.text in _EQUAL for sign in other.chain.signs) and not other.is_hint
-            is_sound = not any((other, k) in self.failed for k in range(len(other.chain.signs)))
-            is_assumed = other.use is Use.ASSUMPTION or not other.is_display or self.cited(step) & {*other.labels}
-            if is_equation or not is_sound or not is_assumed or not other.names & names:
+            if not (other.names & names and self._is_condition(other, step)):
                 continue
             facts = tuple(fact for fact in self._read(other.chain.row, context) or () if _is_about(fact, symbols))
-            if facts and all(given.facts != facts for given in found):
+            about = frozenset().union(*map(letters, facts))
+            is_current = other.is_hint or latest.setdefault(about, other.sentence) == other.sentence
+            if facts and is_current and all(given.facts != facts for given in found):
                 found.append(Given(other.text, Basis.GUESSED, facts, self.number_of(other.line)))
         return found[:8]
+
+    def _is_condition(self, other: Statement, step: Step) -> bool:
+        signs = other.chain.signs
+        if other.is_hint or any(sign.text in _EQUAL or (other, k) in self.failed for k, sign in enumerate(signs)):
+            return other.is_hint
+        is_near = other.number >= self._first and not other.is_display and len(other.chain.row) <= 7
+        return other.use is Use.ASSUMPTION or is_near or not self.cited(step).isdisjoint(other.labels)
 
     def _read(self, row: Row, context: Context) -> tuple[Term, ...] | None:
         if (row, context) not in self._givens:

@@ -73,7 +73,7 @@ class Rewritten:
         return len(self.lonely), len(parts[0] ^ parts[-1]) + len(self.used)
 
     def by(self, equation: Equation, rule: Rule) -> "Rewritten | None":
-        if isinstance(rule.pattern, Symbol) and not (rule.pattern in self.lonely or equation.is_binding):
+        if is_name(rule.pattern) and not (equation.is_binding or (*children(rule.pattern), rule.pattern)[0] in self.lonely):
             return None
         claim = Apply(op_of(self.claim), tuple(map(rule.applied, children(self.claim))))
         if claim == self.claim or sum(1 for _ in subterms(claim)) > _LARGEST or shape_error(claim):

@@ -24,3 +24,14 @@ def within_rounding(claim: Term, units: dict[Fraction, Fraction], share: Fractio
         return apply("abs", rewrite(left - right, lambda part: new if part == old else part) - (left - right))
 
     return apply("le", apply("abs", left - right), apply("add", 0, *map(effect, units)))
+
+
+def roughly(claim: Term) -> Term | None:
+    """That a round number, such as 10¹² or 3000, is within a twentieth of the other side."""
+    if op_of(claim) != "eq" or claim.free or not all(map(is_scalar, children(claim))):
+        return None
+    left, right = children(claim)
+    factor = children(right)[-1] if op_of(right) == "mul" else right
+    is_power = op_of(factor) == "pow" and children(factor)[0] == Number(Fraction(10))
+    is_round = is_power or (isinstance(right, Number) and right.value % 1000 == 0)
+    return apply("le", 20 * apply("abs", left - right), apply("abs", right)) if is_round else None

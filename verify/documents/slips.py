@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.evidence.result import Judge, Repair
-from verify.operators import is_scalar, kind_of, latex, shape_error
+from verify.operators import is_scalar, latex, shape_error
 from verify.repairs.edits import EditKind, Site
 from verify.repairs.mending import Mender
-from verify.terms import ZERO, Apply, Kind, Number, Problem, Role, Symbol, Term, apply, children, op_of, subterms
+from verify.terms import ZERO, Apply, Number, Problem, Role, Symbol, Term, apply, children, op_of, subterms
 
 _WORK = 25_000
 _SHORT = 7  # parts
@@ -67,7 +67,8 @@ def _twins(site: Site) -> Iterator[Term]:
     match site.term:
         case Symbol(name):
             yield from (other for other in site.scope if other.name != name and other.name.lower() == name.lower())
-        case Apply("pow", (Symbol(role=Role.VARIABLE) as base, Symbol() as index)) if kind_of(index) < Kind.REAL:
+        case Apply("pow", (Symbol(role=Role.VARIABLE) as base, Symbol() as index)):
+            yield from (other for other in site.scope if other.name == f"{base.name}_{index.name}")
             yield apply("member", replace(base, role=Role.FAMILY), index)
 
 

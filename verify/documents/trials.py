@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, islice
 
 from verify import provers
@@ -12,7 +12,7 @@ from verify.documents import conventions, rounding
 from verify.documents.facts import Facts
 from verify.documents.links import APPROXIMATE, Step
 from verify.documents.narrowing import narrowed
-from verify.documents.rewriting import Equation, Rewritten, letters, rewritings
+from verify.documents.rewriting import Equation, Rewritten, is_name, letters, rewritings
 from verify.documents.screening import Outlook, integrands, is_costly, screened
 from verify.documents.sorts import Sorts
 from verify.evidence.restating import restated
@@ -22,6 +22,7 @@ from verify.reading.context import Context, key_of
 from verify.reading.formula import Reading, read_link
 from verify.reading.tokens import Unreadable
 from verify.running.checker import Checker
+from verify.running.task import GaveUp
 from verify.terms import Basis, Effort, Given, Problem, Term, apply, children, op_of, subterms
 
 _MOST_RIVALS, _MOST_FORMS, _MOST_COSTLY, _MOST_UNKNOWN = 7, 6, 2, 3
@@ -105,7 +106,7 @@ class Inquiry:
     def as_written(self, result: Result) -> Result:
         """A result on some form of the step, as one on the step itself."""
         reason = result.reason
-        if result.read != latex(self.claim):
+        if result.read not in (latex(self.claim), latex(self.reading.term)):
             reason = f"It comes down to {_short(result.plain)}. {reason}"
         return replace(result, read=latex(self.reading.term), plain=plain(self.reading.term), reason=reason)
 
@@ -117,6 +118,8 @@ class Inquiry:
             yield self.tried(self.forms[0])
         yield self.tried(self.start)
         yield from self._rounded()
+        for claim, guess in conventions.other_bases(self.claim):
+            yield self.tried(Rewritten(claim), [guess])
         if shape_error(self.claim):
             return
         for form in (self.start, *self.forms):
@@ -137,25 +140,32 @@ class Inquiry:
         self._tried[key] = None
         if sum(trial.outlook is Outlook.UNKNOWN for trial in self.trials) > _MOST_UNKNOWN and part is None:
             return None
-        outlook, note, has_relations = Outlook.HOLDS, "", any(g.basis is not Basis.GUESSED and g.line for g in more)
-        if is_costly(problem) and effort is Effort.QUICK:
-            bare = integrands(problem)
-            bare = replace(bare, givens=tuple(dict.fromkeys((*bare.givens, *conventions.implied(bare.claim)))))
-            outlook, note = screened(bare, tries_proof=False)
-            self.trials.append(Trial(bare, form, outlook, note, None, part is not None, True, has_relations))
-            if outlook is not Outlook.HOLDS:
-                if not self._costly:
-                    return None
-                self._costly -= 1
-                outlook, note = screened(problem)
-            elif provers.prove(restated(problem), True) is None:
-                outlook, note = screened(problem, tries_proof=False)
-        elif effort is Effort.QUICK:
-            outlook, note = screened(problem)
-        result = self.passage.checker.judge(problem) if outlook is Outlook.HOLDS else None
-        self.trials.append(Trial(problem, form, outlook, note, result, part is not None, False, has_relations))
-        self._tried[key] = result
-        return result
+        has_relations = any(given.basis is not Basis.GUESSED and given.line for given in more)
+        trial = Trial(problem, form, Outlook.HOLDS, is_part=part is not None, has_relations=has_relations)
+        try:
+            glanced = trial if effort is Effort.FULL else self.passage.checker.guarded(partial(self._glanced, trial), 0.5)
+        except GaveUp as failure:
+            glanced = replace(trial, outlook=Outlook.UNKNOWN, note=failure.reason)
+        if glanced is not None:
+            self._tried[key] = self.passage.checker.judge(problem) if glanced.outlook is Outlook.HOLDS else None
+            self.trials.append(replace(glanced, result=self._tried[key]))
+        return self._tried[key]
+
+    def _glanced(self, trial: Trial) -> Trial | None:
+        """With its outlook. None if its integrands differ, and enough quadratures have been spent on the step."""
+        problem = trial.problem
+        if is_costly(problem):
+            rough = integrands(problem)
+            rough = replace(rough, givens=tuple(dict.fromkeys((*rough.givens, *conventions.implied(rough.claim)))))
+            outlook, note = screened(rough, tries_proof=False)
+            self.trials.append(replace(trial, problem=rough, outlook=outlook, note=note, is_rough=True))
+            if outlook is Outlook.HOLDS and provers.prove(restated(problem), True):
+                return trial
+            if outlook is not Outlook.HOLDS and not self._costly:
+                return None
+            self._costly -= outlook is not Outlook.HOLDS
+        outlook, note = screened(problem)
+        return replace(trial, outlook=outlook, note=note)
 
     @cached_property
     def is_declared(self) -> bool:
@@ -202,7 +212,7 @@ class Inquiry:
         for equation in self.equations:
             fact = apply("eq", equation.left, equation.right)
             extra = letters(fact) - symbols
-            is_wanted = not extra or (equation.is_cited and len(extra) <= 1)
+            is_wanted = len(extra) <= equation.is_cited and (equation.is_binding or not is_name(equation.left))
             if is_wanted and equation not in form.used and fact.free and sum(1 for _ in subterms(fact)) < 60:
                 found.append(replace(equation.given, facts=(fact,)))
         return found[:3]
