@@ -1,4 +1,16 @@
-"""From layout to terms, under a context."""
+"""From layout to terms, under a context.
+
+`grammar` reads sums and products, and `logic` what is looser. Each factor goes to the module that knows its kind:
+
+- names: `names`, `indices`, `scripts`, `customs`
+- functions: `standard`, `calls`
+- what shows where it ends: `enclosed`, `sets`
+- operators: `sums` and `ranges`, `derivatives`, `integrals`, `limits`
+- chance: `chance`, `events`, `densities`, `laws`
+- dots: `ellipses`, `progressions`, `probes`
+
+They share one `reader.Reader`, fit terms together with `shapes`, and on a page fall back on `atoms`.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -235,6 +235,13 @@ def _norm(reader: Reader, node: Node) -> Term:
     is_matrix = ONE not in loose_shape(value)
     if mark in ("F", r"\mathrm{F}", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{HS}") and not reader.knows(mark):
         return apply("norm", value, 2)
+    options = {
+        "frobenius": "the norm of a matrix is the Frobenius norm",
+        "spectral": "the norm of a matrix is the spectral norm",
+    }
+    if is_matrix and mark in ("", "2") and not reader.context.stated:
+        is_spectral = reader.choose("norm", dict(reversed(options.items())) if mark else options) == "spectral"
+        return apply("spectral", value) if is_spectral else apply("norm", value, TWO)
     if mark in ("", "2", r"\mathrm{op}", r"\ell_2"):
         return apply("spectral", value) if is_matrix else apply("norm", value, TWO)
     if mark in ("*", r"\star", r"\mathrm{tr}", r"\mathrm{nuc}") and not is_vector(value):

@@ -77,12 +77,17 @@ def patterns(reader: Reader, node: Node) -> list[Pattern]:
     found: dict[Key, Pattern] = {}
     for lower in ways:
         indices = tuple(row for row in (*lower, *upper) if may_index(reader, row))
-        sub, sup = (",".join("#" if row in indices else text_of(row) for row in part) for part in (lower, upper))
+        sub, sup = (",".join("#" if row in indices else _label(row) for row in part) for part in (lower, upper))
         name = node.text + "'" * node.primes + (f"_{{{sub}}}" if sub else "")
         name += f"^{{({sup})}}" if sup else f"^{{{text_of(node.sup)}}}" if node.sup else ""
         if indices:
             found.setdefault((Role.FAMILY, name), Pattern((Role.FAMILY, name), indices))
     return list(found.values())
+
+
+def _label(row: Row) -> str:
+    r"""A dot for an index that is summed out. `\cdot` itself marks the indices in the name of a family."""
+    return r"\bullet" if text_of(row) in (r"\cdot", ".") else text_of(row)
 
 
 def pattern_of(reader: Reader, node: Node) -> Pattern | None:

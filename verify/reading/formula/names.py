@@ -198,7 +198,7 @@ def _conjugate(reader: Reader, node: Node) -> Term | None:
 def _is_constant_matrix(reader: Reader, node: Node) -> bool:
     is_sized = reader.context.stated and text_of(node.sub) in SIZES - reader.locals.keys()
     is_identity = node.text in IDENTITIES and (reader.context.has_matrices or node.text != "I" or is_sized)
-    is_identity = is_identity and text_of(node.sub) != "1"
+    is_identity = is_identity and text_of(node.sub) != "1" and (Role.VARIABLE, "I_1") not in reader.context.names
     return (is_identity or node.text in (*ONES, r"\mathbf{0}")) and not node.primes and not node.sup
 
 

@@ -1,4 +1,8 @@
-"""The sorts of undeclared names, from the way that formulas use them."""
+"""The sorts of undeclared names, from the way that formulas use them.
+
+`letters` finds whole numbers, families and functions, and `chance` what is random. `outlines` finds vectors and
+matrices from the `signs` of them, and `shapes` gives those their dimensions.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress

@@ -33,7 +33,9 @@ def is_bold(term: Term) -> bool:
 
 
 def is_identity(term: Term) -> bool:
-    return isinstance(term, Symbol) and not term.role and context.letter_of(term.name) in IDENTITIES
+    return (
+        isinstance(term, Symbol) and not term.role and context.letter_of(term.name) in IDENTITIES and term.name != "I_1"
+    )
 
 
 def head_of(term: Term) -> Term:

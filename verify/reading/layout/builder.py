@@ -60,13 +60,14 @@ class Builder:
 
     def _nodes(self, closer: str, opener: Token = _END) -> list[Node]:
         nodes: list[Node] = []
-        spaced = False
+        spaced = 0  # thin spaces since the last node; three make a gap
         while (token := self._peek()).text != closer:
             if token is _END:
                 return [Node(Form.BROKEN, f"`{opener.text}` is never closed", opener), *with_bare_words(nodes)]
             if token.text == r"\,":
                 self.index += 1
-                spaced = True
+                spaced += 1
+                nodes += [Node(Form.SIGN, r"\quad", token)] if spaced == 3 else []
             elif token.text in known.FONT_SWITCHES:
                 self.index += 1
                 self._descend(token)
@@ -77,7 +78,7 @@ class Builder:
                 nodes.append(self._scripted(nodes.pop() if nodes else Node(Form.SIGN, "", token)))
             elif new := self._next(nodes[-1] if nodes else None):
                 nodes += [replace(new[0], spaced=True), *new[1:]] if spaced else new
-                spaced = False
+                spaced = 0
         self.index += 1
         return _with_infix(with_bare_words(nodes))
 

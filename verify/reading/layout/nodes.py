@@ -20,8 +20,10 @@ class Form(Enum):
     BROKEN = auto()  # the text is the reason
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Node:
+    """Never changed once made. It is not frozen, since that would triple the cost of making one."""
+
     form: Form
     text: str
     token: Token = field(compare=False, default=Token(""))
@@ -30,12 +32,23 @@ class Node:
     sup: Row = ()
     primes: int = 0
     spaced: bool = field(compare=False, default=False)  # a visible space stands before it
-    _latex: str = field(compare=False, default="", init=False, repr=False)
+    # The text again, under the name of its form and otherwise empty. The `word` of `\operatorname{tr}` is "tr".
+    sign: str = field(init=False, compare=False, repr=False)
+    name: str = field(init=False, compare=False, repr=False)
+    word: str = field(init=False, compare=False, repr=False)
+    bracket: str = field(init=False, compare=False, repr=False)
+    _latex: str = field(init=False, compare=False, repr=False, default="")
+
+    def __post_init__(self) -> None:
+        self.sign = self.text if self.form is Form.SIGN else ""
+        self.name = self.text if self.form is Form.NAME else ""
+        self.word = self.name[8:-1] if self.name.startswith("\\mathrm{") else ""
+        self.bracket = self.text if self.form is Form.BRACKET else ""
 
     @property
     def latex(self) -> str:
         if not self._latex:
-            object.__setattr__(self, "_latex", _text_of_node(self))
+            self._latex = _text_of_node(self)
         return self._latex
 
     def scripted(self, sub: Row = (), sup: Row = (), primes: int = 0) -> Node:
@@ -51,23 +64,6 @@ class Node:
     @property
     def without_sub(self) -> Node:
         return self.scripted((), self.sup, self.primes)
-
-    @property
-    def sign(self) -> str:
-        return self.text if self.form is Form.SIGN else ""
-
-    @property
-    def name(self) -> str:
-        return self.text if self.form is Form.NAME else ""
-
-    @property
-    def word(self) -> str:
-        r"""The word of an upright name: "tr" for `\operatorname{tr}`."""
-        return self.text[8:-1] if self.name.startswith("\\mathrm{") else ""
-
-    @property
-    def bracket(self) -> str:
-        return self.text if self.form is Form.BRACKET else ""
 
     @property
     def inside(self) -> Row:
