@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from verify import provers
 from verify.evaluate import Point
+from verify.evaluate.values import is_against_infinity
 from verify.evidence import verdicts
 from verify.evidence.atoms import with_atoms
 from verify.evidence.examination import Outcome
@@ -84,7 +85,8 @@ class _Case:
         return None
 
     def _by_proof(self, quick: bool) -> Result | None:
-        if (result := self._by_evaluation()) or shape_error(self.goal.claim):
+        # The provers take a series to converge, which is just what a comparison with ∞ asks.
+        if (result := self._by_evaluation()) or shape_error(self.goal.claim) or is_against_infinity(self.goal.claim):
             return result
         if (proof := provers.prove(self.goal, quick)) is None:
             return None

@@ -97,7 +97,7 @@ def _records(path: str) -> Iterator[dict[str, Any]]:
                     f"{path}:{number}: written in format {version} by a later lemmalint; upgrade to replay it"
                 )
             case {"version": int(), "verdict": str(verdict)} if verdict in list(Verdict):
-                yield record
+                yield dict(record)
             case _ if line.strip():
                 raise UsageError(f"{path}:{number}: not a record of a report; save one with --format jsonl")
 

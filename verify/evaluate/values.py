@@ -9,9 +9,9 @@ from flint import acb, arb, ctx, fmpq
 from verify.evaluate.env import Env
 from verify.numbers import Matrix, Misfit, TooClose, Unknown, Value, matrices
 from verify.numbers.scalars import fraction, nearby_rational, rational, tidy
-from verify.operators import OPERATORS, RELATIONS, is_random, meaning_of, plain
+from verify.operators import OPERATORS, ORDERS, RELATIONS, is_infinite, is_random, meaning_of, plain
 from verify.operators.logic import as_bool
-from verify.terms import Apply, Bind, Kind, Number, Symbol, Term
+from verify.terms import Apply, Bind, Kind, Number, Symbol, Term, children, op_of
 
 Compiled = Callable[[Env], Value]
 
@@ -30,6 +30,7 @@ FORMS = {
     "integral": "analysis.integrals:integral",
     "limit": "analysis.limits:limit",
     "expectation": "chance:expectation",
+    "average": "chance:average",
     "conditional": "chance:conditional",
 }
 
@@ -56,6 +57,11 @@ def is_true(relation: Term, env: Env) -> bool:
     return as_bool(form("chance:surely")(relation, env) if is_random(relation) else value(relation, env))
 
 
+def is_against_infinity(term: Term) -> bool:
+    """Whether it is a relation such as Σ 1/k = ∞, whose sides have no values of their own."""
+    return op_of(term) in ("eq", "ne", *ORDERS) and any(map(is_infinite, children(term)))
+
+
 def form(address: str) -> Callable[[Term, Env], Value]:
     module, name = address.split(":")
     found: Callable[[Term, Env], Value] = getattr(import_module(f"verify.evaluate.{module}"), name)
@@ -70,8 +76,8 @@ def _compiled(term: Term) -> Compiled:
     if isinstance(term, Symbol):
         return lambda env: _looked_up(term, env)
     assert isinstance(term, Apply | Bind)
-    if term.op in FORMS:
-        evaluate = form(FORMS[term.op])
+    if term.op in FORMS or is_against_infinity(term):
+        evaluate = form(FORMS.get(term.op, "analysis.divergence:against_infinity"))
         return lambda env: evaluate(term, env)
     if rule := OPERATORS[term.op].value:
         return _relation(term, rule) if term.op in RELATIONS else _application(term, rule)

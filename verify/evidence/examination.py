@@ -7,6 +7,7 @@ from flint import acb, fmpq
 
 from verify.evaluate import Env, EstimatedAnswer, Point, Run, is_true, settled, value
 from verify.evaluate.precision import ALL_PRECISIONS
+from verify.evaluate.values import is_against_infinity
 from verify.numbers import Misfit, Scalar, TooClose, Undefined, Unknown, Value, matrices
 from verify.numbers.scalars import ball
 from verify.operators import RELATIONS, is_random
@@ -110,7 +111,8 @@ def _is_of(kind: Kind, x: Scalar) -> bool:
 
 def _of_claim(claim: Term, point: Point, run: Run, is_thorough: bool) -> Examination:
     allows_ties = op_of(claim) in _ALLOWS_TIES
-    has_sides = isinstance(claim, Apply) and claim.op in (*RELATIONS, "iff", "implies") and not is_random(claim)
+    is_comparison = op_of(claim) in (*RELATIONS, "iff", "implies")
+    has_sides = is_comparison and not is_random(claim) and not is_against_infinity(claim)
     sides: tuple[Value, Value] | None = None
 
     def question(env: Env) -> Outcome:

@@ -1,13 +1,13 @@
 """Terms as LaTeX that reads back the same, and as plain text."""
 
 import re
-import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 
 from verify.operators.notation import Level, Printed
 from verify.operators.record import OPERATORS
 from verify.terms import Apply, Bind, Number, Symbol, Term
+from verify.terms.letters import greek_letter
 
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "overline": "\u0304", "tilde": "\u0303"}
 _ACCENTS |= {"widetilde": "\u0303", "dot": "\u0307", "vec": "\u20d7"}
@@ -73,10 +73,4 @@ def _accented(accent: str, letter: str) -> str:
 
 
 def _sign(command: str) -> str:
-    if command in _SIGNS:
-        return _SIGNS[command]
-    letter = command.removeprefix("var")
-    try:
-        return unicodedata.lookup(f"GREEK {'CAPITAL' if letter.istitle() else 'SMALL'} LETTER {letter.upper()}")
-    except KeyError:
-        return "\\" + command
+    return _SIGNS[command] if command in _SIGNS else greek_letter(command) or "\\" + command

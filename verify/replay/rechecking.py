@@ -36,16 +36,14 @@ class Rechecked:
 
 def recheck(record: Record) -> Rechecked:
     try:
-        return _of_chain(record) if "statement" in record else _of_step(record, stated=None)
+        return _of_chain(record) if "statement" in record or "links" in record else _of_step(record, stated=None)
     except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
         return Rechecked(Status.FAILS, f"the evidence is malformed: {error}")
 
 
 def _of_chain(record: Record) -> Rechecked:
-    from verify.reading.statements import read_statement
-
-    reread = read_statement(str(record["statement"]["claim"]), [str(given) for given in record["statement"]["given"]])
     links: Sequence[Record] = record.get("links", [record])
+    reread = _reread(record["statement"]) if "statement" in record else [None] * len(links)
     if Verdict(record["verdict"]) is Verdict.OPEN and "links" not in record:
         return Rechecked(Status.NO_EVIDENCE)
     if len(links) != len(reread):
@@ -57,6 +55,12 @@ def _of_chain(record: Record) -> Rechecked:
     found = [_of_step(link, problem) for link, problem in zip(links, reread, strict=True)]
     first = min(found, key=lambda link: (link.status is not Status.FAILS, link.status is not Status.HOLDS))
     return Rechecked(first.status, first.note, tuple(sorted({solver for link in found for solver in link.solvers})))
+
+
+def _reread(statement: Record) -> Sequence[object]:
+    from verify.reading.statements import read_statement
+
+    return read_statement(str(statement["claim"]), [str(given) for given in statement["given"]])
 
 
 def _of_step(record: Record, stated: object) -> Rechecked:
