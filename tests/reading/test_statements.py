@@ -154,6 +154,7 @@ def test_a_claim_is_read_as(case, claim):
         (r"\sqrt{x^2} = x \quad \text{for } x \ge 0", ["x ≥ 0"]),
         (r"\forall x > 0: \log x < x", ["x > 0"]),
         (VECTOR + r"x_i \le x_{i+1} ;; x_1 = 0", ["∀ i ∈ {1, …, n - 1}: x_i ≤ x_{i + 1}"]),
+        (r"\sum_{j=1}^n \delta_{ij} x_j = x_i", ["i ≤ n"]),
         (VECTOR + r"x_n > 0 ;; x_1 = 0", ["x_n > 0"]),
         (VECTOR + r"x \perp y ;; x = y", ["⟨x, y⟩ = 0"]),
         (r"a_0 = 1 ;; a_{n+1} := 2a_n ;; a_3 = 8", ["a_0 = 1", "∀ n ∈ {0, …, ∞}: a_{n + 1} = 2a_n"]),

@@ -9,6 +9,7 @@ from verify.reading.context import Context
 from verify.reading.formula import Guess, read_with
 from verify.reading.givens import declare, given_term, read_given
 from verify.reading.inference import How, infer_from
+from verify.reading.inference.letters import index_bounds
 from verify.reading.layout import Row, lines_of, listed, names_in, parse, split, text_of, with_words
 from verify.reading.layout.vocabulary import RELATIONS
 from verify.reading.steps import Step, steps_of
@@ -131,7 +132,9 @@ def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequ
             raise Unreadable("the formula states nothing: it has no relation sign", step.token)
     except Unreadable as error:
         return Unread(error.reason, text_of(step.row), error.token or step.token)
-    implied = [Given(latex(fact), Basis.DEFINED, (fact,)) for fact in reading.facts]
+    implied = [
+        Given(latex(fact), Basis.DEFINED, (fact,)) for fact in (*reading.facts, *index_bounds(reading.term, context))
+    ]
     guessed = [
         Given(guess.text, Basis.DEFINED if guess.is_instance else Basis.GUESSED)
         for guess in dict.fromkeys((*doubts, *reading.guesses))

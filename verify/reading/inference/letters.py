@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from verify.reading.context import Context, Definition, Key, Slot, symbol_of
+from verify.reading.context import Context, Definition, Key, Slot, key_of, symbol_of
 from verify.reading.formula import Uses
 from verify.reading.formula.sums import unknown_extent
 from verify.reading.layout import Row, parse, text_of
-from verify.terms import Apply, Kind, Role, Symbol, Term, apply, children, mentions, op_of, subterms
+from verify.terms import INFINITY, Apply, Bind, Kind, Role, Symbol, Term, apply, children, mentions, op_of, subterms
 
 _UNIT = Definition(Role.VARIABLE, "i", parse(r"\sqrt{-1}"))
 
@@ -129,3 +129,24 @@ def _extents(context: Context, uses: Uses) -> dict[Slot, tuple[Term, Term]]:
         unknown = unknown_extent(letters[group[0]])
         result[slot] = next((written[other] for other in (slot, *group) if other in written), unknown)
     return {slot: extent for slot, extent in result.items() if slot not in context.extents}
+
+
+def index_bounds(claim: Term, context: Context) -> list[Term]:
+    """An undeclared index stays within the range of the sums over its family, as i does in Σⱼ δᵢⱼ xⱼ = xᵢ."""
+    ranges: dict[tuple[Term, int], set[tuple[Term, ...]]] = {}
+    for total in (part for part in subterms(claim) if isinstance(part, Bind) and part.op in ("sum", "product")):
+        for slot, index in _indices(total.body):
+            if index == total.variable:
+                ranges.setdefault(slot, set()).add(total.args)
+    limits = {symbol for known in ranges.values() for ends in known for end in ends for symbol in end.free}
+    loose = {
+        symbol for symbol in claim.free - limits if symbol.name in tuple("ijkl") and key_of(symbol) in context.inferred
+    }
+    highs = {slot: high for slot, known in ranges.items() for _, high in known if len(known) == 1 and high != INFINITY}
+    bounds = (apply("le", index, highs[slot]) for slot, index in _indices(claim) if index in loose and slot in highs)
+    return [bound for bound in dict.fromkeys(bounds) if bound.free <= claim.free]
+
+
+def _indices(term: Term) -> list[tuple[tuple[Term, int], Term]]:
+    members = [children(part) for part in subterms(term) if op_of(part) == "member"]
+    return [((family, place), index) for family, *indices in members for place, index in enumerate(indices)]
