@@ -109,7 +109,7 @@ class Sampler:
         mark, mood = len(choices.used), choices.mood
         try:
             for attempt in range(tries):
-                self.run.work -= 10
+                self.run.work -= 30
                 with suppress(*NO_VALUE):
                     found = next((t for t in self._candidates(drawing, mark) if self._fits(t, turn, point)), None)
                     if drawing.structure and tries > 1:
