@@ -1,6 +1,6 @@
 """From the trials of a chain's steps to their verdicts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -27,10 +27,9 @@ class Decision:
     inquiries: Sequence[Inquiry] = field(default=())
 
 
-def decided(following: Step | None, steps: Sequence[Step], passage: Passage) -> Iterator[tuple[Step, Decision]]:
+def decided(following: Step | None, steps: Sequence[Step], passage: Passage) -> list[tuple[Step, Decision]]:
+    """The move from the equation before takes the place of the chain's first link, if it is reported."""
     moved = _guarded(following, passage) if following else None
-    if following and moved and moved.is_reported:
-        yield following, moved
     own = [step for step in steps if step.index or not (moved and moved.is_reported)]
     if following and moved and moved.result.verdict.is_finding:
         passage.facts.failed.add((following.statement, 0))
@@ -42,7 +41,8 @@ def decided(following: Step | None, steps: Sequence[Step], passage: Passage) -> 
         for earlier, decision in list(zip(own, decisions, strict=False))[-2:]:
             if decision.result.verdict.is_finding:
                 passage.facts.failed.add((earlier.statement, earlier.index))
-    yield from zip(own, decisions, strict=True)
+    first = [(following, moved)] if following and moved and moved.is_reported else []
+    return [*first, *zip(own, decisions, strict=True)]
 
 
 def _isolated(first: Decision, second: Decision) -> Result | None:
@@ -121,11 +121,8 @@ def _only_names(inquiry: Inquiry) -> bool:
     left, right = children(inquiry.claim)
     if not step.statement.is_display and min(size_of(left), size_of(right)) < 3:
         return bool(inquiry.claim.free) and len(step.statement.chain.signs) == 1
-    return (
-        is_name(left)
-        and bool(inquiry.start.lonely)
-        and not any(len(form.lonely) < len(inquiry.start.lonely) for form in inquiry.forms)
-    )
+    head = (*children(left), left)[0]
+    return is_name(left) and all(head in form.lonely for form in (inquiry.start, *inquiry.forms))
 
 
 def _open(inquiry: Inquiry, reason: str) -> Result:

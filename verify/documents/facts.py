@@ -19,8 +19,15 @@ from verify.reading.sources import Line
 from verify.reading.tokens import Unreadable
 from verify.terms import Basis, Given, Number, Symbol, Term, children
 
+_REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}|\(([\w.*]+)\)")
 _MOST_EQUATIONS = 40
 _EQUAL = ("=", ":=", "=:")
+
+
+def labels_in(statement: Statement, note: str) -> frozenset[str]:
+    """The equations that a step cites: over its sign, in a side comment, or in its sentence."""
+    marked = _REFERENCE.findall(" ".join((note, *statement.chain.comments)))
+    return frozenset(label or number for label, number in marked).union(statement.cites) - {""}
 
 
 class Facts:
@@ -44,21 +51,15 @@ class Facts:
 
     def visible(self, step: Step) -> list[Statement]:
         """The statements that hold at the step, the latest first, and those that it cites before them all."""
-        here, labels = step.statement, self.cited(step)
+        here, labels = step.statement, labels_in(step.statement, step.note)
         near = [other for other in reversed(self._statements) if other.holds_at(here) and not other.is_doubted]
         near = [other for other in near if other.use not in (Use.SKIP, Use.UPDATE) and other is not step.premise]
         near = [other for other in near if here.number - other.number <= MEMORY or labels.intersection(other.labels)]
         return sorted(near, key=lambda other: labels.isdisjoint(other.labels))
 
-    def cited(self, step: Step) -> frozenset[str]:
-        marked = re.findall(
-            r"\\(?:eq)?ref\{([^{}]*)\}|\(([\w.*]+)\)", " ".join((step.note, *step.statement.chain.comments))
-        )
-        return frozenset(a or b for a, b in marked).union(step.statement.cites) - {""}
-
     def equations(self, step: Step, context: Context) -> list[Equation]:
         """Those that share a name with the step, or with one another, under their latest meanings."""
-        labels, names, found = self.cited(step), set(step.names), []
+        labels, names, found = labels_in(step.statement, step.note), set(step.names), []
         redefined: set[Term] = set()
         statements = self.visible(step)
         for _ in range(2):
@@ -67,7 +68,8 @@ class Facts:
             is_cited = not labels.isdisjoint(other.labels)
             own = [e for e in self._equations_of(other, context) if is_cited or e.left not in redefined]
             # A number that another section gave to a letter belonged to its example.
-            own = [e for e in own if is_cited or other.number >= self._first or letters(e.right) or other.is_stated]
+            if not (is_cited or other.number >= self._first or other.is_stated):
+                own = [e for e in own if letters(e.right) or not isinstance(e.left, Symbol)]
             found += [replace(e, is_cited=is_cited, is_binding=is_cited or self._binds(other, e, step)) for e in own]
             for equation in own[:1]:
                 if other.use is not Use.CLAIM or isinstance(equation.right, Number):
@@ -132,7 +134,7 @@ class Facts:
         if other.is_hint or any(sign.text in _EQUAL or (other, k) in self.failed for k, sign in enumerate(signs)):
             return other.is_hint
         is_near = other.number >= self._first and not other.is_display and len(other.chain.row) <= 7
-        return other.use is Use.ASSUMPTION or is_near or not self.cited(step).isdisjoint(other.labels)
+        return other.use is Use.ASSUMPTION or is_near or not labels_in(step.statement, step.note).isdisjoint(other.labels)
 
     def _read(self, row: Row, context: Context) -> tuple[Term, ...] | None:
         if (row, context) not in self._givens:

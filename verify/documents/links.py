@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.documents.statements import Statement, Use
-from verify.reading.layout import Form, Node, Row, lines_of, listed, names_in, text_of, walk
+from verify.reading.layout import Form, Node, Row, has_sign, lines_of, listed, names_in, text_of, walk
 from verify.reading.layout.vocabulary import COMPARISONS
 from verify.reading.tokens import Token
 
@@ -46,7 +46,7 @@ class Step:
     def is_continued(self) -> bool:
         """Whether it is a later link of a calculation, and so certainly a claim."""
         signs = [sign.text for sign in self.statement.chain.signs]
-        is_range = "=" not in signs and self.statement.use is not Use.CLAIM
+        is_range = {"=", r"\sim"}.isdisjoint(signs) and self.statement.use is not Use.CLAIM
         return self.index > 0 and not is_range
 
 
@@ -72,7 +72,8 @@ def _parameters(left: Row, right: Row) -> list[tuple[Row, Row]]:
 def _is_formula(row: Row) -> bool:
     """Not words, dots or a list."""
     is_words = all(node.form is Form.TEXT or node.sign == r"\dots" for node in row)
-    return not is_words and not any(node.sign in (",", ":") for node in row)
+    is_phrase = bool(row) and row[0].form is Form.TEXT and len(row[0].text.split()) > 2
+    return not (is_words or is_phrase or has_sign(row, (",", ":")))
 
 
 def consequence(earlier: Statement, later: Statement) -> Step | None:

@@ -39,7 +39,7 @@ class Equation:
                 slots.update(index for index in children(part)[1:] if self.is_general or index in value.free)
             elif op_of(part) == "call" and self.is_general:
                 slots.update(argument for argument in children(part)[1:] if argument in value.free)
-        if self.is_cited and self.is_general and not is_name(pattern) and pattern.free >= value.free:
+        if self.is_cited and self.is_general and not isinstance(pattern, Symbol) and pattern.free >= value.free:
             slots.update(symbol for symbol in letters(value) if symbol.role is Role.VARIABLE and not symbol.opaque)
         return frozenset(slot for slot in slots if isinstance(slot, Symbol) and slot in pattern.free)
 
@@ -73,7 +73,7 @@ class Rewritten:
         return len(self.lonely), len(parts[0] ^ parts[-1]) + len(self.used)
 
     def by(self, equation: Equation, rule: Rule) -> "Rewritten | None":
-        if is_name(rule.pattern) and not (equation.is_binding or (*children(rule.pattern), rule.pattern)[0] in self.lonely):
+        if is_name(rule.pattern) and not (equation.is_binding or self.lonely & (rule.pattern.free - rule.variables)):
             return None
         claim = Apply(op_of(self.claim), tuple(map(rule.applied, children(self.claim))))
         if claim == self.claim or sum(1 for _ in subterms(claim)) > _LARGEST or shape_error(claim):

@@ -7,7 +7,7 @@ from verify.documents.statements import Hypothesis, Statement, Use
 from verify.reading.context import Context, Key
 from verify.reading.givens import declare
 from verify.reading.inference import infer
-from verify.reading.layout import Row, has_sign, names_in
+from verify.reading.layout import has_sign, names_in
 from verify.terms import Symbol
 
 
@@ -21,17 +21,12 @@ def is_declaration(statement: Statement) -> bool:
     )
 
 
-def subject_of(statement: Statement) -> Row:
-    return statement.chain.members[0][:1]
-
-
 class Sorts:
     """The contexts in which a statement may be read."""
 
     def __init__(self, background: Sequence[Statement], own: Sequence[Statement]) -> None:
-        self._own = own
-        self._names = frozenset().union(*(statement.names for statement in own))
-        related = [other for other in background if other.holds_at(own[0]) and other.names & self._names]
+        names = frozenset().union(*(statement.names for statement in own))
+        related = [other for other in background if other.holds_at(own[0]) and other.names & names]
         self._all = [*own, *reversed(related)]
         self._shared: dict[tuple[Hypothesis, ...], Context] = {}
         self._stated: dict[tuple[Hypothesis, ...], Context] = {}
@@ -50,7 +45,7 @@ class Sorts:
             self._shared[statement.givens] = self._inferred(statement, self._declared(statement), self._all)
         yield self._shared[statement.givens]
         if statement not in self._local:
-            kin = [other for other in self._own if other.formula == statement.formula]
+            kin = [other for other in self._all if other.formula == statement.formula]
             self._local[statement] = self._inferred(statement, self.stated(statement), kin)
         yield self._local[statement]
 

@@ -1,0 +1,68 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("step", "wrong", "right"),
+    [
+        ("(a-b)^2 = a^2 @ 2ab + b^2", "+", "-"),
+        (r"(u - Av)^\top w + u^\top w = 2 u^\top w - v^\top @ w", "A", r"A^\top"),
+        (r"\int_a^b (x + c)^2 g(x) \, dx = \int_a^b (x^2 + @ c x + c^2) g(x) \, dx", "3", "2"),
+        (r"\langle (x - m)^2 \rangle_{q(x)} = \langle x^2 @ 2 m x \rangle_{q(x)} + m^2", "+", "-"),
+        (r"(a+b)^2 = a^2 + b^2 @", "", "+ 2ab"),
+    ],
+)
+def test_a_slip_beside_its_mended_form(verdicts, step, wrong, right):
+    assert verdicts(f"$$z = {step.replace('@', wrong)}$$") == "suspect"
+    assert verdicts(f"$$z = {step.replace('@', right)}$$") == "proved"
+
+
+def test_a_member_that_breaks_both_links(verdicts):
+    assert verdicts("$$z = f(a) (a + b) = f(a) a b + a = a f(a) + b f(a)$$") == "suspect open"
+
+
+def test_refuted_needs_a_later_link_and_declared_symbols(verdicts):
+    given, step = "<!-- given: a, b \\in \\mathbb{R} -->\n", "(a-b)^2 = a^2 + 2ab + b^2"
+    assert verdicts(f"{given}$$z = {step}$$") == "refuted"
+    assert verdicts(f"{given}$${step}$$") == "suspect"
+    assert verdicts(f"$$z = {step}$$") == "suspect"
+
+
+def test_an_unread_given_forbids_refuted(verdicts):
+    assert verdicts("<!-- given: a, b \\in \\mathbb{R} -->\n<!-- given: a ) -->\n$$z = (a+b)^2 = a^2 + b^2$$") == "open"
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [
+        ("2/3 = 0.667", "tested"),
+        ("2/3 = 0.666", "open"),
+        ("2/3 = 0.7", "tested"),
+        ("2/3 = 0.700", "refuted"),
+        (r"\sqrt{2} \approx 1.41", "tested"),
+        (r"\pi \approx 3", "open"),
+        (r"1.96 \cdot 0.33 = 0.653", "tested"),
+        (r"\log 8 = 3", "proved"),
+        ("2^{40} = 10^{13}", "refuted"),
+        ("2^{10} = 10^3", "open"),
+    ],
+)
+def test_worked_numbers(verdicts, step, verdict):
+    assert verdicts(f"$$z = {step}$$") == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$z = \sqrt{a^2 b^2} + a = ab + a$$",
+        r"$$z = (\hat{y} + y)^2 = \hat{y}^2 + y^2$$",
+        "$$z = (a + b) c = n c$$",
+        "A common mistake is $$z = (a-b)^2 = a^2 + 2ab + b^2$$",
+        "For one example, $$A = 2x + 3y$$ For another, $$A = 2x - 3y$$",
+    ],
+)
+def test_an_innocent_failure_is_no_finding(verdicts, text):
+    assert set(verdicts(text).split()) <= {"open"}
+
+
+def test_a_finding_must_survive_each_reading(verdicts):
+    assert verdicts(r"$$z = \log a b + c = c + b \log a$$") == "proved"

@@ -1,0 +1,48 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$$f(x) = x^2 + 1$$",
+        r"$$(a+b)^2 \triangleq a^2 + b^2$$",
+        "Assume that $$(a-b)^2 = a^2 + 2ab + b^2.$$",
+        "We solve $$x^2 + 2x = 3x + 1.$$",
+        r"$$w \leftarrow w - \eta w$$",
+        "Take $n = 3$ and $x > 0$.",
+        "<!-- role: skip -->\n$$1 + 1 = 3$$",
+        r"$$\mu = \text{the mean of the sample}$$",
+    ],
+)
+def test_a_relation_that_is_no_claim_has_no_record(verdicts, text):
+    assert verdicts(text) == ""
+
+
+def test_a_chain_goes_on_after_its_definition(verdicts):
+    assert verdicts("$$s := (a+b)^2 = a^2 + 2ab + b^2$$") == "proved"
+
+
+def test_successive_equations_follow_from_each_other(check):
+    solution = "Solve\n$$\\begin{aligned}\n3x + 2a &= 5x - 4a \\\\\n2x &= 6a \\\\\nx &= 3a\n\\end{aligned}$$"
+    assert [(r.place.line, r.verdict) for r in check(solution)] == [(4, "proved"), (5, "proved")]
+
+
+def test_a_wrong_move_between_equations(verdicts):
+    assert verdicts(r"Solve $$3x + 2a = 5x - b \implies 2x = 2a - b$$") == "suspect"
+
+
+def test_a_list_of_definitions_is_no_solution(verdicts):
+    assert verdicts(r"$$\begin{aligned} u &= a + b \\ v &= a - b \end{aligned}$$") == ""
+
+
+def test_the_parameters_of_a_law_are_steps(verdicts):
+    assert verdicts(r"$$Y \sim N(0, (a+b)^2 - 2ab) \sim N(0, a^2 + b^2)$$") == "proved"
+
+
+def test_an_unreadable_member_spares_the_rest_of_its_chain(verdicts):
+    assert verdicts(r"$$y = 2x + x = 3x = \frac{x}{} + $$") == "proved open"
+
+
+def test_a_step_stands_at_its_sign_and_spans_its_members(check):
+    (result,) = check("\\begin{align}\n(a+b)\n(a-b)\n&= a^2\n- b^2\n\\end{align}", "notes.tex")
+    assert (result.place.line, result.place.column, result.place.span) == (4, 2, (2, 5))
