@@ -6,13 +6,30 @@ and the Jacobian is J.
 
 from verify.evidence.combination import starred
 from verify.operators import NotDifferentiable, conditions, differential, is_scalar, loose_shape, zero_like
+from verify.provers.matrices import blocks
 from verify.provers.matrices.algebra import Algebra
 from verify.provers.matrices.definiteness import is_regular
 from verify.provers.matrices.indices import in_entries
 from verify.provers.matrices.polynomials import spelled, total
 from verify.provers.matrices.traces import is_finite_sum, word_of
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, Apply, Bind, Kind, Symbol, Term, apply, as_term, bind, mentions, substitute, subterms
+from verify.terms import (
+    ONE,
+    Apply,
+    Bind,
+    Kind,
+    Symbol,
+    Term,
+    apply,
+    as_term,
+    bind,
+    children,
+    mentions,
+    op_of,
+    rewrite,
+    substitute,
+    subterms,
+)
 
 
 def derivative(algebra: Algebra, term: Bind) -> Term | None:
@@ -21,13 +38,14 @@ def derivative(algebra: Algebra, term: Bind) -> Term | None:
         return None
     if mentions(body, "derivative"):
         body = simplifier.inside(term).in_case(*conditions(body)).simplify(body)
+    body = rewrite(body, _by_minors)
     direction = simplifier.fresh(Symbol("d", variable.shape), term, body, variable)
     try:
         change = differential(body, variable, ONE if is_scalar(variable) else direction)
     except NotDifferentiable:
         return None
     change = substitute(change, {variable: at})
-    if not _determinants_are_nonzero(simplifier, term, body):
+    if not _has_rules_throughout(simplifier, term, body):
         return None
     if is_scalar(variable):
         return change
@@ -36,14 +54,27 @@ def derivative(algebra: Algebra, term: Bind) -> Term | None:
     return _jacobian(algebra, change, direction) if loose_shape(body)[1] == variable.shape[1] == ONE else None
 
 
-def _determinants_are_nonzero(simplifier: Simplifier, term: Bind, body: Term) -> bool:
-    """Jacobi's formula needs an inverse, though a determinant has a derivative everywhere."""
+def _by_minors(term: Term) -> Term:
+    """A small determinant as a polynomial in the entries, which has a derivative even where it is 0."""
+    if op_of(term) != "det" or (count := blocks.count_of(loose_shape(*children(term))[0])) not in (2, 3):
+        return term
+    places = range(1, (count or 0) + 1)
+    cells = [[apply("entry", *children(term), i, j) for j in places] for i in places]
+    return blocks.determinant_of(Algebra.of(Simplifier()), cells)
+
+
+def _has_rules_throughout(simplifier: Simplifier, term: Bind, body: Term) -> bool:
+    """The rules for determinants and for powers hold in fewer places than their derivatives exist."""
     here = {term.variable: term.args[0]}
-    varying = [
-        part for part in subterms(body) if isinstance(part, Apply) and part.op == "det" and term.variable in part.free
-    ]
-    algebra = Algebra.of(simplifier.in_case(*conditions(substitute(term.body, here)))) if varying else None
-    return not algebra or all(is_regular(algebra, algebra.expand(substitute(det.args[0], here))) for det in varying)
+    for part in subterms(body):
+        if op_of(part) in ("det", "matrix_power") and term.variable in part.free:
+            scope = simplifier.in_case(*conditions(substitute(term.body, here)))
+            matrix, *exponent = (substitute(arg, here) for arg in children(part))
+            if not exponent and not is_regular(Algebra.of(scope), Algebra.of(scope).expand(matrix)):
+                return False
+            if exponent and -1 in scope.signs(exponent[0]) and exponent[0] not in map(as_term, range(-8, 0)):
+                return False
+    return True
 
 
 def _gradient(simplifier: Simplifier, change: Term, direction: Symbol, may_use_entries: bool = True) -> Term | None:

@@ -5,7 +5,14 @@ from itertools import combinations, permutations
 
 from verify.evidence.combination import Word, starred
 from verify.provers.matrices.algebra import Algebra
-from verify.provers.matrices.definiteness import is_definite, is_projection, is_semidefinite, positivity
+from verify.provers.matrices.definiteness import (
+    is_definite,
+    is_projection,
+    is_regular,
+    is_semidefinite,
+    of_scalar,
+    positivity,
+)
 from verify.provers.matrices.inverses import inverse
 from verify.provers.matrices.polynomials import Polynomial
 from verify.provers.matrices.premises import SCHUR, Form
@@ -24,6 +31,7 @@ def forms_for(algebra: Algebra, words: Sequence[Word], atoms: Sequence[Term]) ->
     letters = [matrix for matrix in squares if matrix.letter]
     found = [
         *given,
+        *(other for form in algebra.premises.forms for other in _turned(algebra, form)),
         *(Form(matrix, is_definite(algebra, matrix)) for matrix in letters if is_semidefinite(algebra, matrix)),
         *(form for matrix in squares for form in _of_projection(algebra, matrix)),
         *(form for matrix in letters for form in _schur_complements(algebra, matrix)),
@@ -61,7 +69,7 @@ def _of_projection(algebra: Algebra, matrix: Polynomial) -> Iterator[Form]:
 def _schur_complements(algebra: Algebra, letter: Polynomial) -> Iterator[Form]:
     """If B ⪰ W M Wᵀ and M ⪰ 0, then M ⪰ M Wᵀ B⁺ W M."""
     for base in algebra.parts(letter.letter, "inverse", "pinv"):
-        for word, coefficient in base if len(base) > 1 else ():
+        for word, coefficient in base:
             piece = algebra.word(word, base.rows).scaled(coefficient)
             if not (word and word[0] is word[-1].star and is_semidefinite(algebra, base - piece)):
                 continue
@@ -69,7 +77,22 @@ def _schur_complements(algebra: Algebra, letter: Polynomial) -> Iterator[Form]:
                 w = algebra.word(word[:length])
                 middle = algebra.word(word[length:-length], w.columns).scaled(coefficient)
                 if word[-length:] == starred(word[:length]) and w.columns != ONE and is_semidefinite(algebra, middle):
-                    yield Form(middle - algebra.product(middle, w.star, letter, w, middle), lemma=SCHUR)
+                    inner = algebra.product(w.star, letter, w)
+                    if is_regular(algebra, middle):
+                        yield Form(inverse(algebra, middle) - inner, lemma=SCHUR)
+                    else:
+                        yield Form(middle - algebra.product(middle, inner, middle), lemma=SCHUR)
+
+
+def _turned(algebra: Algebra, form: Form) -> Iterator[Form]:
+    """WᵀW ⪯ c I just when W Wᵀ ⪯ c I."""
+    matrix = form.polynomial
+    if len(matrix) == 2 and () in matrix.words and of_scalar(algebra.simplifier, -matrix.words[word := matrix.lead]):
+        half = word[len(word) // 2 :]
+        if word == starred(half) + half:
+            monomials = [((), matrix.constant), (half + starred(half), matrix.words[word])]
+            if (turned := algebra.settled(monomials, (half[0].rows,) * 2)).rows != ONE:
+                yield form._replace(polynomial=turned)
 
 
 def _monotone(algebra: Algebra, letters: Sequence[Polynomial], given: Sequence[Form]) -> Iterator[Form]:

@@ -32,7 +32,19 @@ from verify.terms import (
     with_children,
 )
 
-_BY_ENTRIES = ("sum", "maximum", "entry", "tabulate", "hadamard", "diag", "diagonal", "ones", "column", "operator_norm")
+_BY_ENTRIES = (
+    "sum",
+    "integral",
+    "maximum",
+    "entry",
+    "tabulate",
+    "hadamard",
+    "diag",
+    "diagonal",
+    "ones",
+    "column",
+    "operator_norm",
+)
 
 
 def _everywhere(rule: Callable[[Algebra, Term], Term | None], term: Term, simplifier: Simplifier) -> Term:

@@ -13,7 +13,7 @@ from verify.provers.matrices.definiteness import is_regular
 from verify.provers.matrices.inverses import inverse
 from verify.provers.matrices.polynomials import Misfit, Polynomial
 from verify.provers.matrices.relations import own_relations
-from verify.terms import TRUE, ZERO, Apply, Bind, Number, Symbol, Term, op_of, subterms
+from verify.terms import TRUE, ZERO, Apply, Bind, Number, Symbol, Term, apply, op_of, subterms
 
 if TYPE_CHECKING:
     from verify.provers.matrices.algebra import Algebra
@@ -128,6 +128,11 @@ class Premises:
 
     def _form(self, form: Form) -> None:
         algebra, parts = self.algebra, blocks.quarters(self.algebra, form.polynomial)
+        if any(
+            other.polynomial.shape == form.polynomial.shape and not other.polynomial + form.polynomial
+            for other in self.forms
+        ):
+            self._zero(form.polynomial, apply("eq", form.polynomial.term(), form.polynomial.scaled(0).term()))
         self.forms += [form] * (not form.polynomial.is_constant)
         if form.is_definite and not parts:
             self._regular(form.polynomial)
@@ -140,7 +145,7 @@ class Premises:
         for part in blocks.parts_of(self.algebra, polynomial):
             self._zero(part, fact)
         if not polynomial.is_constant:
-            self.relations.append(Relation(polynomial.words, reason=f"given: {plain(fact)}"))
+            self.relations.append(Relation(polynomial.words, reason=f"by the givens, {plain(fact)}"))
 
     def _regular(self, polynomial: Polynomial) -> None:
         """The inverse exists, so its relations may be used on terms that do not mention it."""

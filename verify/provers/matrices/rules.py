@@ -121,6 +121,13 @@ def _bounds_of_rank(algebra: Algebra, atom: Term) -> list[Term]:
     return [apply("ge", atom, least), *(apply("le", atom, side) for side in loose_shape(matrix))]
 
 
+def _bounds_of_size(algebra: Algebra, atom: Term) -> list[Term]:
+    """An invertible product passes through no dimension that is less than its own."""
+    words = (matrix.lead for matrix in algebra.premises.regular if len(matrix) == 1 and matrix.lead)
+    pairs = dict.fromkeys((word[0].rows, letter.columns) for word in words for letter in word)
+    return [apply("le", side, inner) for side, inner in pairs if side != inner and atom in (side, inner)]
+
+
 def _decide(algebra: Algebra, formula: Term) -> bool:
     if not isinstance(formula, Apply) or formula.op not in (*LOEWNER_ORDERS, "lt", "le", "gt", "ge", "ne"):
         return False
@@ -160,6 +167,7 @@ THEORY = Theory(
         **dict.fromkeys(TRACES, _guarded(_bounds_of_trace, _NO_BOUNDS)),
         **dict.fromkeys(("eig_min", "eig_max"), _guarded(_bounds_of_eigenvalue, _NO_BOUNDS)),
         **dict.fromkeys((*NORMS, "singular_min"), _guarded(_bounds_of_norm, _NO_BOUNDS)),
+        "": _guarded(_bounds_of_size, _NO_BOUNDS),
         "det": _guarded(_bounds_of_determinant, _NO_BOUNDS),
         "rank": _guarded(_bounds_of_rank, _NO_BOUNDS),
     },

@@ -100,7 +100,7 @@ class _Search:
 
     def _ratio(self, parts: dict[Word, Term], value: dict[Word, Term], over: Term = ONE) -> Term | None:
         """The multiple of `value` that has the same coefficient as `parts` at the last word of `value`."""
-        if not any(value) or (word := max(value, key=order)) not in parts:
+        if not value or (word := max(value, key=order)) not in parts:
             return None
         ratio = self.simplifier.simplify(parts[word] / value[word] / over)
         return ratio if self.simplifier.is_nonzero(self.simplifier.fraction(ratio)[1]) else None
@@ -114,7 +114,7 @@ class _Search:
                 if 2 * len(u.lead) + len(left.polynomial.lead) + len(right.polynomial.lead) > len(lead) + self._slack():
                     continue
                 weight = self._ratio(parts, value := self.gram.value(u, u, left, right))
-                if weight is None or not self._holds("ge", weight):
+                if weight is None or not any(value) or not self._holds("ge", weight):
                     continue
                 if max(value, key=order) == lead:
                     yield from self._completions(parts, Square(weight, u, left, right), basis)

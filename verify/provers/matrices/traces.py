@@ -75,15 +75,18 @@ def _trace(algebra: Algebra, word: Word) -> TermLike:
 
 
 def _through_sum(algebra: Algebra, word: Word) -> Term | None:
-    """With a finite sum among its letters, a trace is a sum of traces."""
+    """With a sum or an integral among its letters, a trace is the sum or integral of traces."""
     for k, letter in enumerate(word):
         is_flipped = op_of(letter.term) == "transpose"
-        if isinstance(series := (letter.star if is_flipped else letter).term, Bind) and is_finite_sum(series):
+        if isinstance(series := (letter.star if is_flipped else letter).term, Bind) and series.op in (
+            "sum",
+            "integral",
+        ):
             index = algebra.simplifier.fresh(series.variable, spelled(word))
             body = substitute(series.body, {series.variable: index})
             factors = [other.term for other in word]
             factors[k] = apply("transpose", body) if is_flipped else body
-            return bind("sum", index, apply("trace", apply("mul", *factors)), *series.args)
+            return bind(series.op, index, apply("trace", apply("mul", *factors)), *series.args)
     return None
 
 
