@@ -1,4 +1,4 @@
-"""Random sums, products, integrals and limits keep their value when simplified, at the edges of their parameters too."""
+"""Random sums, products, integrals and limits keep their value when simplified, also at edge cases."""
 
 import itertools
 import random
@@ -63,14 +63,18 @@ def combined(rng, factor):
 
 def random_term(rng):
     low, high = rng.choice([0, 0, 1, 1, 2, m]), rng.choice([n, n, n - 1, n + 1, m, 2 * n])
-    match rng.choice(["sum", "sum", "series", "series", "double", "product", "integral", "integral", "integral", "limit"]):
+    match rng.choice(
+        ["sum", "sum", "series", "series", "double", "product", "integral", "integral", "integral", "limit"]
+    ):
         case "sum" | "product" as op:
             return bind(op, k, combined(rng, lambda: summand(rng, k)), low, high)
         case "series":
             return bind("sum", k, combined(rng, lambda: summand(rng, k)), low, INFINITY)
         case "double":
             body = summand(rng, k) * summand(rng, j) * rng.choice([ONE, apply("abs", j - k), 1 / (j + k)])
-            return bind("sum", k, bind("sum", j, body, *rng.choice([(1, k), (k, n), (0, k - 1), (k + 1, m), (1, n)])), low, high)
+            return bind(
+                "sum", k, bind("sum", j, body, *rng.choice([(1, k), (k, n), (0, k - 1), (k + 1, m), (1, n)])), low, high
+            )
         case "integral":
             ends = rng.choice([0, 0, 0, -1, 1, a, -INFINITY]), rng.choice([1, 1, b, PI, INFINITY, INFINITY])
             return bind("integral", x, combined(rng, lambda: integrand(rng)), *ends)

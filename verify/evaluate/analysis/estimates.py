@@ -65,7 +65,7 @@ def quadrature(function: Callable[[Scalar], Value], low: Scalar | None, high: Sc
         while abs(k) < 2 * _REACH + 2 and not _is_negligible(values[k], [*values.values()]):
             k += step
             values[k] = weighted(fmpq(k, 2))
-    first, last, total = min(values), max(values), sum(values.values()) / 2
+    first, last, total = min(values), max(values), sum(values.values(), acb(0)) / 2
     edge, mass = abs(values[first]) + abs(values[last]), sum(map(abs, values.values())) / 2
     change = mass
     for level in range(2, _MAX_LEVEL):

@@ -60,7 +60,10 @@ class Arithmetic:
         self.length = length
         self.scales = Scales(ground, start)
         self.spend = spend
-        self._descending = cmp_to_key(lambda first, second: self.scales.compare(second, first))
+        self._descending = cmp_to_key(self._is_smaller)
+
+    def _is_smaller(self, first: Scale, second: Scale) -> int:
+        return self.scales.compare(second, first)
 
     def magnitude(self, constant: Constant) -> arb:
         return arb(1) if self.scales.start is None else self.ground.ball(constant).abs_upper()
@@ -168,9 +171,9 @@ class Arithmetic:
         return lead, small
 
     def _require_within(self, small: Expansion, rate: arb) -> None:
-        if self.scales.start is not None and (whole := self.envelope(small)):
-            if not 2 * rate * whole.bound * self.scales.peak(whole.scale) <= 1:
-                raise TooNear
+        whole = None if self.scales.start is None else self.envelope(small)
+        if whole and not 2 * rate * whole.bound * self.scales.peak(whole.scale) <= 1:
+            raise TooNear
 
     def sign(self, expansion: Expansion) -> int:
         return 0 if expansion.is_zero else self.ground.sign(self.factor(expansion)[0].coefficient)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import reduce
 
 from flint import acb, arb, ctx, fmpq
 
 from verify.evaluate import Env, value
-from verify.evaluate.analysis.asymptotics import towards
+from verify.evaluate.analysis.asymptotics import MEANS, towards
 from verify.evaluate.analysis.divergence import concluded, direction, plus
 from verify.evaluate.analysis.estimates import by_entries, quadrature
 from verify.evaluate.analysis.exact import Exacts
@@ -19,7 +20,7 @@ from verify.evaluate.analysis.tails import Tail
 from verify.numbers import OverBudget, Undefined, Unknown, Value
 from verify.numbers.matrices import scalar
 from verify.operators import is_complex, is_infinite, is_scalar
-from verify.terms import Symbol, Term, apply, mentions, substitute
+from verify.terms import Apply, Symbol, Term, apply, mentions, substitute
 
 _FIRST_BITS, _LATER_BITS = 40, 90
 _FARTHEST = 2**200
@@ -44,6 +45,8 @@ class _Integration:
 
     def whole(self, body: Term, low: Term, high: Term) -> acb:
         if not (orientation := order(high, low, self.ground)):
+            for part in self._constants(body):
+                value(part, self.env)  # 1/(b - a) has no integral from a to a
             return acb(0)
         if orientation < 0:
             body, low, high = -body, high, low
@@ -53,6 +56,12 @@ class _Integration:
         except Undefined:  # perhaps only in a branch that is never taken
             pieces = [Piece(body, low, high)]
         return reduce(plus, map(self._piece, pieces))
+
+    def _constants(self, term: Term) -> Iterator[Term]:
+        if self.variable not in term.free:
+            yield term
+        elif isinstance(term, Apply) and term.op not in ("cases", "call", "member", *MEANS):
+            yield from (part for arg in term.args for part in self._constants(arg))
 
     def _piece(self, piece: Piece) -> acb:
         enclosure = None

@@ -97,14 +97,12 @@ def limit_of(expansion: Expansion, scales: Scales, is_continuous: bool) -> Const
             raise TooShort
         return lasting[0].coefficient if lasting else fmpq(0)
     leading = [part for part in lasting if scales.compare(part.scale, lasting[0].scale) == 0]
-    if len(leading) == 1 and leading[0].frequency == 0 and scales.growth(leading[0].scale) > 0:
-        if heading := scales.ground.sign(leading[0].coefficient):
-            raise Infinite(heading)
-    elif is_continuous and all(
-        isinstance(part.frequency, int | fmpq) and part.scale == leading[0].scale for part in leading
-    ):
-        if any(part.frequency != 0 and scales.ground.is_nonzero(part.coefficient) for part in leading):
-            is_bounded = scales.growth(leading[0].scale) == 0
-            if is_bounded or all(part.frequency != 0 for part in leading):
-                raise Undefined("the body of a limit oscillates")
+    is_growing = len(leading) == 1 and leading[0].frequency == 0 and scales.growth(leading[0].scale) > 0
+    if is_growing and (heading := scales.ground.sign(leading[0].coefficient)):
+        raise Infinite(heading)
+    waves = [part for part in leading if part.frequency != 0]
+    are_apart = all(isinstance(part.frequency, int | fmpq) and part.scale == leading[0].scale for part in leading)
+    has_no_drift = len(waves) == len(leading) or scales.growth(leading[0].scale) == 0
+    if is_continuous and are_apart and has_no_drift and any(scales.ground.is_nonzero(w.coefficient) for w in waves):
+        raise Undefined("the body of a limit oscillates")
     raise Unknown("could not tell whether a limit exists")

@@ -41,7 +41,7 @@ class Tail:
         self.scales = Scales(ground)
 
     def enclose(self, least: int, most: int, length: int, bits: int) -> tuple[int, acb]:
-        """A start, which is `least` times a power of 2 and at most `most`, and the tail from there.
+        """A start between `least` and `most`, and the tail from there.
 
         It aims for a relative error of 2^-bits, and settles for the best that it can do by `most`.
         """
@@ -205,7 +205,7 @@ class SeriesTail(Tail):
 
 
 def _starts(least: int, most: int) -> Iterator[int]:
-    start, step = least, 4
+    start, step = max(least, 16), 4  # from here on, three iterated logarithms are positive
     while start <= most:
         yield start
         start, step = start * step, 2 * step if most > 2**20 else step

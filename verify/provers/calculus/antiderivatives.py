@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from verify.operators import is_complex, is_scalar
 from verify.provers.calculus.fractions import Quadratic, partial_fractions
 from verify.provers.calculus.fundamental import rate
-from verify.provers.calculus.shapes import Shape, constant_ratio, shape_of
+from verify.provers.calculus.shapes import Shape, as_exponentials, constant_ratio, shape_of
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.ranges import affine, depends_on, outer_parts, product, replaced, total
-from verify.terms import IMAGINARY, ONE, PI, ZERO, Apply, Number, Symbol, Term, apply, children, op_of
+from verify.terms import ONE, PI, ZERO, Apply, Number, Symbol, Term, apply, children, op_of
 
 _MAX_DEPTH = 8
 _SIMPLER_WHEN_DIFFERENTIATED = ("log", "arctan", "arcsin", "erf")
@@ -142,15 +142,6 @@ def _of_waves(piece: Term, shape: Shape, x: Symbol, scope: Simplifier, depth: in
         return None
     found = antiderivative(as_exponentials(piece, x), x, scope, depth - 1)
     return found and (found if is_complex(piece) else apply("re", found))
-
-
-def as_exponentials(term: Term, x: Symbol) -> Term:
-    values: dict[Term, Term] = {}
-    for part in outer_parts(term):
-        if op_of(part) in ("sin", "cos") and x in part.free:
-            ahead, back = (apply("exp", sign * IMAGINARY * children(part)[0]) for sign in (1, -1))
-            values[part] = (ahead + back) / 2 if op_of(part) == "cos" else (ahead - back) / (2 * IMAGINARY)
-    return replaced(term, values)
 
 
 def _by_parts(piece: Term, shape: Shape, x: Symbol, scope: Simplifier, depth: int) -> Term | None:

@@ -96,6 +96,15 @@ class _Table:
             )
             value = apply("sqrt", PI / a) * _exp(b * b / (4 * a)) * moment
             yield Entry("the Gaussian integral", x**n * _exp(b * x - a * x * x), (), value, (a,))
+            for base in self.others:
+                if (
+                    op_of(base) == "erf"
+                    and (line := affine(children(base)[0], x, self.scope))
+                    and not is_complex(b + base)
+                ):
+                    smoothed = apply("erf", (line[0] * mean + line[1]) / apply("sqrt", 1 + line[0] ** 2 / a))
+                    value = apply("sqrt", PI / a) * _exp(b * b / (4 * a)) * smoothed
+                    yield Entry("the Gaussian mean of erf", base * _exp(b * x - a * x * x), (a,), value)
 
     def gamma(self) -> Iterator[Entry]:
         if self.others or not (found := self._monomial(-self.shape.exponent)):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import is_defined
 from verify.terms import ZERO, Symbol, Term
 
 _MAX_DEGREE = 12
@@ -36,13 +35,11 @@ class Fractions(NamedTuple):
 
 
 def partial_fractions(term: Term, x: Symbol, simplifier: Simplifier) -> Fractions | None:
-    """Of a rational function of x. Each part is taken off exactly, and its coefficients are shown to be defined."""
+    """Of a rational function of x. It is exact wherever its coefficients are defined, which is not checked."""
     found = Fractions([], [], [])
     for _ in range(_MAX_DEGREE):
         if (polynomial := simplifier.coefficients(term, x)) is not None:
-            numbers = [*polynomial, *(n for part in (*found.linear, *found.quadratic) for n in part[:-1])]
-            is_sound = all(isinstance(number, Term) and is_defined(number, simplifier) for number in numbers)
-            return found._replace(polynomial=[] if polynomial == [ZERO] else polynomial) if is_sound else None
+            return found._replace(polynomial=[] if polynomial == [ZERO] else polynomial)
         below = [(factor, -power) for factor, power in simplifier.factors(term) if power < 0 and x in factor.free]
         if not below or (divisor := simplifier.coefficients(below[0][0], x)) is None or len(divisor) > 3:
             return None

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from verify.evaluate.analysis.asymptotics import is_smooth_function
-from verify.operators import NotDifferentiable, differentiate, is_complex, is_infinite, is_scalar
+from verify.operators import NotDifferentiable, differentiate, is_infinite
 from verify.provers.algebra.scopes import within
 from verify.provers.calculus.limits import limit_at
+from verify.provers.calculus.smoothness import is_smooth
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.ranges import has_terms, in_order, is_defined, needed_parts, outer_parts
-from verify.terms import FALSE, Apply, Bind, Number, Symbol, Term, apply, substitute
-
-_ENTIRE = ("add", "mul", "neg", "exp", "sin", "cos", "erf")
+from verify.terms import Bind, Symbol, Term, apply, substitute
 
 
 def ends_in_order(binder: Bind, simplifier: Simplifier) -> tuple[Term, Term] | None:
@@ -28,39 +24,6 @@ def interior(binder: Bind, simplifier: Simplifier) -> Simplifier:
     if ends := ends_in_order(binder, simplifier):
         return inside.in_case(*within(x, *ends, "lt"))
     return inside.in_case(apply("or", *(apply("and", *within(x, a, b, "lt")) for a, b in ((low, high), (high, low)))))
-
-
-def smoothness(term: Term, x: Symbol) -> Iterator[Term]:
-    """Conditions for a simplified scalar to be smooth in x at a point, innermost first."""
-    if x not in term.free or term == x:
-        return
-    if not isinstance(term, Apply) or not all(map(is_scalar, term.args)):
-        yield FALSE
-        return
-    for arg in term.args:
-        yield from smoothness(arg, x)
-    match term.op, term.args:
-        case "div", (_, divisor):
-            yield apply("ne", divisor, 0)
-        case "pow", (base, Number(power)) if power.denominator == 1:
-            yield from [apply("ne", base, 0)] if power < 0 else []
-        case op, (first, *_) if op not in _ENTIRE and is_complex(first):
-            yield FALSE
-        case "pow" | "log" | "sqrt" | "gamma", (base, *_):
-            yield apply("gt", base, 0)
-        case "abs" | "sign", (inner,):
-            yield apply("ne", inner, 0)
-        case "arcsin", (inner,):
-            yield apply("lt", inner * inner, 1)
-        case "call", (function, *_):
-            yield from [] if is_smooth_function(function) else [FALSE]
-        case op, _ if op not in (*_ENTIRE, "arctan"):
-            yield FALSE
-
-
-def is_smooth(term: Term, x: Symbol, scope: Simplifier, point: Term | None = None) -> bool:
-    """Wherever the scope lets x be, or at a point. The parts that are free of x must be known to be defined."""
-    return all(scope.holds(c if point is None else substitute(c, {x: point})) for c in smoothness(term, x))
 
 
 def rate(term: Term, x: Symbol, scope: Simplifier) -> Term | None:

@@ -7,10 +7,10 @@ from itertools import pairwise
 from math import ceil, floor
 
 from verify.operators import is_complex, is_infinite
-from verify.provers.calculus.antiderivatives import antiderivative, as_exponentials
+from verify.provers.calculus.antiderivatives import antiderivative
 from verify.provers.calculus.classical import entries
 from verify.provers.calculus.fundamental import by_antiderivative, constants_are_defined, interior
-from verify.provers.calculus.shapes import Shape, constant_ratio, shape_of
+from verify.provers.calculus.shapes import Shape, as_exponentials, constant_ratio, shape_of
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.ranges import (
     affine,
@@ -132,6 +132,8 @@ def _changed(binder: Bind, shape: Shape, simplifier: Simplifier) -> Iterator[lis
             yield [of(binder, as_exponentials(binder.body, x))]
         centre = _centre(shape, binder, simplifier)
         yield [moved(centre + side * x, ONE, ZERO, INFINITY) for side in (-1, 1)]
+    elif binder.args == (ZERO, INFINITY) and has_waves and simplifier.number(at(binder, -x) - binder.body) == 0:
+        yield [moved(x, ONE / 2, -INFINITY, INFINITY)]
     elif low == -INFINITY:
         yield [moved(high - x, ONE, ZERO, INFINITY)]
     elif high == INFINITY and low != ZERO:
@@ -181,10 +183,10 @@ def _speeds(shape: Shape, binder: Bind, simplifier: Simplifier) -> Iterator[Term
                 exponent = power * apply("log", base)
             case _:
                 continue
-        if (line := affine(exponent, binder.variable, simplifier)) and not is_complex(exponent):
-            if (signs := simplifier.signs(line[0])) in ({1}, {-1}) and is_defined(line[0], simplifier):
-                yield min(signs) * line[0]
-                return
+        line = None if is_complex(exponent) else affine(exponent, binder.variable, simplifier)
+        if line and (signs := simplifier.signs(line[0])) in ({1}, {-1}) and is_defined(line[0], simplifier):
+            yield min(signs) * line[0]
+            return
 
 
 def _frullani(binder: Bind, simplifier: Simplifier) -> Term | None:

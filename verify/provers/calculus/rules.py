@@ -15,7 +15,16 @@ from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import aligned
 from verify.provers.sums.linearity import gathered, split
 from verify.provers.sums.nesting import reordered
-from verify.provers.sums.ranges import at, is_finite, of, outer_binders, outer_parts, replaced, total
+from verify.provers.sums.ranges import (
+    at,
+    is_finite,
+    of,
+    on_binders,
+    outer_binders,
+    outer_parts,
+    replaced,
+    total,
+)
 from verify.provers.sums.rules import sign_bounds
 from verify.provers.theory import Theory
 from verify.terms import ZERO, Apply, Bind, Kind, Number, Term, op_of
@@ -23,8 +32,8 @@ from verify.terms import ZERO, Apply, Bind, Kind, Number, Term, op_of
 _CONTINUOUS = ("add", "mul", "neg", "div", "exp", "log", "sin", "cos", "abs", "arctan", "erf")
 
 
-def _integral(term: Term, simplifier: Simplifier) -> Term | None:
-    assert isinstance(term, Bind)
+@on_binders
+def _integral(term: Bind, simplifier: Simplifier) -> Term | None:
     low, high = term.args
     if low == high or (is_finite(term) and simplifier.number(high - low) == 0):
         return zero_like(term)
@@ -39,13 +48,13 @@ def _integral(term: Term, simplifier: Simplifier) -> Term | None:
     )
 
 
-def _spelt_out(term: Term, simplifier: Simplifier) -> Term | None:
-    assert isinstance(term, Bind)
+@on_binders
+def _spelt_out(term: Bind, simplifier: Simplifier) -> Term | None:
     return as_series(term)
 
 
-def _limit(term: Term, simplifier: Simplifier) -> Term | None:
-    assert isinstance(term, Bind)
+@on_binders
+def _limit(term: Bind, simplifier: Simplifier) -> Term | None:
     x, (point, side) = term.variable, term.args
     if x not in term.body.free:
         return term.body

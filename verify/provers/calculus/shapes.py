@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from verify.provers.simplifier import Simplifier
-from verify.terms import ZERO, Apply, Number, Symbol, Term, apply
+from verify.provers.sums.ranges import outer_parts, replaced
+from verify.terms import IMAGINARY, ZERO, Apply, Number, Symbol, Term, apply, children, op_of
 
 
 @dataclass
@@ -55,3 +56,12 @@ def constant_ratio(term: Term, model: Term, x: Symbol, scope: Simplifier) -> Ter
         return None
     ratio = scope.simplify(term / model)
     return None if x in ratio.free else ratio
+
+
+def as_exponentials(term: Term, x: Symbol) -> Term:
+    values: dict[Term, Term] = {}
+    for part in outer_parts(term):
+        if op_of(part) in ("sin", "cos") and x in part.free:
+            ahead, back = (apply("exp", sign * IMAGINARY * children(part)[0]) for sign in (1, -1))
+            values[part] = (ahead + back) / 2 if op_of(part) == "cos" else (ahead - back) / (2 * IMAGINARY)
+    return replaced(term, values)

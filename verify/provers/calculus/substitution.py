@@ -14,8 +14,9 @@ from verify.operators import is_complex, is_infinite, is_scalar, plain
 from verify.provers import prove_goal
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.calculus.convergence import needs
-from verify.provers.calculus.fundamental import interior, is_smooth, rate
+from verify.provers.calculus.fundamental import interior, rate
 from verify.provers.calculus.limits import signed_limit
+from verify.provers.calculus.smoothness import is_smooth
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import shifted
 from verify.provers.sums.ranges import (
@@ -29,7 +30,7 @@ from verify.provers.sums.ranges import (
     product,
     replaced,
 )
-from verify.terms import INFINITY, Apply, Bind, Term, bind, children, op_of, substitute
+from verify.terms import INFINITY, ONE, Apply, Bind, Term, bind, children, op_of, substitute
 
 _MAX_BINDERS, _MAX_CANDIDATES = 4, 20
 
@@ -60,7 +61,7 @@ def _shifts(series: list[Bind], simplifier: Simplifier) -> Iterator[tuple[dict[T
     starts = dict.fromkeys(binder.args[0] for binder in series if not is_infinite(binder.args[0]))
     for binder in series:
         gaps = [start - binder.args[0] for start in starts if start != binder.args[0] and binder.args[0] in starts]
-        for shift in (*gaps, 1, -1):
+        for shift in (*gaps, ONE, -ONE):
             yield {binder: shifted(binder, shift)}, "The sides agree once the index of a series is shifted."
 
 
@@ -73,7 +74,8 @@ def _swaps(integrals: list[Bind], simplifier: Simplifier) -> Iterator[tuple[dict
         if inner is None or not all(map(is_scalar, factors)) or any(x in end.free for end in outer.args):
             continue
         y, (c, d) = simplifier.fresh(inner.variable, outer, outer.body, x), inner.args
-        body = product(at(inner, y) if part is inner else part for part in factors)
+        position = factors.index(inner)
+        body = product([*factors[:position], at(inner, y), *factors[position + 1 :]])
         anywhere = simplifier.forgetting(x)
         simple = anywhere.simplify(body)
         is_safe = is_finite(outer) and is_finite(inner) and all(is_smooth(simple, v, anywhere) for v in (x, y))
@@ -135,7 +137,7 @@ def _substituted(source: Bind, change: Term, target: Bind, simplifier: Simplifie
     x, scope = target.variable, interior(target, simplifier)
     if not is_smooth(change, x, scope) or not is_defined(change, scope) or (speed := rate(change, x, scope)) is None:
         return None
-    is_forward = in_order(*target.args, simplifier, "lt")
+    is_forward = in_order(target.args[0], target.args[1], simplifier, "lt")
     images = [
         _image(change, target, end, inward * is_forward, simplifier)
         for end, inward in zip(target.args, (1, -1), strict=True)

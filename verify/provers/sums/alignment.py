@@ -8,7 +8,7 @@ from itertools import combinations
 from verify.operators import is_infinite, is_scalar
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.ranges import at, in_order, is_finite, joined, outer_binders, over, replaced
-from verify.terms import Bind, Term, bind
+from verify.terms import ONE, Bind, Term, bind, fresh
 
 _MAX_BINDERS = 40
 
@@ -19,7 +19,7 @@ def _bounds(binder: Bind, simplifier: Simplifier) -> tuple[Term, Term]:
     return low, high if binder.op == "integral" or is_infinite(high) else simplifier.simplify(high + 1)
 
 
-def aligned(terms: Sequence[Term], simplifier: Simplifier) -> list[Term]:
+def aligned(terms: Sequence[Term], simplifier: Simplifier, rounds: int = 2) -> list[Term]:
     """Equal terms, in which each range is cut wherever another one is known to end inside it."""
     binders = list(dict.fromkeys(b for term in terms for b in outer_binders(term, "sum", "product", "integral")))
     if len(binders) > _MAX_BINDERS:
@@ -36,7 +36,11 @@ def aligned(terms: Sequence[Term], simplifier: Simplifier) -> list[Term]:
             is_closed = binder.op == "integral"
             parts = (over(binder, low, high if is_closed or is_infinite(high) else high - 1) for low, high in spans)
             values[binder] = joined(binder.op, parts)
-    return [simplifier.simplify(replaced(term, values)) if values else term for term in terms]
+    if not values:
+        return list(terms)
+    # A term that was split off may have binders of its own.
+    terms = [simplifier.simplify(replaced(term, values)) for term in terms]
+    return aligned(terms, simplifier, rounds - 1) if rounds > 1 else terms
 
 
 def _spans(low: Term, high: Term, points: list[Term], simplifier: Simplifier) -> Iterator[tuple[Term, Term]]:
@@ -64,14 +68,14 @@ def reindexings(term: Term, simplifier: Simplifier) -> Iterator[Term]:
     if 1 < len(binders) <= 3:
         for binder in binders:
             yield replaced(term, {binder: _reversed(binder, binder.args[0])})
-            yield from (replaced(term, {binder: shifted(binder, step)}) for step in (1, -1))
+            yield from (replaced(term, {binder: shifted(binder, step)}) for step in (ONE, -ONE))
 
 
-def shifted(binder: Bind, shift: Term | int) -> Term:
-    ends = (end if is_infinite(end) else end + shift for end in binder.args)
-    return bind(binder.op, binder.variable, at(binder, binder.variable - shift), *ends)
+def shifted(binder: Bind, shift: Term) -> Term:
+    k = fresh(binder.variable, shift.free | binder.free)
+    return bind(binder.op, k, at(binder, k - shift), *(end if is_infinite(end) else end + shift for end in binder.args))
 
 
 def _reversed(binder: Bind, start: Term) -> Term:
-    low, high = binder.args
-    return bind(binder.op, binder.variable, at(binder, start + high - binder.variable), start, start + high - low)
+    (low, high), k = binder.args, fresh(binder.variable, start.free | binder.free)
+    return bind(binder.op, k, at(binder, start + high - k), start, start + high - low)

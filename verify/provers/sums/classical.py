@@ -6,16 +6,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import factorial
 
-from flint import fmpq
-
-from verify.numbers.scalars import fraction
 from verify.operators import differentiate, is_complex
 from verify.provers.calculus.fractions import partial_fractions
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.hypergeometric import Gamma, Hypergeometric, hypergeometric
 from verify.provers.sums.ranges import affine, at, in_order, is_defined, product, total
 from verify.provers.sums.telescoping import is_small
-from verify.terms import INFINITY, ONE, PI, ZERO, Apply, Bind, Number, Term, apply, as_term, children, op_of, substitute
+from verify.terms import INFINITY, ONE, ZERO, Apply, Bind, Number, Term, apply, children, op_of, substitute
 
 _MAX_OFFSET = 8
 
@@ -72,7 +69,9 @@ class _Table:
         if head is None or tail is None:
             return
         # Powers that fall are taken at the far end, so that nothing is divided by a base, which may be 0.
-        rising, falling, corner = [], [], []
+        rising: list[Term] = []
+        falling: list[Term] = []
+        corner = []
         for (base, slope, offset), number in zip(term.powers, slopes, strict=True):
             is_falling = number is not None and number < 0
             (falling if is_falling else rising).append(base ** (-slope if is_falling else slope))
@@ -113,7 +112,7 @@ class _Table:
                     inverse = apply("artanh" if is_real else "arctan", root)
                     yield from self.from_start("the arctangent series", weight, pole + ONE / 2, 2 * inverse / root)
             if power < -1 and simplifier.number(z) == -1:
-                eta = (1 - Fraction(2) ** (1 + power)) * zeta(-power)
+                eta = (1 - Fraction(2) ** (1 + power)) * apply("zeta", -power)
                 yield from self.from_start("the values of zeta", (self.k - pole) ** power, pole + 1, eta)
 
 
@@ -127,46 +126,34 @@ def _square_root(square: Term, simplifier: Simplifier) -> tuple[Term, bool] | No
     return None
 
 
-def zeta(order: int) -> Term:
-    if order % 2:
-        return apply("zeta", order)
-    return fraction(abs(fmpq.bernoulli(order)) * 2 ** (order - 1) / factorial(order)) * PI**order
-
-
 def named_series(binder: Bind, simplifier: Simplifier) -> Term | None:
     """Those with a real parameter in a place where Gosper's algorithm needs an integer."""
     k, inside, start = binder.variable, simplifier.inside(binder), simplifier.number(binder.args[0])
-    if binder.args[1] != INFINITY or start not in range(_MAX_OFFSET):
+    if binder.args[1] != INFINITY or start is None or start not in range(_MAX_OFFSET) or is_complex(binder):
         return None
-    for atom in inside.atoms(binder.body):
+    atoms = inside.atoms(binder.body)
+    if start > 0 and all(atom == k or (op_of(atom) == "pow" and children(atom)[0] == k) for atom in atoms):
+        order = inside.simplify(-k * differentiate(binder.body, k) / binder.body)
+        if k not in order.free and simplifier.holds(apply("gt", order, 1)):
+            simplifier.uses("the values of zeta")
+            return at(binder, 1) * apply("zeta", order) - total(at(binder, j) for j in range(1, int(start)))
+    for atom in atoms:
         match atom:
-            case Apply("pow", (base, power)) if base == k and k not in power.free and start > 0:
-                order = (
-                    inside.simplify(-k * differentiate(binder.body, k) / binder.body)
-                    if _is_power(binder, inside)
-                    else k
-                )
-                if k not in order.free and not is_complex(order) and simplifier.holds(apply("gt", order, 1)):
-                    simplifier.uses("the values of zeta")
-                    return at(binder, 1) * apply("zeta", order) - total(at(binder, j) for j in range(1, int(start)))
             case Apply("binomial", (top, low)) if low == k and k not in top.free:
                 rest = hypergeometric(inside.simplify(binder.body / atom), k, inside)
-                if rest and not rest.gammas and k not in rest.rational.free and is_small(rest.rate, simplifier):
-                    if is_defined(first := at(binder, 0), simplifier) and not is_complex(binder):
-                        simplifier.uses("the binomial series")
-                        return first * (1 + rest.rate) ** top - total(at(binder, j) for j in range(int(start)))
+                is_geometric = rest and not rest.gammas and k not in rest.rational.free
+                if rest and is_geometric and is_small(rest.rate, simplifier) and is_defined(at(binder, 0), simplifier):
+                    simplifier.uses("the binomial series")
+                    return at(binder, 0) * (1 + rest.rate) ** top - total(at(binder, j) for j in range(int(start)))
     return None
-
-
-def _is_power(binder: Bind, inside: Simplifier) -> bool:
-    k = binder.variable
-    return all(atom == k or (op_of(atom) == "pow" and children(atom)[0] == k) for atom in inside.atoms(binder.body))
 
 
 def rational_series(binder: Bind, simplifier: Simplifier) -> Term | None:
     """By partial fractions and the Hurwitz zeta function."""
     found = partial_fractions(binder.body, binder.variable, simplifier)
     if not found or found.polynomial or found.quadratic:
+        return None
+    if not all(is_defined(part.weight + part.pole, simplifier) for part in found.linear):
         return None
     if not simplifier.is_zero(total(part.weight for part in found.linear if part.order == 1)):
         return None
@@ -179,11 +166,5 @@ def rational_series(binder: Bind, simplifier: Simplifier) -> Term | None:
 
 def _hurwitz(order: int, start: Term) -> Term:
     """Σ (start + j)^-order over j ≥ 0. For order 1, with the divergent Σ 1/(1 + j) taken off."""
-    if isinstance(start, Number) and start.value.denominator <= 2 and start.value <= 8 * _MAX_OFFSET:
-        if start.value > 1:
-            return _hurwitz(order, as_term(start.value - 1)) - as_term((start.value - 1) ** -order)
-        if order == 1:
-            return ZERO if start.value == 1 else 2 * apply("log", 2)
-        return zeta(order) * (1 if start.value == 1 else 2**order - 1)
-    value = (-1) ** order * apply("polygamma", order - 1, start) / factorial(order - 1)
+    value = Fraction(-1 if order % 2 else 1, factorial(order - 1)) * apply("polygamma", order - 1, start)
     return value - apply("euler_gamma") if order == 1 else value

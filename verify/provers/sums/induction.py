@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from verify.evidence.proof import Proof
@@ -37,7 +38,6 @@ from verify.terms import (
     Apply,
     Bind,
     Kind,
-    Number,
     Symbol,
     Term,
     apply,
@@ -52,6 +52,7 @@ from verify.terms import (
 
 _INDEX = r"\#m"
 _MAX_NESTING = 2
+_MAX_BASE = 1000
 _SIZED = ("identity", "zeros", "ones", "tabulate")
 _RECURRING = ("sum", "product", "gamma", "binomial", "double_factorial", "matrix_power", "pow")
 
@@ -100,6 +101,8 @@ def _generalised(term: Term, n: Symbol, m: Symbol) -> Term:
         return m
     if n not in term.free or op_of(term) in _SIZED:
         return term
+    if isinstance(term, Bind) and term.variable == n:
+        return with_children(term, (term.body, *(_generalised(end, n, m) for end in term.args)))
     return with_children(term, (_generalised(child, n, m) for child in children(term)))
 
 
@@ -138,6 +141,9 @@ class _Induction(NamedTuple):
                 elif high and m not in part.args[0].free:
                     ends[part] = simplifier.simplify(over(part, part.args[0], INFINITY))
         final = replaced(now, ends)
+        # Tails may be pieces of a convergent one, and then they vanish only together.
+        if len({part.args for part in outer_binders(now, "sum") if part.args[1] == INFINITY}) > 1:
+            return False
         pieces = scope.summands(now, lambda atom: bool(outer_binders(atom, "sum")))
         is_linear = all(rest == ONE or (rest in ends and m not in weight.free) for weight, rest in pieces)
         if (
@@ -153,20 +159,14 @@ class _Induction(NamedTuple):
 
     def bases(self) -> Iterator[Term]:
         """Lower bounds of n, the greatest first."""
-        for fact in self.simplifier.facts:
-            if op_of(fact) in ORDERS and self.n in fact.free and all(map(is_scalar, children(fact))):
-                line = affine(children(fact)[0] - children(fact)[1], self.n, self.simplifier)
-                if line and self.simplifier.number(line[0]) in (1, -1):
-                    edge = self.simplifier.simplify(-line[1] / line[0])
-                    bounds = (b for b in (edge + 1, edge) if self.simplifier.holds(apply("le", b, self.n)))
-                    if (
-                        not isinstance(edge, Number)
-                        and self.simplifier.is_integer(edge)
-                        and (bound := next(bounds, None))
-                    ):
-                        yield self.simplifier.simplify(bound)
+        simplifier = self.simplifier
+        orders = (children(fact) for fact in simplifier.facts if op_of(fact) in ORDERS and self.n in fact.free)
+        for line in (affine(left - right, self.n, simplifier) for left, right in orders):
+            if line and simplifier.number(line[0]) in (1, -1) and line[1].free and simplifier.is_integer(line[1]):
+                edges = (simplifier.simplify(step - line[1] / line[0]) for step in (1, 0))
+                yield from islice((edge for edge in edges if simplifier.holds(apply("le", edge, self.n))), 1)
         least = self.simplifier.range(self.n).integers().low
-        if abs(least) <= 1000:
+        if -_MAX_BASE <= least <= _MAX_BASE:
             yield as_term(int(least))
 
     def _is_inherited(self, part: Term) -> bool:
@@ -179,7 +179,7 @@ class _Induction(NamedTuple):
             and self.m not in part.body.free | part.args[0].free
         ):
             line = affine(part.args[1], self.m, self.simplifier)
-            slope = line and self.simplifier.number(line[0])
+            slope = self.simplifier.number(line[0]) if line else None
             return slope is not None and slope >= 0 and slope.denominator == 1
         return self.m not in part.free
 

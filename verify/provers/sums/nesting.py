@@ -7,7 +7,7 @@ from dataclasses import replace
 from zlib import crc32
 
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import affine, at, in_order, is_finite, outer_parts, product
+from verify.provers.sums.ranges import affine, at, is_defined, is_finite, outer_parts, product
 from verify.terms import (
     ONE,
     ZERO,
@@ -42,15 +42,13 @@ def swapped(outer: Bind, inner: Bind, simplifier: Simplifier) -> Term | None:
     """The inner finite sum brought outside. One of its limits may be the outer index plus a constant."""
     i, j = outer.variable, inner.variable
     (a, b), (c, d) = outer.args, inner.args
-    if i not in c.free | d.free:
-        # Limits that are never looked at need not be integers, or even defined.
-        is_safe = all(isinstance(end, Symbol) or not end.free for end in (c, d)) and simplifier.is_integer(c)
-        is_safe = (is_safe and simplifier.is_integer(d)) or in_order(
-            a, b, simplifier, "lt" if outer.op != "sum" else "le"
-        )
-        return bind("sum", j, Bind(outer.op, i, inner.body, outer.args), c, d) if is_safe else None
     lines = [affine(end, i, simplifier) for end in (c, d)]
-    if outer.op != "sum" or not is_finite(outer) or not in_order(a, b, simplifier):
+    # The inner limits need not be integers, or even defined, if the outer range is empty.
+    if not all(line and simplifier.is_integer(line[1]) and is_defined(line[1], simplifier) for line in lines):
+        return None
+    if i not in c.free | d.free:
+        return bind("sum", j, Bind(outer.op, i, inner.body, outer.args), c, d)
+    if outer.op != "sum" or not is_finite(outer):
         return None
     match lines:
         case [(slope, _), (rise, shift)] if slope == ZERO and rise == ONE:
@@ -114,7 +112,7 @@ def reindexed(binder: Bind, simplifier: Simplifier) -> Term | None:
                 line = affine(subscript, k, inner)
                 if line and (slope := inner.number(line[0])) in (1, -1) and simplifier.is_integer(line[1]):
                     anchors.append(((hash(node.args[0]), slot), slope, line[1]))
-    if not anchors:
+    if not anchors or not is_finite(binder):
         return None
     rivals = [anchor for anchor in anchors if anchor[0] == min(key for key, _, _ in anchors)]
     _, slope, offset = rivals[0]

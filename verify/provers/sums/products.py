@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from verify.operators import is_complex
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.ranges import affine, at, count, has_terms, in_order, is_defined, is_finite, of, product
-from verify.terms import Apply, Bind, Term, apply, bind
+from verify.terms import Apply, Bind, Number, Term, apply, bind
 
 
 def factored(binder: Bind, simplifier: Simplifier) -> Term | None:
     """For a finite product of scalars."""
-    factors = simplifier.inside(binder).factors(binder.body)
+    inside, number = simplifier.inside(binder), Fraction(1)
+    factors: list[tuple[Term, int]] = []
+    for factor, times in inside.factors(binder.body):
+        if isinstance(factor, Number):
+            number *= factor.value**times
+        elif inside.signs(factor) in ({-1}, {-1, 0}):
+            number, factors = number * (-1) ** (times % 2), [*factors, (inside.simplify(-factor), times)]
+        else:
+            factors.append((factor, times))
+    factors += [(Number(number), 1)] if number != 1 else []
     if [times for _, times in factors] == [1]:
         return _of_one_factor(binder, simplifier) if factors[0][0] == binder.body else of(binder, factors[0][0])
     return product(of(binder, factor) ** times for factor, times in factors)

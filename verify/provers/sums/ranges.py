@@ -6,10 +6,25 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from verify.operators import domain_of, is_infinite, is_scalar, loose_shape, zero_like
 from verify.provers.algebra.scopes import is_over_outcomes
+from verify.provers.calculus.smoothness import is_smooth
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, TRUE, ZERO, Apply, Bind, Symbol, Term, TermLike, apply, as_term, op_of, substitute
+from verify.provers.theory import Rule
+from verify.terms import (
+    INFINITY,
+    ONE,
+    TRUE,
+    ZERO,
+    Apply,
+    Bind,
+    Symbol,
+    Term,
+    TermLike,
+    apply,
+    as_term,
+    substitute,
+)
 
-_FINITE_BINDERS = ("sum", "product", "maximum", "minimum", "tabulate")
+_FINITE_BINDERS = ("sum", "product", "maximum", "minimum", "tabulate", "integral")
 
 
 def total(terms: Iterable[Term]) -> Term:
@@ -20,6 +35,16 @@ def total(terms: Iterable[Term]) -> Term:
 def product(terms: Iterable[Term]) -> Term:
     parts = tuple(terms)
     return Apply("mul", parts) if len(parts) > 1 else parts[0] if parts else ONE
+
+
+def on_binders(rule: Callable[[Bind, Simplifier], Term | None]) -> Rule:
+    """A rule that may ask about the body directly, since facts about an outer namesake of its variable are gone."""
+
+    def on_term(term: Term, simplifier: Simplifier) -> Term | None:
+        assert isinstance(term, Bind)
+        return rule(term, simplifier.forgetting(term.variable)) if term.variable not in term.free else None
+
+    return on_term
 
 
 def at(binder: Bind, point: TermLike) -> Term:
@@ -52,8 +77,12 @@ def is_finite(binder: Bind) -> bool:
 def in_order(first: Term, second: Term, simplifier: Simplifier, relation: str = "le") -> bool:
     """For ends of ranges, which may be infinite."""
     if is_infinite(first) or is_infinite(second):
-        return (op_of(first) == "neg" and is_infinite(first)) or op_of(second) == "infinity"
+        return first == -INFINITY or second == INFINITY
     return simplifier.holds(apply(relation, first, second))
+
+
+def is_upright(binder: Bind, simplifier: Simplifier) -> bool:
+    return in_order(binder.args[0], binder.args[1], simplifier)
 
 
 def has_terms(binder: Bind, simplifier: Simplifier) -> bool:
@@ -121,11 +150,13 @@ def is_defined(term: Term, simplifier: Simplifier, granted: Callable[[Term], boo
     if term.op == "cases":
         return _cases_are_defined(term.args, simplifier, granted)
     if isinstance(term, Bind):
-        if term.op not in _FINITE_BINDERS or not is_finite(term):
+        if term.op not in _FINITE_BINDERS or not is_finite(term) or not is_defined(term.body, simplifier.inside(term)):
             return False
-        if not is_defined(term.body, simplifier.inside(term)):
-            return False
-        if not all(simplifier.is_integer(end) for end in term.args):
+        if term.op == "integral":
+            inside = simplifier.inside(term)
+            if not (is_scalar(term) and is_smooth(inside.simplify(term.body), term.variable, inside)):
+                return False
+        elif not all(simplifier.is_integer(end) for end in term.args):
             return False
     if not all(is_defined(arg, simplifier, granted) for arg in term.args):
         return False

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.operators import is_complex, is_scalar
+from verify.provers.calculus.shapes import as_exponentials
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import aligned, reindexings
 from verify.provers.sums.closed import closed_form
@@ -17,16 +18,17 @@ from verify.provers.sums.ranges import (
     depends_on,
     empty,
     has_terms,
-    in_order,
     is_finite,
+    is_upright,
     joined,
     of,
+    on_binders,
     outer_binders,
     total,
 )
 from verify.provers.sums.switches import cut_range
 from verify.provers.theory import Theory
-from verify.terms import ONE, ZERO, Bind, Term, apply
+from verify.terms import ONE, ZERO, Apply, Bind, Term, apply, mentions, rewrite
 
 _SHORT, _LONG = 12, 200  # a range is written out at once if it is short, and as a last resort if it is not long
 
@@ -40,29 +42,29 @@ def _written_out(binder: Bind, most: int, simplifier: Simplifier) -> Term | None
     return joined(binder.op, (at(binder, low + j) for j in range(int(length) + 1))) if length >= 0 else empty(binder)
 
 
-def _early(term: Term, simplifier: Simplifier) -> Term | None:
-    assert isinstance(term, Bind)
+@on_binders
+def _early(term: Bind, simplifier: Simplifier) -> Term | None:
     is_scalar_sum = term.op == "sum" and is_scalar(term)
     return _written_out(term, _SHORT, simplifier) or (collapsed(term, simplifier) if is_scalar_sum else None)
 
 
-def _sum(term: Term, simplifier: Simplifier) -> Term | None:
-    assert isinstance(term, Bind)
+@on_binders
+def _sum(term: Bind, simplifier: Simplifier) -> Term | None:
     if not is_scalar(term):
-        return cut_range(term, simplifier) or (reindexed(term, simplifier) if is_finite(term) else None)
+        return cut_range(term, simplifier) or reindexed(term, simplifier)
     return (
         split(term, simplifier)
         or cut_range(term, simplifier)
         or reordered(term, simplifier)
-        or (reindexed(term, simplifier) if is_finite(term) else None)
+        or reindexed(term, simplifier)
         or closed_form(term, simplifier)
         or sum_of_logs(term, simplifier)
         or _written_out(term, _LONG, simplifier)
     )
 
 
-def _product(term: Term, simplifier: Simplifier) -> Term | None:
-    assert isinstance(term, Bind)
+@on_binders
+def _product(term: Bind, simplifier: Simplifier) -> Term | None:
     if not is_scalar(term) or not is_finite(term):
         return by_partial_results(term, simplifier) if is_scalar(term) else None
     return (
@@ -73,9 +75,9 @@ def _product(term: Term, simplifier: Simplifier) -> Term | None:
     )
 
 
-def _maximum(term: Term, simplifier: Simplifier) -> Term | None:
+@on_binders
+def _maximum(term: Bind, simplifier: Simplifier) -> Term | None:
     """Constants and positive factors come out. Its range is not empty, or it would be undefined."""
-    assert isinstance(term, Bind)
     if not is_finite(term):
         return None
     low, high = term.args
@@ -93,15 +95,15 @@ def _maximum(term: Term, simplifier: Simplifier) -> Term | None:
     return constant + scale * of(term, total(coefficient * rest for coefficient, rest in varying) / scale)
 
 
-def _minimum(term: Term, simplifier: Simplifier) -> Term:
-    assert isinstance(term, Bind)
+@on_binders
+def _minimum(term: Bind, simplifier: Simplifier) -> Term:
     return -Bind("maximum", term.variable, -term.body, term.args)
 
 
 def sign_bounds(atom: Term, simplifier: Simplifier) -> Iterator[Term]:
     """A sum, an integral or a maximum has the sign of its body."""
     assert isinstance(atom, Bind)
-    if is_complex(atom) or (atom.op == "integral" and not in_order(*atom.args, simplifier)):
+    if is_complex(atom) or (atom.op == "integral" and not is_upright(atom, simplifier)):
         return
     signs = simplifier.inside(atom).signs(atom.body)
     is_strict = 0 not in signs and (atom.op == "maximum" or has_terms(atom, simplifier))
@@ -136,10 +138,26 @@ def _cancels(term: Term, simplifier: Simplifier) -> bool:
         inside = simplifier.inside(binder)
         if not inside.is_zero(body := inside.simplify(binder.body)):
             whole = of(binder, body)
-            if (value := closed_form(whole, simplifier) or by_partial_results(whole, simplifier)) is None:
+            value = closed_form(whole, simplifier) or by_partial_results(whole, simplifier)
+            if (value := value or _by_rewriting(whole, simplifier)) is None:
                 return False
             rest += value
     return bool(merged) and simplifier.is_zero(rest)
+
+
+def _by_rewriting(binder: Bind, simplifier: Simplifier) -> Term | None:
+    """With extremes as absolute values and waves as exponentials, if that leaves no sum."""
+
+    def rewritten(node: Term) -> Term:
+        match node:
+            case Apply("max" | "min" as op, (a, b)):
+                return (a + b + (1 if op == "max" else -1) * apply("abs", a - b)) / 2
+        return node
+
+    if not mentions(binder.body, "max", "min", "sin", "cos"):
+        return None
+    value = simplifier.simplify(of(binder, as_exponentials(rewrite(binder.body, rewritten), binder.variable)))
+    return None if any(binder.args == other.args for other in outer_binders(value, "sum")) else value
 
 
 def _vanishes(term: Term, simplifier: Simplifier) -> bool:

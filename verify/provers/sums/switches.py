@@ -45,9 +45,9 @@ def cut_range(binder: Bind, simplifier: Simplifier) -> Term | None:
             return result
         # The point itself goes with the side that it resembles, so that j < i and j ≤ i - 1 give the same sums.
         last = point - 1 if level == after and before != after else point
-        if before != after and in_order(low, last + 1, simplifier) and in_order(last, high, simplifier):
-            if level in (before, after):
-                return joined(binder.op, [over(before, low, last), over(after, last + 1, high)])
+        is_twofold = before != after and level in (before, after)
+        if is_twofold and in_order(low, last + 1, simplifier) and in_order(last, high, simplifier):
+            return joined(binder.op, [over(before, low, last), over(after, last + 1, high)])
         if in_order(low, point, simplifier) and in_order(point, high, simplifier):
             return joined(binder.op, [over(before, low, point - 1), at(level, point), over(after, point + 1, high)])
     return None
@@ -62,7 +62,7 @@ def _one_exception(point: Term, level: Bind, usual: Bind, simplifier: Simplifier
     if usual.op == "product":
         is_neutral = is_scalar(usual) and simplifier.inside(usual).number(usual.body) == 1
         return apply("cases", at(level, point), within, 1, TRUE) if is_neutral else None
-    if not is_defined(there.simplify(at(usual, point)), there):
+    if not is_defined(at(usual, point), there):
         return None
-    excess = at(level, point) - there.simplify(at(usual, point))
+    excess = at(level, point) - at(usual, point)
     return usual + (excess if simplifier.holds(within) else apply("cases", excess, within, 0 * usual, TRUE))

@@ -70,9 +70,10 @@ def telescoped(binder: Bind, others: Sequence[Term], simplifier: Simplifier) -> 
 
 def _at_infinity(multiplier: Term, kernel: Hypergeometric, simplifier: Simplifier) -> Term | None:
     growth = sum(gamma.slope * gamma.power for gamma in kernel.gammas)
-    if all(gamma.slope in (0, 1) for gamma in kernel.gammas):
-        if growth < 0 or (growth == 0 and is_small(kernel.rate, simplifier)):
-            return ZERO  # the ratio test
+    is_plain = all(gamma.slope in (0, 1) for gamma in kernel.gammas)
+    is_rising = all(gamma.slope >= 0 for gamma in kernel.gammas)
+    if (is_rising and growth < 0) or (is_plain and growth == 0 and is_small(kernel.rate, simplifier)):
+        return ZERO  # the ratio test
     return limit_at(multiplier * kernel.kernel, kernel.index, INFINITY, 1, simplifier)
 
 

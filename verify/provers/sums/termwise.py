@@ -21,9 +21,9 @@ from verify.provers.sums.ranges import (
     at,
     count,
     has_terms,
-    in_order,
     is_defined,
     is_finite,
+    is_upright,
     needed_parts,
     of,
     outer_binders,
@@ -50,7 +50,7 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
             if simplifier.work.attempt(partial(test, gap, relation, simplifier), 0.8):
                 return Proof("", "The bound holds term by term.")
     facts = [*lemmas(large - small, simplifier)]
-    if facts and (scope := simplifier.assuming(*facts)) is not simplifier and prove_goal(claim, scope):
+    if facts and (scope := simplifier.in_case(*facts)) is not simplifier and prove_goal(claim, scope):
         return Proof("", "It follows from the usual bounds on the sums and maxima in it.")
     return None
 
@@ -60,9 +60,9 @@ def _restated(small: Term, large: Term, simplifier: Simplifier) -> Iterator[Term
     if mentions(large - small, "product") and simplifier.signs(small) == simplifier.signs(large) == {1}:
         yield apply("log", large) - apply("log", small)
     logs = [atom for atom in simplifier.atoms(large - small) if op_of(atom) == "log" and outer_binders(atom, *_LINEAR)]
-    if len(logs) == 1 and (line := affine(large - small, logs[0], simplifier)) and not outer_binders(line[1], *_LINEAR):
-        if (signs := simplifier.signs(line[0])) in ({1}, {-1}):
-            yield min(signs) * (children(logs[0])[0] - apply("exp", -line[1] / line[0]))
+    line = affine(large - small, logs[0], simplifier) if len(logs) == 1 else None
+    if line and not outer_binders(line[1], *_LINEAR) and (signs := simplifier.signs(line[0])) in ({1}, {-1}):
+        yield min(signs) * (children(logs[0])[0] - apply("exp", -line[1] / line[0]))
 
 
 def _as_written(gap: Term, relation: str, simplifier: Simplifier) -> bool:
@@ -93,9 +93,9 @@ def _in_each_case(gap: Term, relation: str, simplifier: Simplifier) -> bool:
     merged, rest = gathered(gap, _LINEAR, simplifier, _INDEX)
     if not merged and is_rewritten and not outer_binders(rest, *_LINEAR, "product", "maximum"):
         return follows(apply(relation, rest, 0), simplifier)
-    if merged and all(_is_nonnegative(binder, "ge", simplifier) for binder in merged[1:]):
-        if _bounded(merged[0], rest, relation, simplifier):
-            return True
+    is_one_left = merged and all(_is_nonnegative(binder, "ge", simplifier) for binder in merged[1:])
+    if is_one_left and _bounded(merged[0], rest, relation, simplifier):
+        return True
     has_size = any(op_of(atom) == "abs" and outer_binders(atom, *_LINEAR) for atom in simplifier.atoms(gap))
     return has_size and by_cases(gap, simplifier, lambda case: _in_each_case(gap, relation, case))
 
@@ -118,7 +118,7 @@ def _bounded(binder: Bind, rest: Term, relation: str, simplifier: Simplifier) ->
 def _is_nonnegative(binder: Bind, relation: str, simplifier: Simplifier) -> bool:
     if relation == "gt" and not has_terms(binder, simplifier):
         return False
-    if binder.op == "integral" and not in_order(*binder.args, simplifier):
+    if binder.op == "integral" and not is_upright(binder, simplifier):
         return False
     scope = interior(binder, simplifier) if binder.op == "integral" else simplifier.inside(binder)
     return follows(apply(relation, binder.body, 0), scope)
