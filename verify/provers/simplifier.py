@@ -222,9 +222,10 @@ class Simplifier:
 
     def forget(self, mark: tuple[int, int]) -> None:
         """Drop the forms and scopes that were made since `mark`, with less knowledge than there is now."""
-        for cache, length in zip((self.normaliser.done, self._children), mark, strict=True):
-            while len(cache) > length:
-                cache.popitem()
+        while len(self.normaliser.done) > mark[0]:
+            self.normaliser.done.popitem()
+        while len(self._children) > mark[1]:
+            self._children.popitem()
         self._factors.clear()
         self.signer.forget()
 

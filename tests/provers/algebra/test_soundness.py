@@ -15,11 +15,12 @@ from verify.numbers import Undefined, Unknown
 from verify.operators import is_complex, plain
 from verify.provers import Exhausted, Simplifier, prove
 from verify.provers.algebra.scopes import definedness
-from verify.terms import IMAGINARY, PI, TRUE, Given, Kind, Problem, Symbol, apply, as_term, bind
+from verify.terms import IMAGINARY, PI, TRUE, Given, Kind, Problem, Role, Symbol, apply, as_term, bind, substitute
 
 SEEDS = range(*map(int, os.environ.get("SOUNDNESS_SEEDS", "0:120").split(":")))
 X, Y, Z = Symbol("x"), Symbol("y"), Symbol("z", kind=Kind.COMPLEX)
 M, N = Symbol("m", kind=Kind.INTEGER), Symbol("n", kind=Kind.NATURAL)
+U = Symbol("u", role=Role.FAMILY)
 REALS = [
     Fraction(text)
     for text in ["0", "0", "1", "1", "-1", "-1", "2", "-2", "3", "-3", "1/2", "-1/2", "1/3", "-2/3", "3/2", "-5/2", "7"]
@@ -34,6 +35,7 @@ FAMILIES = [
     "gamma factorial binomial double_factorial beta polygamma log erf pow",
     "re im conj abs exp log pow sqrt sin",
     "sum product maximum pow log abs cases derivative",
+    "sum sum member member abs sqrt log max",
 ]
 
 
@@ -55,6 +57,7 @@ class Maker:
         if op in ("add", "mul", "div", "pow", "max", "min", "mod", "gcd", "logb", "beta", "binomial"):
             return apply(op, a, b)
         special = {
+            "member": lambda: apply("member", U, pick([M, M, M + 1, N, 1])),
             "square": lambda: a ** pick([2, 2, 3, -1, -2]),
             "root": lambda: apply("root", a, pick([2, 3, N])),
             "polygamma": lambda: apply("polygamma", pick([0, 1]), a),
@@ -80,6 +83,7 @@ class Maker:
         pick = self.random.choice
         reals = {symbol: as_term(pick(REALS)) for symbol in (X, Y)}
         z = pick(REALS) + pick([0, *REALS[:8]]) * IMAGINARY
+        reals[U] = bind("lambda", M, apply("pick", M, *(pick(REALS) for _ in range(3))))
         return {**reals, Z: z, M: as_term(pick([-3, -2, -1, 0, 0, 1, 2, 3])), N: as_term(pick([1, 1, 2, 3, 4]))}
 
     def setting(self):
@@ -87,9 +91,20 @@ class Maker:
         first = self.point()
         offers = [self.relation(self.random.choice([0, 1, 1, 2])) for _ in range(self.random.choice([0, 2, 6]))]
         offers += [apply(self.random.choice(ORDERS), symbol, 0) for symbol in self.random.sample([X, Y, M], 2)]
+        for _ in range(4 if "member" in self.ops else 0):
+            own, other = apply("member", U, M), self.random.choice([0, 0, X, apply("member", U, M + 1)])
+            limits = self.random.choice([0, 1, 2]), self.random.choice([N, 2])
+            offers.append(bind("forall", M, apply(self.random.choice(ORDERS), own, other), *limits))
+        offers += [self.tight_fact(first) for _ in range(self.random.choice([0, 0, 1, 2]))]
         facts = [fact for fact in offers if truth(fact, first)]
         points = [first, *(self.point() for _ in range(25))]
         return facts, [point for point in points if all(truth(fact, point) for fact in facts)][:12]
+
+    def tight_fact(self, point):
+        """One that the point only just meets, or meets through one of two choices."""
+        term, op = self.real(self.random.choice([1, 2])), self.random.choice(["eq", "eq", "le", "ge"])
+        exact = apply(op, term, substitute(term, point))
+        return self.random.choice([exact, exact, apply("or", exact, self.relation(1)), apply("integer", term)])
 
     def tempting(self):
         """A claim that holds under some conditions, which the facts may or may not give."""

@@ -9,6 +9,7 @@ from operator import mul
 from typing import TYPE_CHECKING
 
 from verify.operators import is_complex, is_random, kind_of
+from verify.provers.algebra.irreducibles import inverted
 from verify.provers.algebra.polynomials import Atom, Poly
 from verify.provers.algebra.ratios import poly_term, power_term, quotient
 from verify.provers.algebra.scopes import BOUND_PREFIX
@@ -41,7 +42,7 @@ def digest(poly: Poly, fact: Term, defined: Term | None, knowledge: Knowledge) -
         choices = apply("or", *(apply("eq", poly_term(factor), 0) for factor in factors))
         knowledge.formulas[choices] = None
     if not reduce_powers(poly, knowledge) and fact not in knowledge.inverted:
-        inverses = [*_inverted(poly, knowledge)][:1]
+        inverses = [*_undone(poly, knowledge)][:1]
         knowledge.inverted.update([fact, *map(knowledge.simplifier.simplify, inverses)])
         knowledge.learn(inverses)
 
@@ -97,10 +98,10 @@ def _solutions(poly: Poly, defined: Term | None, knowledge: Knowledge) -> Iterat
         yield (*preference, kind_of(term) > Kind.INTEGER, term == defined), atom, value
 
 
-def _inverted(poly: Poly, knowledge: Knowledge) -> Iterator[Term]:
+def _undone(poly: Poly, knowledge: Knowledge) -> Iterator[Term]:
     """Consequences that undo a root, an absolute value, an exponential or a logarithm."""
     signer = knowledge.simplifier.signer
-    if signer.is_real(poly) and (alike := signer.inverted(poly)):
+    if signer.is_real(poly) and (alike := inverted(poly, signer)):
         yield apply("eq", alike, 0)
     for atom in reversed(poly.atoms):
         parts = poly.by_power(atom)

@@ -16,6 +16,7 @@ from verify.operators import RELATIONS, is_scalar, kind_of
 from verify.provers.algebra import equations
 from verify.provers.algebra.indices import instances
 from verify.provers.algebra.intervals import EVERYTHING, NONNEGATIVE, ORIGIN, POSITIVE, Interval
+from verify.provers.algebra.irreducibles import inverted
 from verify.provers.algebra.normal import CONNECTIVES, FORMULAS
 from verify.provers.algebra.polynomials import UNIT, Atom, Poly
 from verify.provers.algebra.ratios import poly_term
@@ -170,7 +171,7 @@ class Knowledge:
         else:
             below = self.simplifier.signer.signs(bottom) - {0}
             poly = top.scaled(min(below)) if len(below) == 1 else top * bottom
-            if len(poly) > 1 and fact not in self.inverted and (alike := self.simplifier.signer.inverted(poly)):
+            if len(poly) > 1 and fact not in self.inverted and (alike := inverted(poly, self.simplifier.signer)):
                 self.inverted.update((fact, inverse := self.simplifier.simplify(apply(op, 0, alike))))
                 self.learn([inverse])
             self._order(poly, strict=op == "lt")

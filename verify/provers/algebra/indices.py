@@ -55,5 +55,5 @@ def _is_in_range(index: Term, universal: Bind, simplifier: Simplifier) -> bool:
         return False
     if kind_of(index) > kind and not (kind in (Kind.NATURAL, Kind.INTEGER) and simplifier.is_integer(index)):
         return False
-    limits = universal.args or (ONE if kind is Kind.NATURAL else -INFINITY, INFINITY)
-    return all(simplifier.simplify(condition) == TRUE for condition in within(index, *limits))
+    low, high = universal.args or (ONE if kind is Kind.NATURAL else -INFINITY, INFINITY)
+    return all(simplifier.simplify(condition) == TRUE for condition in within(index, low, high))

@@ -37,7 +37,8 @@ def _is_integer_valued(poly: Poly, simplifier: Simplifier) -> bool:
     modulus = lcm(*(value.denominator for value in poly.terms.values()))
     if modulus == 1:
         return True
-    if any(power.denominator > 1 or power < 0 for monomial in poly.terms for _, power in monomial):
+    is_polynomial = all(power.denominator == 1 and power > 0 for monomial in poly.terms for _, power in monomial)
+    if not is_polynomial or not all(_is_whole(atom, 1, simplifier) for atom in poly.atoms):
         return False
     widths = [min(modulus, int(max(poly.by_power(atom))) + 1) for atom in poly.atoms]
     if prod(widths) > MAX_GRID:

@@ -1,11 +1,13 @@
-"""Fourier-Motzkin elimination, with each monomial as a variable of its own."""
+"""The range of a polynomial: by interval arithmetic, or by Fourier-Motzkin elimination of its monomials."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache, reduce
 from math import inf
+from operator import mul
 
 from verify.provers.algebra.intervals import EVERYTHING, Interval
-from verify.provers.algebra.polynomials import Monomial, Poly
+from verify.provers.algebra.polynomials import Atom, Exponent, Monomial, Poly
 
 MAX_ROWS = 120
 _Row = tuple[Poly, Fraction, bool]  # polynomial + weight·target ≥ 0, and whether strictly
@@ -53,3 +55,20 @@ def _counts(rows: list[_Row]) -> dict[Monomial, list[int]]:
 def _combined(up: _Row, down: _Row, monomial: Monomial) -> _Row:
     a, b = 1 / up[0].terms[monomial], -1 / down[0].terms[monomial]
     return up[0].scaled(a) + down[0].scaled(b), up[1] * a + down[1] * b, up[2] or down[2]
+
+
+def monomial_range(monomial: Monomial, of_atom: Callable[[Atom], Interval]) -> Interval:
+    return _product(tuple((of_atom(atom), power) for atom, power in monomial))
+
+
+@lru_cache(maxsize=1 << 12)
+def _product(powers: tuple[tuple[Interval, Exponent], ...]) -> Interval:
+    return reduce(mul, (values**power for values, power in powers))
+
+
+def poly_range(poly: Poly, of_atom: Callable[[Atom], Interval]) -> Interval:
+    values = Interval.point(poly.offset)
+    for monomial, value in poly.terms.items():
+        if monomial and (values := values + monomial_range(monomial, of_atom).scaled(value)).is_everything:
+            break
+    return values

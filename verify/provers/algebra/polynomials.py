@@ -27,6 +27,7 @@ _DIGEST_BITS = 128
 @lru_cache(maxsize=1 << 15)
 def rank(term: Term) -> int:
     """A total order on terms that is the same on every run, and puts a term after its parts."""
+    parts: tuple[Term, ...]
     match term:
         case Number(value):
             label, parts = f"{value.numerator:x}/{value.denominator:x}", ()
@@ -72,7 +73,7 @@ class _Hashed(Fraction):
     def __init__(self, numerator: int, denominator: int) -> None:
         self._hash = super().__hash__()
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return self._hash
 
 

@@ -99,12 +99,13 @@ def _of_binder(binder: Bind) -> Iterator[Term]:
         if binder.variable in fact.free:
             if counts and op_of(fact) != "or":  # a choice at each index seldom repays its cost
                 yield Bind("forall", binder.variable, fact, limits_of(binder))
-        elif binder.op == "limit" or _has_points(*limits_of(binder), counts):
+        elif binder.op == "limit" or _has_points(limits_of(binder), counts):
             yield fact
 
 
-def _has_points(low: Term, high: Term, counts: bool) -> bool:
+def _has_points(limits: tuple[Term, ...], counts: bool) -> bool:
     """Whether a range is plainly not empty, and for an integral not a single point."""
+    low, high = limits
     if counts and low in (ZERO, ONE) and kind_of(high) is Kind.NATURAL:
         return True
     if isinstance(low, Number) and isinstance(high, Number):

@@ -37,7 +37,7 @@ def _follows_in_each_case(claim: Term, simplifier: Simplifier) -> bool:
 
 
 def follows(formula: Term, simplifier: Simplifier, is_side_condition: bool = False) -> bool:
-    """Whether a simplified formula follows from the facts. A side condition gets less time, and none if it is linear."""
+    """Whether a simplified formula follows from the facts. A side condition gets less work, or none if linear."""
     problem = Translation(simplifier)
     problem.assertions.append(f"(not {problem.formula(formula)})")
     problem.add_facts(everything=formula == FALSE)

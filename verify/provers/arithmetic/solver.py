@@ -19,6 +19,7 @@ def solve(problem: Translation, keeps_integers: bool, steps: int) -> tuple[bool 
     """Whether the assertions have a model, or None if z3 gave up; and the solver."""
     problem.simplifier.spend(_WORK_OF_A_CALL)
     context = z3.Context()  # a fresh one, so that no answer depends on earlier questions
+    tactics: tuple[str, ...]
     if problem.is_linear:
         tactics = ("simplify", "solve-eqs", "fm", "smt")  # without its reals, an unbounded mixed problem is far easier
     else:

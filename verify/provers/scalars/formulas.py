@@ -29,12 +29,22 @@ def _decided(signs: frozenset[int], op: str) -> Term | None:
     return TRUE if signs.issubset(allowed) else FALSE if signs.isdisjoint(allowed) else None
 
 
+def _asks_for_convergence(relation: Term) -> bool:
+    sides = children(relation)
+    return any(map(is_infinite, sides)) and any(mentions(s, *_MAY_BE_INFINITE) and not is_infinite(s) for s in sides)
+
+
+def _kept_as_written(term: Term, simplifier: Simplifier) -> Term | None:
+    """A closed form takes a series to converge, so it must not be used to show that the series is below ∞."""
+    return term if _asks_for_convergence(term) else None
+
+
 def _relation(term: Term, simplifier: Simplifier) -> Term | None:
     op, (left, right) = op_of(term), children(term)
     if op in ("gt", "ge"):
         return apply("lt" if op == "gt" else "le", right, left)
     if is_infinite(left) or is_infinite(right):
-        if any(mentions(side, *_MAY_BE_INFINITE) and not is_infinite(side) for side in (left, right)):
+        if _asks_for_convergence(term):
             return None
         left_size, right_size = ((side == INFINITY) - (side == -INFINITY) for side in (left, right))
         return _decided(frozenset({(left_size > right_size) - (left_size < right_size)}), op)
@@ -56,7 +66,7 @@ def _integer(term: Term, simplifier: Simplifier) -> Term | None:
     if simplifier.is_integer(x):
         return TRUE
     ratio = simplifier.ratio(x)
-    if simplifier.range(x).integers().is_empty or simplifier.is_integer(x - ratio.offset):
+    if simplifier.range(x).integers().is_empty or (ratio.offset % 1 and simplifier.is_integer(x - ratio.offset)):
         return FALSE
     rest = fractional_part(ratio, simplifier)
     if not rest.top:
@@ -104,7 +114,10 @@ def _forall(term: Term, simplifier: Simplifier) -> Term | None:
 
 
 THEORY = Theory(
-    early={"implies": lambda term, _: apply("or", apply("not", children(term)[0]), children(term)[1])},
+    early={
+        **dict.fromkeys(("ne", *ORDERS), _kept_as_written),
+        "implies": lambda term, _: apply("or", apply("not", children(term)[0]), children(term)[1]),
+    },
     rules={
         **dict.fromkeys(ALLOWED_SIGNS, _relation),
         "integer": _integer,

@@ -15,7 +15,7 @@ from flint import fmpq
 from verify.provers.algebra.ratios import product, total
 from verify.provers.scalars.calls import by_meaning
 from verify.provers.theory import Theory
-from verify.terms import ONE, PI, TRUE, ZERO, Number, Term, apply, as_term, children
+from verify.terms import ONE, PI, TRUE, TWO, ZERO, Number, Term, apply, as_term, children
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
@@ -64,7 +64,7 @@ def _gamma(term: Term, simplifier: Simplifier) -> Term | None:
 def polygamma_steps(order: int, x: Term, steps: int) -> Term:
     """ψ⁽ᵒʳᵈᵉʳ⁾(x + steps) - ψ⁽ᵒʳᵈᵉʳ⁾(x)."""
     parts = total(1 / (x + k) ** (order + 1) for k in range(min(steps, 0), max(steps, 0)))
-    return (1 if steps > 0 else -1) * (-1) ** order * factorial(order) * parts
+    return (-1 if (steps > 0) == (order % 2 == 1) else 1) * factorial(order) * parts
 
 
 def _polygamma(term: Term, simplifier: Simplifier) -> Term | None:
@@ -75,14 +75,11 @@ def _polygamma(term: Term, simplifier: Simplifier) -> Term | None:
     if x == ONE or x == as_term(_HALF):
         if order == 0:
             return -apply("euler_gamma") - (ZERO if x == ONE else 2 * apply("log", 2))
-        return (-1) ** (order + 1) * factorial(order) * (1 if x == ONE else 2 ** (order + 1) - 1) * _zeta_of(order + 1)
+        at_one = (1 if order % 2 else -1) * factorial(order) * apply("zeta", order + 1)
+        return at_one if x == ONE else at_one * (TWO ** (order + 1) - 1)
     if not (steps := _steps_down(x, simplifier)) or abs(steps) > 10 * MAX_STEPS:
         return None
     return apply("polygamma", order, x - steps) + polygamma_steps(order, x - steps, steps)
-
-
-def _zeta_of(s: int) -> Term:
-    return apply("zeta", s)
 
 
 def _zeta(term: Term, simplifier: Simplifier) -> Term | None:

@@ -29,7 +29,7 @@ def gathered(poly: Poly, simplifier: Simplifier) -> Term | None:
         others = []
         for atom, power in monomial:
             base, exponent = children(atom.term) if op_of(atom.term) == "pow" else (atom.term, ONE)
-            if base in bases and not (atom.divisible and op_of(atom.term) == "exp"):
+            if base in bases and not (atom.divisible and (op_of(atom.term) == "exp" or base == MINUS_ONE)):
                 exponents[base] = exponents.get(base, ZERO) + exponent * power
             else:
                 others.append(power_term(atom, power))

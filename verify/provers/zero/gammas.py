@@ -10,7 +10,7 @@ from verify.provers.algebra.parts import replaced
 from verify.provers.algebra.polynomials import Poly
 from verify.provers.algebra.ratios import product, total
 from verify.provers.scalars.special import MAX_STEPS, gamma, polygamma_steps, rising
-from verify.terms import FALSE, PI, ZERO, Number, Term, apply, children, op_of
+from verify.terms import FALSE, PI, ZERO, Number, Term, apply, as_term, children, op_of
 
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
@@ -61,7 +61,7 @@ def _multiplied(term: Term, other: Term, simplifier: Simplifier) -> Term | None:
     shares = [(x + j) / k for j in range(k)]
     if (order := _order(term)) is None:
         return k ** (x - Fraction(1, 2)) * (2 * PI) ** Fraction(1 - k, 2) * product(map(gamma, shares))
-    mean = total(apply("polygamma", order, share) for share in shares) / k ** (order + 1)
+    mean = total(apply("polygamma", order, share) for share in shares) / as_term(k) ** (order + 1)
     return mean + (ZERO if order else apply("log", k))
 
 
