@@ -155,6 +155,8 @@ def test_a_claim_is_read_as(case, claim):
         (r"\forall x > 0: \log x < x", ["x > 0"]),
         (VECTOR + r"x_i \le x_{i+1} ;; x_1 = 0", ["∀ i ∈ {1, …, n - 1}: x_i ≤ x_{i + 1}"]),
         (r"\sum_{j=1}^n \delta_{ij} x_j = x_i", ["i ≤ n"]),
+        (r"w_{t+1} := w_t - g ;; w_{t+1} < w_t", ["w_{t + 1} = w_t - g"]),
+        (r"a_1 := 2 ;; a_2 := 3 ;; \sum_{i=1}^2 a_i = 5", ["a_1 = 2", "a_2 = 3"]),
         (VECTOR + r"x_n > 0 ;; x_1 = 0", ["x_n > 0"]),
         (VECTOR + r"x \perp y ;; x = y", ["⟨x, y⟩ = 0"]),
         (r"a_0 = 1 ;; a_{n+1} := 2a_n ;; a_3 = 8", ["a_0 = 1", "∀ n ∈ {0, …, ∞}: a_{n + 1} = 2a_n"]),

@@ -34,6 +34,8 @@ def _doubt(reader: Reader, node: Node) -> str:
         return "the identity"
     if indices.raised(node) and not node.sub and names.get((Role.VARIABLE, node.text)) == Symbol(node.text):
         return "a power"
+    if node.primes and node.text in tuple("fguy") and not reader.knows(node.text) and not node.sub:
+        return "" if node.text in reader.context.dependences else "a derivative"
     if any(symbol.random and symbol.name in names_in(node.sub) for symbol in reader.context.symbols):
         return "a property of the variable"
     return {r"\Delta": "a difference or the Laplacian", "C_n": "a binomial coefficient"}.get(node.latex, "")

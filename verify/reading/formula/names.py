@@ -45,17 +45,25 @@ def variable(reader: Reader, node: Node) -> Term:
         return whole
     base = _named(reader, node.without_sup)
     match base:
-        case Apply("entry", (whole, i, j)) if not is_vector(whole) and _acts_on_matrix(reader, node):
+        case Apply("entry", (whole, i, j)) if (
+            node.sub and not is_vector(whole) and _acts_on_matrix(reader, node, whole)
+        ):
             return apply("entry", scripts.powered(reader, whole, node.sup), i, j)
     return scripts.powered(reader, base, node.sup)
 
 
-def _acts_on_matrix(reader: Reader, node: Node) -> bool:
+def _acts_on_matrix(reader: Reader, node: Node, whole: Term) -> bool:
     """Whether the superscript of an entry, as in `A^T_{ij}` or `A^{-1}_{ij}`, is that of the matrix."""
-    if text_of(node.sup) != "-1":
-        return scripts.is_transpose_mark(node.sup) or text_of(node.sup) in ("+", r"\dagger")
-    options = {"matrix": f"`{node.latex}` is an entry of the inverse", "entry": f"`{node.latex}` is a reciprocal"}
-    return reader.choose(f"inverse {node.text}", options) == "matrix"
+    if scripts.is_transpose_mark(node.sup) or text_of(node.sup) in ("+", r"\dagger"):
+        return True
+    is_inverse, is_typed_first = text_of(node.sup) == "-1", node.sup[0].token[1:] < node.sub[0].token[1:]
+    if len(set(loose_shape(whole))) > 1 or not (is_inverse or is_typed_first):
+        return False
+    options = [
+        ("entry", f"`{node.latex}` is a power of the entry"),
+        ("matrix", f"`{node.latex}` is an entry of the power"),
+    ]
+    return reader.choose(f"power {node.latex}", dict(options[::-1] if is_inverse else options)) == "matrix"
 
 
 def _known(reader: Reader, node: Node) -> Term | None:

@@ -11,6 +11,7 @@ from verify.reading.givens.facts import facts_of, note_pointwise
 from verify.reading.givens.forms import Clause
 from verify.reading.layout import Row, free_in, grouped, has_sign, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import CURLY
+from verify.reading.layout.scope import is_binder
 from verify.reading.layout.vocabulary import BIG, RELATIONS
 from verify.terms import INFINITY, ONE, ZERO, Apply, Kind, Symbol, Term, apply, as_term
 
@@ -21,7 +22,7 @@ def quantified(reader: Reader, clause: Clause, others: Sequence[Row]) -> list[Te
     """`others` are the formulas beside it, which may restrict an index or show where a sequence starts."""
     row = clause.subject + clause.rest
     letters = _free_indices(reader, clause)
-    if not letters:
+    if not letters or _one_index_suffices(reader, clause, letters, others):
         return _at_one_point(reader, clause)
     variables = {letter: reader.placeholder(letter, kind=Kind.INTEGER) for letter in letters}
     limits = [*clause.qualifiers, *(other for other in others if _restricts(other, letters))]
@@ -65,6 +66,21 @@ def _free_indices(reader: Reader, clause: Clause) -> list[str]:
     ]
     lowered = dict.fromkeys(inner.name for node in indexed for inner in walk(node.sub + indices.raised(node)))
     return [name for name in lowered if name in allowed and free_in(row, name)]
+
+
+def _one_index_suffices(reader: Reader, clause: Clause, letters: list[str], others: Sequence[Row]) -> bool:
+    """Whether the other formulas have its sequences only at its own indices, as in one step of an iteration."""
+    own = [node for node in walk(clause.subject + clause.rest) if node.name and names_in(node.sub) & {*letters}]
+    families, scripts = {node.name for node in own}, {node.sub for node in own}
+    if not reader.context.stated or not own or clause.qualifiers or any(map(reader.knows, families)):
+        return False
+    nodes = [node for other in others for node in walk(other)]
+    indexed = [
+        node for node in nodes if node.name in families or (node.name and names_in(node.sub) & indices.INDEX_LETTERS)
+    ]
+    return all(node.sub in scripts for node in indexed) and not any(
+        is_binder(node) or node.sign == DOTS for node in nodes
+    )
 
 
 def _restricts(row: Row, letters: list[str]) -> bool:

@@ -79,8 +79,9 @@ def _with_kin(context: Context, names: dict[Key, Symbol | Definition], guessed: 
         ]
         meanings = [context.names[Role.VARIABLE, name] for name in kin]
         sorts = {replace(one, name=stem[:-1], role=Role.FAMILY) for one in meanings if isinstance(one, Symbol)}
-        if len(sorts) == 1 and not any(isinstance(one, Definition) for one in meanings):
-            names[key], context = sorts.pop(), context.without(*kin)
+        if kin and len(sorts) <= 1:
+            # Their definitions become facts about the family.
+            names[key], context = sorts.pop() if sorts else names[key], context.without(*kin)
         elif kin:
             guessed[key] = f"the family `{stem}i` has nothing to do with `{kin[0]}`"
     return context
