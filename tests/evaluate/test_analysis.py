@@ -29,6 +29,16 @@ ENCLOSED = [
     r"\int_0^1 \int_0^x \int_0^y xyz \, dz \, dy \, dx = \frac{1}{48}",
     r"\int_{-\infty}^\infty \int_0^\infty (x^2 + y) e^{-x^2 - y} \, dy \, dx = \frac{3\sqrt\pi}{2}",
     r"\int_0^1 \int_0^1 |2x - y| \, dy \, dx = \frac23",
+    r"\int_0^1 \int_0^{\sqrt{1-x^2}} (x^2 + y^2) \, dy \, dx = \frac{\pi}{8}",
+    r"\int_0^\infty \int_x^\infty y^2 e^{-2y} \, dy \, dx = \frac38",
+    r"\int_{-\infty}^0 \int_{-\infty}^x e^{-(y+1)^2} \, dy \, dx = \frac{\sqrt\pi (1 + \operatorname{erf}(1)) + e^{-1}}{2}",
+    r"\int_{-\infty}^\infty \int_{-\infty}^\infty y^2 e^{-x^2 + xy - y^2} \, dy \, dx = \frac{4\pi}{3\sqrt3}",
+    r"\int_0^1 \log(-\log x) \, dx = \psi(1)",
+    r"\int_0^1 e^x \sqrt{|e^x - 2|} \, dx = \frac23 \left(1 + (e-2)^{3/2}\right)",
+    r"\sum_{k=1}^\infty \frac{1}{k^2} \sum_{j=1}^k \frac1j = 2\zeta(3)",
+    r"\sum_{k=1}^\infty 2^{-k} \sum_{j=1}^k (j^2 + j^{-2} + 3^{-j}) = 12 + \frac{\pi^2}{6} - (\log 2)^2 + \frac25",
+    r"\sum_{k=0}^\infty \frac{1}{(2k+1)!!} = \sqrt{\pi e/2} \operatorname{erf}(1/\sqrt2)",
+    r"\lim_{n \to \infty} \left(\log n - \sum_{k=1}^n \frac1k\right) = \psi(1)",
     r"\sum_{k=1}^\infty \frac{\sin k}{k} = \frac{\pi - 1}{2}",
     r"\sum_{k=0}^\infty \frac{(-30)^k}{k!} = e^{-30}",
     r"\sum_{k=0}^\infty (k+1) \cdot 0.999^k = 10^6",
@@ -41,7 +51,7 @@ ENCLOSED = [
     r"\lim_{x \to \infty} x (1 - \Phi(x)) e^{x^2/2} = \frac{1}{\sqrt{2\pi}}",
 ]
 ESTIMATED = [
-    r"\sum_{k=1}^\infty 2^{-k} \sum_{j=1}^k \frac1j = 2\log 2",
+    r"\sum_{k=0}^\infty 2^{-k} \sum_{j=0}^k \frac{1}{j!} = 2\sqrt{e}",
     r"\lim_{n \to \infty} \sum_{k=1}^n \frac{1}{n+k} = \log 2",
 ]
 DIVERGENT = [
@@ -76,6 +86,14 @@ def test_value(claim):
     found, expected = (acb(value(side, env)) for side in sides(claim))
     assert found.overlaps(expected) and found.rad() < 1e-8 * (abs(expected) + 1e-6)
     assert env.run.is_estimate == (claim in ESTIMATED)
+
+
+def test_geometric_series_of_a_matrix():
+    matrix = r"A := \begin{pmatrix} 1 & 5 \\ 0 & 1 \end{pmatrix}"
+    found, expected = (
+        value(side, Env({})) for side in sides(r"\sum_{k=1}^\infty (1/2)^k A^k = A (2I - A)^{-1}", matrix)
+    )
+    assert found.rows == expected.rows
 
 
 def test_modulus_of_a_complex_integrand():

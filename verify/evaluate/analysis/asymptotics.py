@@ -154,6 +154,12 @@ class Expander(Special):
                 return self.expand(x ** (1 / n)) if self.sign(self.expand(n)) > 0 else None
             case "factorial", (n,) if kind_of(n) <= Kind.INTEGER:
                 return self.gamma(self._positive(n + 1))
+            case "double_factorial", (n,) if kind_of(n) <= Kind.INTEGER:
+                parity = self._alternating(n)
+                if parity.remainder is None and parity.parts[0].frequency == 0 and self.sign(self.expand(n)) > 0:
+                    odd = ONE if parity.parts[0].coefficient == 1 else apply("sqrt", 2 / PI)
+                    is_known = parity.parts[0].coefficient in (1, -1)
+                    return self.expand(odd * 2 ** (n / 2) * apply("gamma", n / 2 + 1)) if is_known else None
             case "binomial", (x, k) if kind_of(k) <= Kind.INTEGER:
                 return self._binomial(x, k)
             case "polygamma", (Number(order), x) if order.denominator == 1 and order >= 0:

@@ -15,7 +15,7 @@ from flint import acb, arb, fmpq
 from verify.evaluate import Env, value
 from verify.evaluate.analysis.asymptotics import MAX_UNROLLED, MEANS, unrolled
 from verify.evaluate.analysis.kinks import RELATION_SIGNS
-from verify.numbers import Undefined, Unknown
+from verify.numbers import OverBudget, Undefined, Unknown
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import integer, integer_power
 from verify.operators import is_complex, is_infinite, is_scalar, meaning_of
@@ -136,6 +136,8 @@ class Integrand:
             case Apply("pow", (base, exponent)) if not self._varies(exponent) and self._is_whole(exponent):
                 inner, power = self._compiled(base), integer(self._constant(exponent))
                 return lambda: _finite(acb(integer_power(inner() if power >= 0 else _finite(1 / inner()), abs(power))))
+            case Apply("sqrt", (Apply("abs") as size,)):
+                return self._cusp(self._compiled(size))
             case Apply(op, args) if op in _FUNCTIONS:
                 function, parts = _FUNCTIONS[op], [self._compiled(arg) for arg in args]
                 return lambda: _finite(function(*[part() for part in parts]))
@@ -155,6 +157,13 @@ class Integrand:
         if isinstance(term, Apply) and term.op not in MEANS and (meaning := meaning_of(term)):
             return self._compiled(meaning)
         raise Unknown(f"an integral over {op_of(term)} cannot be enclosed")
+
+    def _cusp(self, size: Function) -> Function:
+        def root() -> acb:
+            z = size()
+            return _off_cut(z).sqrt() if self._is_strict or z.real > 0 else acb(arb(0, z.abs_upper().sqrt().upper()))
+
+        return root
 
     def _is_whole(self, constant: Term) -> bool:
         return isinstance(number := self._constant(constant), fmpq) and number.q == 1
@@ -177,10 +186,8 @@ class Integrand:
             return lambda: _finite(_NAN)
         if not self._varies(args[1]):
             return self._compiled(args[0]) if self._constant(args[1]) else self._cases(args[2:])
-        try:
-            holds, chosen, otherwise = self._condition(args[1]), self._compiled(args[0]), self._cases(args[2:])
-        except Undefined:
-            raise Unknown("a branch of the integrand is undefined") from None
+        holds = self._condition(args[1])
+        chosen, otherwise = self._branch(args[0]), self._branch(Apply("cases", args[2:]))
 
         def select() -> acb:
             if (truth := holds()) is not None:
@@ -188,6 +195,15 @@ class Integrand:
             return _finite(_NAN if self._is_strict else chosen().union(otherwise()))
 
         return select
+
+    def _branch(self, term: Term) -> Function:
+        """One that cannot be enclosed does no harm unless it is taken."""
+        try:
+            return self._cases(term.args) if isinstance(term, Apply) and term.op == "cases" else self._compiled(term)
+        except OverBudget:
+            raise
+        except (Undefined, Unknown):
+            return self._cases(())
 
     def _condition(self, term: Term) -> Condition:
         if not self._varies(term):

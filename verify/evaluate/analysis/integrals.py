@@ -67,7 +67,7 @@ class _Integration:
         enclosure = None
         try:
             enclosure = self._enclosure(piece)
-            if direction(enclosure) or enclosure.rad() < _LOOSE * (abs(enclosure) + _LOOSE**3):
+            if direction(enclosure) or enclosure.rad() < _LOOSE * (abs(enclosure) + _LOOSE**2):
                 return enclosure
         except OverBudget:
             raise

@@ -27,12 +27,12 @@ class _Absent(Undefined):
 
 def limit(term: Term, env: Env) -> Value:
     """An enclosure if one can be had, and otherwise an estimate."""
+    if isinstance(term, Bind) and (series := as_series(term)):
+        return value(series, env)
     binder, env = prepared(term, env)
     if not is_scalar(binder):
         return by_entries(binder, env)
     x, (point, side) = binder.variable, binder.args
-    if series := as_series(binder):
-        return value(series, env)
     if x.kind <= Kind.INTEGER and not is_infinite(point):
         raise Unknown("a sequence has a limit only at infinity")
     sides = (1,) if is_infinite(point) else (chosen,) if (chosen := sign(scalar(value(side, env)))) else (-1, 1)

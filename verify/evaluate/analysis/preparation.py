@@ -8,6 +8,7 @@ from flint import ctx
 
 from verify.evaluate import Env
 from verify.evaluate.analysis.asymptotics import MEANS
+from verify.evaluate.analysis.inner import written_out
 from verify.numbers import OverBudget, Unknown
 from verify.operators import is_complex, is_scalar, meaning_of
 from verify.terms import ZERO, Apply, Bind, Term, apply, mentions, rewrite, substitute
@@ -28,7 +29,7 @@ def prepared(term: Term, env: Env) -> tuple[Bind, Env]:
         term, env = without_means(term, env)
     binder = env.specialise(term)
     assert isinstance(binder, Bind)
-    return replace(binder, body=rewrite(rewrite(binder.body, _differentiated), _modulus)), env
+    return replace(binder, body=reduce(rewrite, (_differentiated, _modulus, written_out), binder.body)), env
 
 
 def _differentiated(term: Term) -> Term:

@@ -13,6 +13,7 @@ from verify.evaluate import Env, value
 from verify.evaluate.analysis.divergence import concluded, direction, plus
 from verify.evaluate.analysis.estimates import by_entries, extrapolation
 from verify.evaluate.analysis.exact import Exacts
+from verify.evaluate.analysis.neumann import neumann_series
 from verify.evaluate.analysis.preparation import prepared
 from verify.evaluate.analysis.separation import separated
 from verify.evaluate.analysis.tails import SeriesTail
@@ -20,7 +21,7 @@ from verify.numbers import OverBudget, Undefined, Unknown, Value
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import integer
 from verify.operators import is_infinite, is_scalar
-from verify.terms import INFINITY, Symbol, Term, apply, substitute
+from verify.terms import INFINITY, Symbol, Term, apply, mentions, substitute
 
 _LEAST_TERMS, _MOST_TERMS = 16, 4096
 _FIRST_BITS, _LATER_BITS = 40, 340
@@ -32,7 +33,7 @@ def infinite(term: Term, env: Env) -> Value:
     if not is_scalar(binder):
         if binder.op == "product":
             raise Unknown("a long product of matrices cannot be evaluated")
-        return by_entries(binder, env)
+        return by_entries(binder, env) if (known := neumann_series(binder, env)) is None else known
     if binder.args[0] == INFINITY or binder.args[1] == -INFINITY:
         raise Unknown("the range runs the wrong way")
     k, body = binder.variable, separated(binder.body, binder.variable, env)
@@ -52,6 +53,7 @@ class _Run:
 
     def __init__(self, op: str, body: Term, variable: Symbol, env: Env) -> None:
         self.is_sum, self.body, self.variable, self.env = op == "sum", body, variable, env
+        self.growth = 32 if mentions(body, "matrix_power") else 1
 
     def over(self, low: int, high: int | None) -> acb:
         if high is not None and high - low < _MOST_TERMS:
@@ -75,7 +77,7 @@ class _Run:
 
     def _term(self, index: int) -> acb:
         # Exact factorials and powers grow with the index, and so does the time that they take.
-        self.env.spend(2 + min(abs(index), 20_000) // 32)
+        self.env.spend(2 + min(abs(index), 20_000) * self.growth // 32)
         return acb(scalar(value(self.body, self.env.bound(self.variable, fmpq(index)))))
 
     def _tail(self, low: int, high: int | None) -> tuple[int, acb]:

@@ -104,12 +104,19 @@ class Tail:
         shape = _shape(scale)
         if shape and shape.rate == 0:
             return (self.ground.sign(shape.power + 1) or self.ground.sign(shape.logs + 1)) < 0
-        return self.scales.compare(scale, raised(LINEAR, -2)) < 0
+        steepness = self._steepness(scale)
+        return self.ground.sign(steepness + -1) > 0 > self.scales.compare(scale, raised(LINEAR, -steepness))
+
+    def _steepness(self, scale: Scale) -> Constant:
+        """An s > 1 such that the scale is below x^-s, if there is one."""
+        return (1 + -scale[0][1]) * fmpq(1, 2) if scale and scale[0][0] == 0 else fmpq(2)
 
     def _bound(self, scale: Scale, scales: Scales, start: int) -> arb:
         shape = _shape(scale)
         if not shape or shape.rate != 0:
-            return scales.peak(scales.product(scale, raised(LINEAR, 2))) / start
+            steepness = self._steepness(scale)
+            decay = self.ground.ball(steepness).real - 1
+            return scales.peak(scales.product(scale, raised(LINEAR, steepness))) * arb(start) ** -decay / decay
         decay, order = -self.ground.ball(shape.power + 1).real, self.ground.ball(shape.logs + 1).real
         if shape.power + 1 == 0:
             return arb(start).log() ** order / -order
@@ -178,8 +185,8 @@ class SeriesTail(Tail):
         return super()._divergence(parts) if self.stop is None else 0
 
     def _bound(self, scale: Scale, scales: Scales, start: int) -> arb:
-        # The integral test. A peak is found only for a scale that has a decreasing bound from the start.
-        return scales.peak(scale) + (1 + fmpq(1, start)) * super()._bound(scale, scales, start)
+        # The first term, and the integral test. What is integrated decreases, or its peak would not be found.
+        return scales.peak(scale) + super()._bound(scale, scales, start)
 
     def _has_closed_form(self, part: Part) -> bool:
         shape = _shape(part.scale)
