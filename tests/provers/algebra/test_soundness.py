@@ -135,6 +135,7 @@ class Maker:
                 (f("arctan", a) + f("arctan", 1 / a), PI / 2),
                 (f("arctan", a) + f("arctan", b), f("arctan", (a + b) / (1 - a * b))),
                 (2 * f("arctan", a), f("arcsin", 2 * a / (1 + a**2))),
+                (5 * f("arctan", a) + 3 * f("arctan", 1 / a), 3 * PI / 2 + 2 * f("arcsin", a / f("sqrt", 1 + a**2))),
                 (f("sqrt", 1 - f("sin", a) ** 2), f("cos", a)),
                 (f("cos", PI * a), (-1) ** b),
                 (f("binomial", a, b), f("binomial", a, a - b)),
