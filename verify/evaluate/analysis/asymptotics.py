@@ -17,14 +17,11 @@ from verify.numbers import Undefined, Unknown
 from verify.operators import is_complex, is_scalar, kind_of, meaning_of
 from verify.terms import (
     INFINITY,
-    ONE,
     PI,
-    ZERO,
     Apply,
     Bind,
     Kind,
     Number,
-    Role,
     Symbol,
     Term,
     apply,
@@ -107,7 +104,7 @@ class Expander(Special):
             case Apply("pow", (base, exponent)):
                 return self._power(base, exponent)
             case Apply("sqrt", (base,)):
-                return self._power(base, ONE / 2)
+                return self._power(base, as_term(1) / 2)
             case Apply("exp", (arg,)):
                 return self.exp(self.expand(arg))
             case Apply("log", (arg,)):
@@ -157,7 +154,7 @@ class Expander(Special):
             case "double_factorial", (n,) if kind_of(n) <= Kind.INTEGER:
                 parity = self._alternating(n)
                 if parity.remainder is None and parity.parts[0].frequency == 0 and self.sign(self.expand(n)) > 0:
-                    odd = ONE if parity.parts[0].coefficient == 1 else apply("sqrt", 2 / PI)
+                    odd = as_term(1) if parity.parts[0].coefficient == 1 else apply("sqrt", 2 / PI)
                     is_known = parity.parts[0].coefficient in (1, -1)
                     return self.expand(odd * 2 ** (n / 2) * apply("gamma", n / 2 + 1)) if is_known else None
             case "binomial", (x, k) if kind_of(k) <= Kind.INTEGER:
@@ -174,7 +171,7 @@ class Expander(Special):
     def _power(self, base: Term, exponent: Term) -> Expansion:
         expansion = self.expand(base)
         if expansion.is_zero:
-            return fixed(self.ground.constant(ZERO ** as_term(self.sign(self.expand(exponent)))))
+            return fixed(self.ground.constant(0 ** as_term(self.sign(self.expand(exponent)))))
         is_whole = kind_of(exponent) <= Kind.INTEGER
         if self.variable not in exponent.free and not is_complex(exponent):
             power = self.ground.constant(exponent)
@@ -219,7 +216,7 @@ class Expander(Special):
         if self.sign(self.expand(k)) < 0:
             return Expansion()
         if isinstance(k, Number) and k.value <= MAX_UNROLLED:
-            return self.expand(Apply("mul", (ONE, *((x - j) / (j + 1) for j in range(int(k.value))))))
+            return self.expand(Apply("mul", tuple((x - j) / (j + 1) for j in range(int(k.value))) or (as_term(1),)))
         if self.sign(self.expand(x - k + 1)) > 0:
             return self.expand(apply("gamma", x + 1) / (apply("gamma", k + 1) * apply("gamma", x - k + 1)))
         top = None if self.variable in x.free else self.ground.constant(x)
@@ -265,4 +262,4 @@ class Expander(Special):
 def is_smooth_function(function: Term) -> bool:
     while isinstance(function, Apply) and function.op == "partial":
         function = function.args[0]
-    return isinstance(function, Symbol) and function.role is Role.FUNCTION and not function.opaque
+    return isinstance(function, Symbol) and not function.opaque

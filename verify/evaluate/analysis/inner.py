@@ -71,10 +71,10 @@ def _monomials(term: Term, y: Symbol) -> list[_Monomial] | None:
             return [monomial for part in parts for monomial in part]
         case "mul", _:
             return [reduce(_Monomial.times, choice) for choice in product(*parts)]
-        case "div", [top, [_Monomial(c, power, linear, square)]]:
-            return [part.times(_Monomial(1 / c, -power, linear and -linear, square and -square)) for part in top]
-        case "exp", [exponent] if all(0 <= part.power <= 2 and not (part.linear or part.square) for part in exponent):
-            sums = (tuple(part.coefficient for part in exponent if part.power == power) for power in range(3))
+        case "div", [top, [_Monomial(c, degree, linear, square)]]:
+            return [part.times(_Monomial(1 / c, -degree, linear and -linear, square and -square)) for part in top]
+        case "exp", [inner] if all(0 <= part.power <= 2 and not (part.linear or part.square) for part in inner):
+            sums = (tuple(part.coefficient for part in inner if part.power == power) for power in range(3))
             constant, linear, square = (Apply("add", terms) if terms else None for terms in sums)
             return [_Monomial(apply("exp", constant or ZERO), 0, linear, square)]
     return None

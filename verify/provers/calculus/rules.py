@@ -11,6 +11,7 @@ from verify.operators import is_complex, is_infinite, is_scalar, zero_like
 from verify.provers.calculus.fundamental import interior
 from verify.provers.calculus.integration import by_cases, cut_range, integrated
 from verify.provers.calculus.limits import signed_limit
+from verify.provers.calculus.riemann import riemann_sum
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import aligned
 from verify.provers.sums.linearity import gathered, split
@@ -50,7 +51,7 @@ def _integral(term: Bind, simplifier: Simplifier) -> Term | None:
 
 @on_binders
 def _spelt_out(term: Bind, simplifier: Simplifier) -> Term | None:
-    return as_series(term)
+    return as_series(term) or riemann_sum(term, simplifier)
 
 
 @on_binders

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.evaluate.analysis.asymptotics import is_smooth_function
-from verify.operators import is_complex, is_scalar
+from verify.operators import is_complex, is_scalar, kind_of
 from verify.provers.simplifier import Simplifier
-from verify.terms import FALSE, Apply, Number, Symbol, Term, apply, substitute
+from verify.terms import FALSE, Apply, Kind, Number, Symbol, Term, apply, substitute
 
 _ENTIRE = ("add", "mul", "neg", "exp", "sin", "cos", "erf")
 
@@ -26,6 +26,8 @@ def _conditions(term: Term, x: Symbol) -> Iterator[Term]:
             yield apply("ne", divisor, 0)
         case "pow", (base, Number(power)) if power.denominator == 1:
             yield from [apply("ne", base, 0)] if power < 0 else []
+        case "pow", (base, power) if x not in power.free and kind_of(power) <= Kind.INTEGER:
+            yield apply("or", apply("ge", power, 0), apply("ne", base, 0))
         case op, (first, *_) if op not in _ENTIRE and is_complex(first):
             yield FALSE
         case "pow" | "log" | "sqrt" | "gamma", (base, *_):
