@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.operators import is_complex, is_scalar
+from verify.provers.algebra.ratios import product, total
 from verify.provers.calculus.fractions import Quadratic, partial_fractions
 from verify.provers.calculus.fundamental import rate
 from verify.provers.calculus.shapes import Shape, as_exponentials, constant_ratio, shape_of
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import affine, depends_on, outer_parts, product, replaced, total
+from verify.provers.sums.ranges import affine, depends_on, outer_parts, replaced
 from verify.terms import ONE, PI, ZERO, Apply, Number, Symbol, Term, apply, children, op_of
 
 _MAX_DEPTH = 8

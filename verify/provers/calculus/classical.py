@@ -7,9 +7,10 @@ from math import comb, prod
 from typing import NamedTuple
 
 from verify.operators import differentiate, is_complex
+from verify.provers.algebra.ratios import total
 from verify.provers.calculus.shapes import Shape
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import affine, depends_on, total
+from verify.provers.sums.ranges import affine, depends_on
 from verify.terms import INFINITY, ONE, PI, ZERO, Apply, Symbol, Term, apply, children, op_of, substitute
 
 _MAX_LOGS = 4

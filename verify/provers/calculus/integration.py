@@ -7,6 +7,7 @@ from itertools import pairwise
 from math import ceil, floor
 
 from verify.operators import is_complex, is_infinite
+from verify.provers.algebra.ratios import total
 from verify.provers.calculus.antiderivatives import antiderivative
 from verify.provers.calculus.classical import entries
 from verify.provers.calculus.fundamental import by_antiderivative, constants_are_defined, interior
@@ -23,7 +24,6 @@ from verify.provers.sums.ranges import (
     outer_parts,
     over,
     replaced,
-    total,
 )
 from verify.provers.sums.switches import switches
 from verify.terms import INFINITY, ONE, PI, TRUE, ZERO, Apply, Bind, Term, apply, op_of, substitute

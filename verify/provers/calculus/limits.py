@@ -14,8 +14,9 @@ from verify.evaluate.analysis.scales import Constant
 from verify.numbers import Undefined, Unknown
 from verify.numbers.scalars import fraction, rational
 from verify.operators import is_complex, is_infinite
+from verify.provers.algebra.ratios import product
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import is_defined, product
+from verify.provers.sums.ranges import is_defined
 from verify.terms import INFINITY, TRUE, Apply, Kind, Number, Symbol, Term, apply, substitute
 
 _MAX_SPLITS = 2

@@ -8,6 +8,7 @@ from dataclasses import replace
 from verify.evaluate.analysis.limits import as_series
 from verify.numbers import Undefined
 from verify.operators import is_complex, is_infinite, is_scalar, zero_like
+from verify.provers.algebra.ratios import total
 from verify.provers.calculus.fundamental import interior
 from verify.provers.calculus.integration import by_cases, cut_range, integrated
 from verify.provers.calculus.limits import signed_limit
@@ -16,16 +17,7 @@ from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import aligned
 from verify.provers.sums.linearity import gathered, split
 from verify.provers.sums.nesting import reordered
-from verify.provers.sums.ranges import (
-    at,
-    is_finite,
-    of,
-    on_binders,
-    outer_binders,
-    outer_parts,
-    replaced,
-    total,
-)
+from verify.provers.sums.ranges import at, is_finite, of, on_binders, outer_binders, outer_parts, replaced
 from verify.provers.sums.rules import sign_bounds
 from verify.provers.theory import Theory
 from verify.terms import ZERO, Apply, Bind, Kind, Number, Term, op_of

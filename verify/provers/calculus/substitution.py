@@ -13,23 +13,14 @@ from verify.numbers import Undefined
 from verify.operators import is_complex, is_infinite, is_scalar, plain
 from verify.provers import prove_goal
 from verify.provers.algebra.facts import is_scalar_relation
+from verify.provers.algebra.ratios import product
 from verify.provers.calculus.convergence import needs
 from verify.provers.calculus.fundamental import interior, rate
 from verify.provers.calculus.limits import signed_limit
 from verify.provers.calculus.smoothness import is_smooth
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import shifted
-from verify.provers.sums.ranges import (
-    at,
-    in_order,
-    is_defined,
-    is_finite,
-    needed_parts,
-    of,
-    outer_parts,
-    product,
-    replaced,
-)
+from verify.provers.sums.ranges import at, in_order, is_defined, is_finite, needed_parts, of, outer_parts, replaced
 from verify.terms import INFINITY, ONE, Apply, Bind, Term, bind, children, op_of, substitute
 
 _MAX_BINDERS, _MAX_CANDIDATES = 4, 20

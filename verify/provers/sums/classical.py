@@ -7,10 +7,11 @@ from fractions import Fraction
 from math import factorial
 
 from verify.operators import differentiate, is_complex
+from verify.provers.algebra.ratios import product, total
 from verify.provers.calculus.fractions import partial_fractions
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.hypergeometric import Gamma, Hypergeometric, hypergeometric
-from verify.provers.sums.ranges import affine, at, in_order, is_defined, product, total
+from verify.provers.sums.ranges import affine, at, in_order, is_defined
 from verify.provers.sums.telescoping import is_small
 from verify.terms import INFINITY, ONE, ZERO, Apply, Bind, Number, Term, apply, children, op_of, substitute
 

@@ -7,21 +7,12 @@ from math import comb
 from flint import fmpq
 
 from verify.numbers.scalars import fraction
+from verify.provers.algebra.ratios import total
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.classical import entries, named_series, rational_series
 from verify.provers.sums.gosper import MAX_DEGREE
 from verify.provers.sums.hypergeometric import hypergeometric
-from verify.provers.sums.ranges import (
-    count,
-    depends_on,
-    has_terms,
-    is_defined,
-    is_finite,
-    of,
-    outer_parts,
-    replaced,
-    total,
-)
+from verify.provers.sums.ranges import count, depends_on, has_terms, is_defined, is_finite, of, outer_parts, replaced
 from verify.provers.sums.telescoping import telescoped
 from verify.terms import INFINITY, ONE, TRUE, ZERO, Apply, Bind, Term, apply, op_of
 

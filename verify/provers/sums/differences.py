@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.operators import is_infinite
+from verify.provers.algebra.ratios import total
 from verify.provers.calculus.limits import limit_at
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import in_order, is_defined, outer_binders, over, total
+from verify.provers.sums.ranges import in_order, is_defined, outer_binders, over
 from verify.terms import INFINITY, Apply, Bind, Kind, Symbol, Term, mentions, substitute
 
 _MAX_SHIFT, _MAX_PARTS = 3, 6

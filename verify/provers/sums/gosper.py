@@ -12,7 +12,7 @@ from typing import Any
 from flint import fmpq_mpoly_ctx
 
 from verify.numbers.scalars import fraction, rational
-from verify.provers.sums.ranges import product, total
+from verify.provers.algebra.ratios import product, total
 from verify.provers.work import Exhausted
 from verify.terms import Apply, Number, Symbol, Term
 

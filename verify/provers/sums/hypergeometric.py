@@ -10,8 +10,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from verify.provers.algebra.ratios import product
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import affine, is_defined, product
+from verify.provers.sums.ranges import affine, is_defined
 from verify.terms import ONE, ZERO, Apply, Symbol, Term, apply, substitute
 
 _MAX_SLOPE = 6

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from verify.provers.algebra.ratios import total
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import at, count, depends_on, has_terms, is_defined, is_finite, of, total
+from verify.provers.sums.ranges import at, count, depends_on, has_terms, is_defined, is_finite, of
 from verify.terms import ONE, ZERO, Bind, Term, op_of
 
 

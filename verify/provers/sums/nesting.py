@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from zlib import crc32
 
+from verify.provers.algebra.ratios import product
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import affine, at, is_defined, is_finite, outer_parts, product
+from verify.provers.sums.ranges import affine, at, is_defined, is_finite, outer_parts
 from verify.terms import (
     ONE,
     ZERO,

@@ -5,8 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 
 from verify.operators import is_complex
+from verify.provers.algebra.ratios import product
 from verify.provers.simplifier import Simplifier
-from verify.provers.sums.ranges import affine, at, count, has_terms, in_order, is_defined, is_finite, of, product
+from verify.provers.sums.ranges import affine, at, count, has_terms, in_order, is_defined, is_finite, of
 from verify.terms import Apply, Bind, Number, Term, apply, bind
 
 

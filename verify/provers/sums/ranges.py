@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from verify.operators import domain_of, is_infinite, is_scalar, loose_shape, zero_like
+from verify.provers.algebra.ratios import product, total
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.calculus.smoothness import is_smooth
 from verify.provers.simplifier import Simplifier
@@ -25,16 +26,6 @@ from verify.terms import (
 )
 
 _FINITE_BINDERS = ("sum", "product", "maximum", "minimum", "tabulate", "integral")
-
-
-def total(terms: Iterable[Term]) -> Term:
-    parts = tuple(terms)
-    return Apply("add", parts) if len(parts) > 1 else parts[0] if parts else ZERO
-
-
-def product(terms: Iterable[Term]) -> Term:
-    parts = tuple(terms)
-    return Apply("mul", parts) if len(parts) > 1 else parts[0] if parts else ONE
 
 
 def on_binders(rule: Callable[[Bind, Simplifier], Term | None]) -> Rule:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.operators import is_complex, is_scalar
+from verify.provers.algebra.ratios import total
 from verify.provers.calculus.shapes import as_exponentials
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import aligned, reindexings
@@ -24,7 +25,6 @@ from verify.provers.sums.ranges import (
     of,
     on_binders,
     outer_binders,
-    total,
 )
 from verify.provers.sums.switches import cut_range
 from verify.provers.theory import Theory

@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.operators import is_infinite
+from verify.provers.algebra.ratios import total
 from verify.provers.calculus.limits import limit_at
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.gosper import Field, certificate
 from verify.provers.sums.hypergeometric import Hypergeometric, hypergeometric
-from verify.provers.sums.ranges import depends_on, has_terms, in_order, is_defined, total
+from verify.provers.sums.ranges import depends_on, has_terms, in_order, is_defined
 from verify.terms import INFINITY, ZERO, Bind, Term, apply, substitute
 
 

@@ -10,6 +10,7 @@ from itertools import permutations
 from verify.evidence.proof import Proof
 from verify.operators import ORDERS, NotDifferentiable, differentiate, is_complex, is_scalar
 from verify.provers import prove_goal
+from verify.provers.algebra.ratios import total
 from verify.provers.calculus.fundamental import interior
 from verify.provers.simplifier import Simplifier
 from verify.provers.splitting import by_cases
@@ -28,7 +29,6 @@ from verify.provers.sums.ranges import (
     of,
     outer_binders,
     replaced,
-    total,
 )
 from verify.provers.sums.subgoals import follows
 from verify.terms import ONE, ZERO, Apply, Bind, Symbol, Term, apply, children, mentions, op_of, substitute
