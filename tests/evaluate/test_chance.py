@@ -153,3 +153,18 @@ def test_a_fact_about_all_pairs_is_checked_beyond_the_indices_that_it_names():
 def test_a_draw_needs_a_proper_law(law):
     with pytest.raises(Undefined):
         value_at(mean(X), {X: draw(law, 1)})
+
+
+def test_a_tail_is_integrated_over_its_threshold():
+    t = Symbol("t")
+    tail = bind("integral", t, t * apply("probability", apply("gt", X, t)), 0, INFINITY)
+    assert are_close(value_at(tail, {X: draw(apply("exponential_law", 2), 1)}), ONE / 4)
+    assert are_close(value_at(tail, {X: apply("pick", draw(FAIR, 1), -1, 3)}), 9 * ONE / 4)
+
+
+def test_a_named_measure_is_one_distribution_whatever_its_variable_is_called():
+    q, s, t = Symbol("q", opaque=True), Symbol("s"), Symbol("t")
+    point = {q: ONE}
+    first, second = bind("average", s, s, q), bind("average", t, t**2, q)
+    assert holds_at(apply("eq", bind("average", t, (t - first) ** 2, q), second - first**2), point)
+    assert holds_at(apply("gt", second, first**2), point)

@@ -128,6 +128,7 @@ OCCASIONS = {
     "Cantelli's inequality": ([*RANDOM[:1], "t > 0"], r"P(X \le E[X] - t) \ge 1/2"),
     "the Gaussian tail bound": ([r"X \sim \mathcal{N}(1, 4)", "t > 0"], r"P(|X - 1| > t) \le 1/2"),
     "Hoeffding's inequality": (BOUNDED_COPIES, r"P(\sum_{i=1}^n X_i \ge n E[W] + t) \le 1/2"),
+    "the Chernoff bounds for counts": ([r"X \sim \mathrm{Binomial}(n, 1/3)", "t > 0"], r"P(|X - n/3| \ge t) \le 1/2"),
     "Hoeffding's lemma": ([*RANDOM[:1], r"X \in [-1, 2]"], r"E[e^{tX}] \le 1"),
     "the union bound": (BOUNDED_COPIES, r"P(\max_{1 \le i \le n} X_i > t) \le 1/2"),
     "the Cauchy-Schwarz inequality for expectations": (RANDOM[:2], r"E[XY] \le E[X^2] + E[Y^2]"),

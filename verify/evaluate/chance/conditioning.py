@@ -32,7 +32,7 @@ def _given_dice(x: Random, known: Sequence[Random], dice: list[int], space: Spac
         if (alike := next((members for values, members in classes if all(map(are_equal, values, seen))), None)) is None:
             classes.append((seen, alike := []))
         alike.append((chance, outcome))
-    found = {}
+    found: dict[tuple[int, ...], Scalar] = {}
     for _, members in classes:
         mean = sum(chance * means.of(space.at(x, outcome)) for chance, outcome in members) / sum(c for c, _ in members)
         found |= {tuple(outcome.values()): mean for _, outcome in members}

@@ -1,6 +1,6 @@
 """A random term at a point, as a polynomial in atoms, or as a `Matrix` of such polynomials."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, reduce
 from math import prod
@@ -8,6 +8,7 @@ from math import prod
 from flint import fmpq
 
 from verify.evaluate.chance import facts
+from verify.evaluate.chance.algebra import by_cofactors, connective, multiplied
 from verify.evaluate.chance.conditioning import conditioned
 from verify.evaluate.chance.draws import drawn
 from verify.evaluate.chance.laws import MAX_ORDER, Unspecified
@@ -52,15 +53,10 @@ _ON_POLYNOMIALS = {
     **dict.fromkeys(("add", "inner", "vstack", "hstack", "kron", "hadamard"), 1 << 30),
     **dict.fromkeys(("neg", "transpose", "trace", "entry", "row", "column", "vec", "diag", "diagonal"), 1),
 }
-_CONNECTIVES: dict[str, Callable[..., Random]] = {
-    "indicator": lambda p: p,
-    "not": lambda p: 1 - p,
-    "and": lambda *ps: prod(ps, start=fmpq(1)),
-    "or": lambda *ps: 1 - prod((1 - p for p in ps), start=fmpq(1)),
-    "xor": lambda *ps: reduce(lambda p, q: p + q - 2 * p * q, ps),
-    "implies": lambda p, q: 1 - p * (1 - q),
-    "iff": lambda p, q: 1 - p - q + 2 * p * q,
-}
+_CONNECTIVES = ("indicator", "not", "and", "or", "xor", "implies", "iff")
+_ON_SCALARS = {"matrix_sqrt": "sqrt", "matrix_exp": "exp", "eig_min": "add", "eig_max": "add"}
+_ON_SCALARS |= dict.fromkeys(("spectral", "nuclear", "singular_min"), "abs")
+MAX_COFACTORS = 4
 MAX_TERMS = 100
 
 _meaning = lru_cache(maxsize=1 << 10)(meaning_of)
@@ -190,28 +186,25 @@ class Expansion:
             return space.power(scalar(args[0]), int(k))
         if op == "matrix_power" and isinstance(k := args[1], fmpq) and k.q == 1 and 0 < k <= MAX_ORDER:
             return reduce(self._times, args[:1] * int(k))
-        if op in _CONNECTIVES or space.only_die(*(x for arg in args for x in entries(arg))) is None:
+        is_finite = space.only_die(*(x for arg in args for x in entries(arg))) is not None
+        if op in _CONNECTIVES or not is_finite:
             self._require_domain(term, env)
+        if op in ("det", "inverse") and not is_finite and matrices.side(args[0]) <= MAX_COFACTORS:
+            return by_cofactors(op, rows_of(args[0]), space)
         if op in _CONNECTIVES:
-            return _CONNECTIVES[op](*map(scalar, args))
+            return connective(op, [*map(scalar, args)])
         if op == "div":
             divisor = scalar(args[1])
             return self._times(args[0], space.do(op, 1, divisor) if varies(divisor) else divide(fmpq(1), divisor))
         if op == "pow" and random == [1] and not space.dice(space.roots_of(args[1])) and _is_positive(args[0]):
             return space.do("exp", scalar(args[1]) * space.do("log", args[0]))
         if not any(isinstance(arg, Matrix) for arg in args):
-            return space.do(op, *args)
+            return space.do(_ON_SCALARS.get(op, op), *args)
         inputs: list[Random] = []
         return self._entrywise(apply(op, *(_holes(arg, inputs) for arg in args)), inputs, term, env)
 
     def _times(self, a: Value, b: Value) -> Value:
-        times = self.space.times
-        if not isinstance(a, Matrix) or not isinstance(b, Matrix):
-            return each(lambda x: times(a, x), b) if isinstance(b, Matrix) else each(lambda x: times(x, b), a)
-        if size(a)[1] != size(b)[0]:
-            raise matrices.misfit("a {} term is multiplied by a {} one", a, b)
-        self.space.env.spend(size(a)[0] * len(entries(b)))
-        return matrix((total(map(times, row, column)) for column in zip(*b.rows, strict=True)) for row in a.rows)
+        return multiplied(a, b, self.space)
 
     def _require_domain(self, term: Term, env: Env) -> None:
         for condition in domain_of(term):

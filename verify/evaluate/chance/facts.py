@@ -36,7 +36,7 @@ def truth_of(fact: Apply | Bind, expansion: Expansion, env: Env) -> Random:
     if isinstance(fact, Bind):
         return prod(map(scalar, expansion.each(fact, indices_to_check(fact, env), env)), start=fmpq(1))
     if fact.op == "distributed":
-        return truth(_has_law(*fact.args, expansion, env))
+        return truth(_has_law(fact.args[0], fact.args[1], expansion, env))
     if fact.op == "independent":
         return truth(_are_independent(fact.args, expansion, env))
     law, *variables = fact.args

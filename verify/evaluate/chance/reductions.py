@@ -28,16 +28,23 @@ MAX_KINKS = 4
 MAX_COUNT = 400
 
 
-def _root_of(x: Random, source: int, space: Space) -> tuple[int, Random] | None:
-    """If x is linear in the source, with a slope of known sign: that sign, and the value of the source where x is 0."""
-    slope, rest = [], []
+def _line(x: Random, source: int, space: Space) -> tuple[Random, Random] | None:
+    """The slope and the intercept of x, if it is linear in the source."""
+    slope: list[tuple[Monomial, Scalar]] = []
+    rest: list[tuple[Monomial, Scalar]] = []
     for monomial, coefficient in terms_of(x).items():
         if [atom for atom in monomial if source in space.roots[atom]] not in ([], [source]):
             return None
         (slope if source in monomial else rest).append((tuple(a for a in monomial if a != source), coefficient))
-    if is_complex(x) or not slope or (signs := possible_signs(collect(slope), space)) not in ({1}, {-1}):
+    return collect(slope), collect(rest)
+
+
+def _root_of(x: Random, source: int, space: Space) -> tuple[int, Random] | None:
+    """If x is linear in the source, with a slope of known sign: that sign, and where x is 0."""
+    if is_complex(x) or (line := _line(x, source, space)) is None:
         return None
-    return min(signs), -collect(rest) * space.do("div", 1, collect(slope))
+    signs = possible_signs(line[0], space)
+    return (min(signs), -line[1] * space.do("div", 1, line[0])) if signs in ({1}, {-1}) else None
 
 
 def _roots(atoms: Monomial, space: Space) -> list[int]:
@@ -217,7 +224,10 @@ def limits(atoms: Monomial, source: int, space: Space) -> tuple[list[Random], li
         elif not (sides := {side * found[0] for side in step.signs} - {0}):
             return None
         elif len(sides) == 1:
-            (lower if 1 in sides else upper).append(found[1])
+            (side,), edge = sides, found[1]
+            end = law.support()[side < 0]
+            if end is None or side in possible_signs(edge - end, space):
+                (lower if side > 0 else upper).append(edge)
     return lower, upper, others
 
 
@@ -240,11 +250,14 @@ def _integrated(
     factor, tilt = of_atoms(*(atom for atom in atoms if source not in space.roots[atom])), None
     for atom in atoms:
         if atom != source and source in space.roots[atom]:
-            if space.op(atom) != "exp" or set(terms := terms_of(space.args(atom)[0])) != {(source,)}:
+            exponent = space.args(atom)[0] if space.op(atom) == "exp" else None
+            if exponent is None or len(terms_of(exponent)) > 1 or (line := _line(exponent, source, space)) is None:
                 return None
-            tilt = terms[(source,)] + (0 if tilt is None else tilt)
+            tilt = line[0] + (0 if tilt is None else tilt)
     is_whole = len(lower) + len(upper) <= sum(end is not None for end in law.support())
     if tilt is not None:
+        if varies(tilt) and not isinstance(law, Normal):
+            return None
         converges = not isinstance(law, Gamma) or space.do("re", law.rate - tilt) > 0
         if not converges or (is_complex(tilt) and not is_whole) or (found := law.tilted(tilt)) is None:
             return None

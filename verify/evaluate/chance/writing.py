@@ -14,7 +14,7 @@ from verify.numbers import Scalar
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import greatest, least
 from verify.operators import ORDERS
-from verify.terms import INFINITY, TRUE, Kind, Symbol, Term, apply, bind, substitute
+from verify.terms import INFINITY, ONE, TRUE, Kind, Symbol, Term, apply, bind, substitute
 
 _RELATIONS = {frozenset(signs): name for name, signs in {**ORDERS, "eq": (0,), "ne": (-1, 1)}.items()}
 
@@ -69,7 +69,7 @@ class Writer:
             self._atom(atom) ** n if (n := others.count(atom)) > 1 else self._atom(atom)
             for atom in dict.fromkeys(others)
         ]
-        whole = apply("mul", *powers or [1])
+        whole = apply("mul", *powers or [ONE])
         for step in steps:
             whole = apply("cases", whole, step, 0, TRUE)
         return whole

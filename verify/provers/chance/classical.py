@@ -18,7 +18,7 @@ from verify.provers.chance.means import MEANS, Mean, expectation, times
 from verify.provers.chance.model import Model
 from verify.provers.chance.named import support
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, TRUE, Apply, Bind, Number, Term, apply, children, op_of, subterms
+from verify.terms import ONE, TRUE, Apply, Bind, Number, Term, apply, children, mentions, op_of, subterms
 
 MAX_ROOTS = 7
 
@@ -54,7 +54,9 @@ class Scene:
             if op_of(part) in ("variance", "covariance"):
                 found[Mean()] += children(part)
         for mean, body in self.means:
-            found.setdefault(mean, []).extend(root for root in _roots(body) if mean.varies(root))
+            found.setdefault(mean, []).extend(
+                root for root in (*_roots(body), *_square_root(body, self.simplifier)) if mean.varies(root)
+            )
         found[Mean()] += [indicator(event) for event in self.events]
         return {mean: [*dict.fromkeys(roots)][:MAX_ROOTS] for mean, roots in found.items() if not mean.binder}
 
@@ -84,6 +86,13 @@ def _roots(body: Term) -> Iterator[Term]:
             yield body
 
 
+def _square_root(body: Term, simplifier: Simplifier) -> Iterator[Term]:
+    """Of a product of even powers and an exponential, as under a tilted law."""
+    powers = simplifier.factors(body) if is_scalar(body) and mentions(body, "exp") else []
+    if powers and all(op_of(base) == "exp" or k % 2 == 0 for base, k in powers):
+        yield times(base ** Fraction(k, 2) for base, k in powers)
+
+
 def _dot(x: Term, y: Term) -> Term:
     return x * y if is_scalar(x) else apply("inner", x, y)
 
@@ -100,6 +109,10 @@ def _variances(scene: Scene) -> Iterator[Term]:
     pairs = [(x, y) for x, y in combinations(vectors, 2) if loose_shape(x) == loose_shape(y)]
     for x in (*vectors, *(x + y for x, y in pairs), *(x - y for x, y in pairs)):
         yield apply("loewner_ge", spread := apply("variance", x), zero_like(spread))
+    for x in (x for x in scene.parts if leaves(x) == {x} and not is_family(x) and ONE not in loose_shape(x)):
+        centred, turned = x - expectation(x), apply("transpose", x - expectation(x))
+        for spread in (expectation(centred * turned), expectation(turned * centred)):
+            yield apply("loewner_ge", spread, zero_like(spread))
     for mean, body in scene.means:
         if mean.given:
             residual = body - mean.of(body)
@@ -189,6 +202,7 @@ LEMMAS: Mapping[str, Callable[[Scene], Iterator[Term]]] = {
     "Chebyshev's inequality": _each_event(tails.chebyshev),
     "Cantelli's inequality": _each_event(tails.bounded_by(tails.cantelli)),
     "the Gaussian tail bound": _each_event(tails.bounded_by(tails.gaussian)),
+    "the Chernoff bounds for counts": _each_event(tails.bounded_by(tails.chernoff)),
     "Hoeffding's inequality": _each_event(tails.bounded_by(tails.hoeffding)),
     "Hoeffding's lemma": _each_mean(tails.hoeffdings_lemma),
     "the union bound": _each_event(tails.union),

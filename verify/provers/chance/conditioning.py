@@ -115,7 +115,7 @@ def _among_many(x: Term, rest: Product, mean: Mean, simplifier: Simplifier) -> T
         return None
     if not (limits := symmetric_range(others, family, simplifier)):
         return None
-    if any(simplifier.simplify(need) != TRUE for need in within(indices_of(x)[0], *limits)):
+    if any(simplifier.simplify(need) != TRUE for need in within(indices_of(x)[0], limits[0], limits[1])):
         return None
     index = simplifier.fresh(Symbol("i", kind=Kind.INTEGER), x, *others)
     return mean.of(bind("sum", index, apply("member", family, index), *limits) * rest.term) / (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
-from verify.operators import NotDifferentiable, conditions, differentiate, is_random, is_scalar
+from verify.operators import NotDifferentiable, conditions, differentiate, is_random, is_scalar, zero_like
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.chance.leaves import all_leaves, is_family
@@ -48,6 +48,9 @@ def jensen(mean: Mean, body: Term, simplifier: Simplifier) -> Iterator[Term]:
     if isinstance(body, Bind) and body.op in ("maximum", "minimum") and mean == Mean() and has_fixed_range(body):
         at_the_mean = Bind(body.op, body.variable, mean.of(body.body), body.args)
         yield apply("ge" if body.op == "maximum" else "le", mean.of(body), at_the_mean)
+    match body:
+        case Apply("log", (Apply("det", (a,)),)) if inner.holds(apply("loewner_gt", a, zero_like(a))):
+            yield apply("le", mean.of(body), apply("log", apply("det", mean.of(a))))
     u = simplifier.fresh(Symbol("u"), body, *mean.given)
     arguments = [x for x in subterms(body) if x != body and is_scalar(x) and mean.varies(x) and x.free <= body.free]
     for x in [x for x in arguments if not mean.varies(_put(body, x, u))][:MAX_ARGUMENTS]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
 from verify.evaluate.chance.laws import MAX_ORDER, Beta, Binomial, Gamma, Law, Normal, Poisson, Uniform, on_terms
 from verify.operators import conditions, is_complex, is_random, is_scalar, kind_of, loose_shape
@@ -283,7 +283,7 @@ def by_freezing(product: Product, mean: Mean, simplifier: Simplifier) -> Term | 
         inner = simplifier.assuming(
             *(support(held, law) if law else ()), *(fact for fact in known if not is_random(fact))
         )
-        result = simplifier.work.attempt(lambda inner=inner, body=body: inner.simplify(expectation(body)))
+        result = simplifier.work.attempt(partial(inner.simplify, expectation(body)))
         if result is not None and not is_under_a_mean(held, result):
             return mean.of(substitute(result, {held: y}))
     return None

@@ -12,17 +12,22 @@ from verify.operators import (
 )
 from verify.provers.chance.growth import is_tame
 from verify.provers.chance.leaves import all_leaves, is_family, is_function_of, leaves, replaced
-from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean, loop_of, plus
+from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean, loop_of, plus, words
 from verify.provers.chance.model import Model
 from verify.provers.chance.strands import Diagram, as_column, is_vector, transposed
 from verify.provers.simplifier import Simplifier
 from verify.terms import ONE, ZERO, Apply, Bind, Kind, Symbol, Term, apply, children, op_of, substitute, subterms
 
-_SMOOTH = ("add", "neg", "mul", "exp", "sin", "cos", "erf", "normal_cdf", "call")
-
 
 def is_linear(term: Term, simplifier: Simplifier) -> bool:
-    """Whether a simplified scalar is a constant plus a linear function of its leaves."""
+    """Whether a simplified scalar or vector is a constant plus a linear function of its leaves."""
+    if not is_scalar(term):
+        return all(
+            is_linear(c, simplifier)
+            if not any(map(is_random, word))
+            else not is_random(c) and not all_leaves(word[:-1]) and _is_leaf(word[-1])
+            for c, word in words(term, simplifier)
+        )
     for _, rest in simplifier.summands(term, is_random):
         if isinstance(rest, Bind) and rest.op == "sum":
             is_fine = is_finite(rest) and not all_leaves(rest.args) and is_linear(rest.body, simplifier.inside(rest))
@@ -66,6 +71,8 @@ def tilted(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
         return None
     form = plus(k * children(base)[0] for base, k in forms.items())
     rest = Product(tuple(power for power in product.powers if power[0] not in forms), product.word)
+    if any(k < 0 for _, k in rest.powers):
+        return None  # shifts would give each summand of a quotient a denominator of its own
     if is_complex(form) or any(map(is_family, rest.leaves)) or not is_function_of(rest.term, rest.leaves):
         return None
     simplifier.uses("the generating function of a normal law")
@@ -89,7 +96,7 @@ def by_parts(product: Product, mean: Mean, simplifier: Simplifier) -> Term | Non
     for y in rest.leaves:
         holes[y] = simplifier.fresh(Symbol("y"), product.term, *holes.values())
     h = replaced(rest.term, holes)
-    if is_random(h) or any(k < 0 for _, k in rest.powers) or not _is_smooth(h, [*holes.values()]):
+    if is_random(h) or not _is_smooth(h, [*holes.values()], simplifier):
         return None
     try:
         rates = {y: differentiate(h, hole) for y, hole in holes.items() if isinstance(hole, Symbol)}
@@ -101,14 +108,27 @@ def by_parts(product: Product, mean: Mean, simplifier: Simplifier) -> Term | Non
     return plus([expectation(x) * expectation(rest.term), *parts])
 
 
-def _is_smooth(h: Term, variables: list[Term]) -> bool:
-    def is_fine(part: Term) -> bool:
-        if isinstance(part, Apply) and part.op in ("pow", "div"):
-            second = part.args[1]
-            return second.free.isdisjoint(variables) and (part.op == "div" or kind_of(second) is Kind.NATURAL)
-        return part in variables or op_of(part) in _SMOOTH
+def _is_smooth(h: Term, variables: list[Term], simplifier: Simplifier) -> bool:
+    """Everywhere, and with linear arguments, so that differentiating brings down no new factor of a variable."""
 
-    return all(is_fine(part) for part in subterms(h) if not part.free.isdisjoint(variables))
+    def is_fine(part: Term) -> bool:
+        match part:
+            case Apply("div", (_, x)) | Apply("log", (x,)):
+                return x.free.isdisjoint(variables) or (simplifier.range(x).low > 0 and not is_bare(x))
+            case Apply("pow", (x, k)):
+                return k.free.isdisjoint(variables) and (kind_of(k) is Kind.NATURAL or is_fine(apply("log", x)))
+            case Apply("exp" | "sin" | "cos" | "erf" | "normal_cdf" | "call", args):
+                rests = (rest for x in args if is_scalar(x) for _, rest in simplifier.summands(x, varies))
+                return all(rest == ONE or rest in variables for rest in rests) and all(map(is_scalar, args))
+        return part in variables or op_of(part) in ("add", "neg", "mul")
+
+    def varies(term: Term) -> bool:
+        return not term.free.isdisjoint(variables)
+
+    def is_bare(term: Term) -> bool:
+        return any(atom in variables for atom in simplifier.atoms(term))
+
+    return all(is_fine(part) for part in subterms(h) if varies(part))
 
 
 def _covariance(x: Term, y: Term, model: Model) -> Term:
@@ -118,17 +138,19 @@ def _covariance(x: Term, y: Term, model: Model) -> Term:
 
 
 def regressed(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
-    """Given a linear form, each variable is its regression on the form plus a residual that is independent of it."""
-    if len(mean.given) != 1 or not is_scalar(form := mean.given[0]) or not is_linear(form, simplifier):
+    """Given linear forms, each variable is its regression on them plus a residual that is independent of them."""
+    if not mean.given or not all(loose_shape(y)[1] == ONE and is_linear(y, simplifier) for y in mean.given):
         return None
-    found = product.leaves
-    if any(map(is_family, found)) or not Model.of(simplifier).are_gaussian(found | leaves(form)):
+    found, form = product.leaves, apply("vstack", *mean.given) if len(mean.given) > 1 else mean.given[0]
+    if any(map(is_family, found)) or is_complex(form) or not Model.of(simplifier).are_gaussian(found | leaves(form)):
         return None
     spread = simplifier.simplify(apply("variance", form))
-    if not simplifier.is_nonzero(spread) or not is_function_of(product.term, found):
+    size = spread if is_scalar(spread) else apply("det", spread)
+    if not simplifier.holds(apply("ne", size, 0)) or not is_function_of(product.term, found):
         return None
-    seen = simplifier.fresh(Symbol("y"), product.term, form)
-    values = {x: x + simplifier.simplify(apply("covariance", x, form)) * (seen - form) / spread for x in found}
+    seen = simplifier.fresh(Symbol("y", loose_shape(form)), product.term, form)
+    news = (seen - form) / spread if is_scalar(spread) else apply("inverse", spread) * (seen - form)
+    values = {x: x + simplifier.simplify(apply("covariance", x, form)) * news for x in found}
     result = simplifier.simplify(expectation(replaced(product.term, values)))
     simplifier.uses("the conditional law of jointly normal variables")
     return None if is_under_a_mean(seen, result) else substitute(result, {seen: form})

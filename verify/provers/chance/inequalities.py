@@ -45,7 +45,7 @@ _TRANSCENDENTAL = ("exp", "log", "pow", "sin", "cos", "erf")
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
-    if op_of(claim) not in (*ORDERS, *LOEWNER_ORDERS) or not any(map(is_over_outcomes, subterms(claim))):
+    if op_of(claim) not in (*ORDERS, *LOEWNER_ORDERS) or not _has_means(claim):
         return None
     if any(_BUSY in scope.memo for scope in _scopes(simplifier)):
         return None
@@ -55,6 +55,10 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
         return next(filter(None, (simplifier.work.attempt(attempt, 0.6) for attempt in attempts)), None)
     finally:
         del simplifier.memo[_BUSY]
+
+
+def _has_means(term: Term) -> bool:
+    return any(map(is_over_outcomes, subterms(term)))
 
 
 def _scopes(simplifier: Simplifier | None) -> Iterator[Simplifier]:
@@ -86,13 +90,13 @@ def _by_outcomes(claim: Term, simplifier: Simplifier) -> Proof | None:
             whole = None if mean.varies(gap) else opened(gap, mean)
             if whole is None:
                 continue
-            (goal,), plain = with_numbers_for_means([Apply(op_of(claim), (whole, zero_like(gap)))], simplifier)
+            (goal,), plain = _with_symbols_for_means([Apply(op_of(claim), (whole, zero_like(gap)))], simplifier)
             if _in_every_case(goal, plain):
                 return Proof("", "The inequality holds outcome by outcome, and so for the means.")
     return None
 
 
-def with_numbers_for_means(relations: list[Term], simplifier: Simplifier) -> tuple[list[Term], Simplifier]:
+def _with_symbols_for_means(relations: list[Term], simplifier: Simplifier) -> tuple[list[Term], Simplifier]:
     """The relations, simplified, with a symbol for each scalar made of means, and what is known of those symbols.
 
     Each case and lemma gets a simplifier of its own, which would otherwise work out every mean again.
@@ -108,13 +112,9 @@ def with_numbers_for_means(relations: list[Term], simplifier: Simplifier) -> tup
         return term if isinstance(term, Bind) or is_over_outcomes(term) else with_children(term, map(named, term.args))
 
     forms = [named(simplifier.simplify(relation)) for relation in relations]
-    stated = [
-        fact
-        for fact in simplifier.facts
-        if is_scalar_relation(fact) and mentions(fact, *MEANS, "variance", "covariance", "probability")
-    ]
-    gaps = [Apply(op_of(fact), (simplifier.simplify(children(fact)[0] - children(fact)[1]), ZERO)) for fact in stated]
-    known = [*map(named, gaps)]
+    stated = [fact for fact in simplifier.facts if is_scalar_relation(fact) and _has_means(fact)]
+    gaps = {fact: simplifier.simplify(children(fact)[0] - children(fact)[1]) for fact in stated}
+    known = [apply(op_of(fact), named(gap), 0) for fact, gap in gaps.items()]
     for atom, name in names.copy().items():
         known += bounds_of(name, simplifier.range(atom))
     return forms, simplifier.assuming(*known)
@@ -134,11 +134,11 @@ def _in_every_case(goal: Term, simplifier: Simplifier, depth: int = MAX_EVENTS) 
 def _by_lemmas(claim: Term, simplifier: Simplifier) -> Proof | None:
     found = instances(claim, simplifier)[:MAX_INSTANCES]
     for one in found:
-        if not one.new_means and _is_same_order(one.fact, claim, simplifier):
+        if not one.new_means and any(test(one.fact, claim, simplifier) for test in (_is_same_order, _is_tighter)):
             return _proof([one])
     if op_of(claim) in LOEWNER_ORDERS:
         return None
-    (goal, *forms), plain = with_numbers_for_means([claim, *(one.fact for one in found)], simplifier)
+    (goal, *forms), plain = _with_symbols_for_means([claim, *(one.fact for one in found)], simplifier)
     found = [replace(one, fact=form) for one, form in zip(found, forms, strict=True)]
 
     def suffice(chosen: list[Instance], is_thorough: bool = False) -> bool:
@@ -161,12 +161,26 @@ def _proof(chosen: list[Instance]) -> Proof:
     return Proof("", f"It follows from classical inequalities: {'; '.join(names)}.", lemmas=names)
 
 
+def _slack(order: Term) -> Term:
+    left, right = children(order)
+    return left - right if op_of(order)[-2] == "g" else right - left
+
+
 def _is_same_order(fact: Term, claim: Term, simplifier: Simplifier) -> bool:
     """Whether the claim is the fact, by the zero test, which sees more than equal forms."""
     if op_of(claim)[-1] == "t" or (op_of(fact) in LOEWNER_ORDERS) != (op_of(claim) in LOEWNER_ORDERS):
         return False
-    first, second = (
-        (a - b if op_of(order)[-2] == "g" else b - a) for order in (fact, claim) for a, b in [children(order)]
-    )
+    first, second = _slack(fact), _slack(claim)
     is_worth_asking = MATRICES in woken(claim) and same_shape(loose_shape(first), loose_shape(second))
     return is_worth_asking and simplifier.is_zero(first - second)
+
+
+def _is_tighter(fact: Term, claim: Term, simplifier: Simplifier) -> bool:
+    """Whether the fact bounds the same thing by a smaller exponential."""
+    if op_of(fact) != "le" or op_of(claim) not in ("le", "ge") or not mentions(bound := children(fact)[1], "exp"):
+        return False
+    low, high = children(claim)[:: 1 if op_of(claim) == "le" else -1]
+    if not is_scalar(low) or simplifier.simplify(low - children(fact)[0]) != ZERO:
+        return False
+    are_positive = simplifier.signs(bound) == simplifier.signs(high) == {1}
+    return are_positive and simplifier.holds(apply("le", apply("log", bound), apply("log", high)))

@@ -11,7 +11,7 @@ from verify.provers.chance.means import Mean, Product, Word, is_finite, plus, ti
 from verify.provers.chance.model import Model
 from verify.provers.chance.strands import transposed
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, Bind, Number, Symbol, Term, apply, bind, children, op_of, substitute
+from verify.terms import ONE, Bind, Number, Symbol, Term, apply, bind, children, op_of, substitute, with_children
 
 Step = Callable[[Product, Mean, Simplifier], Term | None]
 
@@ -75,11 +75,27 @@ def through_sums(product: Product, mean: Mean, simplifier: Simplifier) -> Term |
     return None
 
 
+def through_layouts(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """Operators that only lay entries out, or that multiply them by constants."""
+    if len(product.word) != 1:
+        return None
+    (letter,), factor = product.word, Product(product.powers).term
+    varying = [x for x in children(letter) if mean.varies(x)]
+    if op_of(letter) in ("vstack", "hstack", "diag", "diagonal", "vec"):
+        return with_children(letter, (mean.of(factor * x) for x in children(letter)))
+    if op_of(letter) in ("hadamard", "kron") and len(varying) == 1:
+        return with_children(letter, (mean.of(factor * x) if x in varying else x for x in children(letter)))
+    if isinstance(letter, Bind) and letter.op == "tabulate" and not any(map(mean.varies, letter.args)):
+        index, body = _opened(letter, product, mean, simplifier)
+        return bind("tabulate", index, mean.of(factor * body), *letter.args)
+    return None
+
+
 def _is_symmetric_function(product: Product, mean: Mean, simplifier: Simplifier) -> bool:
     """If so, symmetry would put the sum back together."""
     if mean.binder or len(product.leaves) != 1 or (not mean.given and is_polynomial_in_sums(product)):
         return False
-    return symmetric_range([*product.parts, *mean.given], *product.leaves, simplifier) is not None
+    return symmetric_range([*product.parts, *mean.given], next(iter(product.leaves)), simplifier) is not None
 
 
 def _opened(series: Term, product: Product, mean: Mean, simplifier: Simplifier) -> tuple[Symbol, Term]:

@@ -44,7 +44,7 @@ class Model:
         match fact:
             case Bind("forall", variable, body, limits):
                 for index in indices:
-                    needs = within(index, *limits) if limits else _of_kind(index, variable.kind)
+                    needs = within(index, limits[0], limits[1]) if limits else _of_kind(index, variable.kind)
                     if simplifier.is_integer(index) and all(simplifier.simplify(need) == TRUE for need in needs):
                         yield from self._at(substitute(body, {variable: index}), indices)
             case Apply("and", parts):

@@ -95,15 +95,11 @@ class Averager:
         x, it, inner = self.x, Integrand(), self._inner
         for base, k in powers:
             exponent: Term = as_term(k)
-            if isinstance(base, Apply) and base.op == "pow" and x not in base.args[1].free:
-                base, exponent = base.args[0], k * base.args[1]
-            elif (
-                isinstance(base, Apply)
-                and base.op == "pow"
-                and inner.signs(base.args[0]) == {1}
-                and x not in base.args[0].free
-            ):
-                base = apply("exp", base.args[1] * apply("log", base.args[0]))
+            match base:
+                case Apply("pow", (inside, power)) if x not in power.free:
+                    base, exponent = inside, k * power
+                case Apply("pow", (constant, power)) if x not in constant.free and inner.signs(constant) == {1}:
+                    base = apply("exp", power * apply("log", constant))
             is_plain = exponent == as_term(k) and k > 0
             if x not in base.free:
                 it.factor *= base**exponent
@@ -155,7 +151,7 @@ class Averager:
             return None
         simplifier.uses(f"the moments of the {type(law).__name__} law")
         if not it.lower and not it.upper:
-            return it.factor * factor * law.moment(k)
+            return times([it.factor, factor, law.moment(k)])
         low, high = law.support()
         start, end = _extreme("max", [*it.lower, low]), _extreme("min", [*it.upper, high])
         start = start and _extreme("min", [start, high])
@@ -308,7 +304,7 @@ class Averager:
 
 
 def _variance(law: Law) -> Term:
-    return law.variance if isinstance(law, Normal) else ZERO  # type: ignore[no-any-return]
+    return law.variance if isinstance(law, Normal) else ZERO
 
 
 def _extreme(op: str, ends: list[Term | None]) -> Term | None:

@@ -19,6 +19,7 @@ _STEPS: tuple[linearity.Step, ...] = (
     independence.over_copies,
     conditioning.by_symmetry,
     linearity.through_sums,
+    linearity.through_layouts,
     independence.factorised,
     independence.by_patterns,
     gaussian.by_pairings,
@@ -34,6 +35,7 @@ _STEPS: tuple[linearity.Step, ...] = (
     events.standardised,
     strands.tidied,
 )
+_LINEAR_STEPS = (linearity.through_sums, linearity.through_layouts, strands.tidied)
 
 
 def _expectation(term: Term, simplifier: Simplifier) -> Term | None:
@@ -52,7 +54,7 @@ def _conditional(term: Term, simplifier: Simplifier) -> Term | None:
 
 def _average(term: Term, simplifier: Simplifier) -> Term | None:
     assert isinstance(term, Bind)
-    return linearity.averaged(term.body, Mean(binder=term), (linearity.through_sums, strands.tidied), simplifier)
+    return linearity.averaged(term.body, Mean(binder=term), _LINEAR_STEPS, simplifier)
 
 
 def _covariance(term: Term, simplifier: Simplifier) -> Term:
@@ -118,5 +120,5 @@ THEORY = Theory(
         **dict.fromkeys(MEANS, _bounds_of_mean),
         **dict.fromkeys(("", "member"), _bounds_of_variable),
     },
-    zero_tests=[vanishing.outcome_by_outcome, vanishing.as_integrals],
+    zero_tests=[vanishing.outcome_by_outcome, vanishing.as_integrals, vanishing.by_standard_laws],
 )

@@ -116,7 +116,7 @@ class Diagram:
         rest = replace(self, scalars=tuple(power for power in self.scalars if power not in scalars))
         if len(places) == 2 and all(is_vector(self[place]) for place in places):
             x, y = (as_column(self[place]) for place in places)
-            return rest.joined(*places, _mean_of_word(factor, (x, transposed(y)), mean))
+            return rest.joined(places[0], places[1], _mean_of_word(factor, (x, transposed(y)), mean))
         if len({s for s, _ in places}) != 1:
             return None
         for turned, start, length in rest._stretches(places, mean):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from verify.evaluate.chance.laws import Binomial, Normal
+from verify.evaluate.chance.laws import Binomial, Normal, Poisson
 from verify.operators import is_complex, is_random
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.chance.convexity import bounds
@@ -78,6 +78,17 @@ def cantelli(x: Term, d: Term, simplifier: Simplifier) -> Term | None:
 def gaussian(x: Term, d: Term, simplifier: Simplifier) -> Term | None:
     if isinstance(law := law_of(x, simplifier), Normal) and simplifier.is_nonzero(law.variance):
         return apply("exp", -(d**2) / (2 * law.variance)) / 2
+    return None
+
+
+def chernoff(x: Term, d: Term, simplifier: Simplifier) -> Term | None:
+    """For a count of independent events, relative to its mean."""
+    match [part for part in simplifier.summands(x, is_random) if part[1] != ONE]:
+        case [(rate, count)] if isinstance(law := law_of(count, simplifier), Binomial | Poisson):
+            mean, signs = law.moment(1), simplifier.signs(rate)
+            if signs in ({1}, {-1}) and simplifier.is_nonzero(mean):
+                excess = d / apply("abs", rate)
+                return apply("exp", -(excess**2) / (2 * mean + (excess if signs == {1} else 0)))
     return None
 
 
