@@ -90,6 +90,7 @@ SAME = [
     r"A \in \mathbb{R}^{m \times n} ;; X \in \mathbb{R}^{n \times p} ;; "
     r"(I \otimes A) \operatorname{vec}(X) = (I_p \otimes A) \operatorname{vec}(X)",
     SQUARE + r"A^T_{ij} = (A^\top)_{i,j}",
+    SQUARE + r"A_{ik} (A^{-1})_{kj} = A_{ik} \cdot (A^{-1})_{kj}",
     # Calculus.
     r"\int_{-\infty - \mu}^{\infty + \mu} d \, dx = \int_{-\infty}^\infty (d) \, dx",
     r"\partial_x^2 x^3 = \frac{\mathrm{d}^2 x^3}{\mathrm{d}x^2}",
@@ -101,6 +102,7 @@ SAME = [
     r"\lim_{x \downarrow 0} x = \lim_{x \to 0^+} x",
     FUNCTIONS + r"f^{(2)}(x) + (f \circ g)(x) = f''(x) + f(g(x))",
     # Chance.
+    RANDOM + r"\mathbb{V}\mathrm{ar}(X) = \operatorname{Var}[X]",
     RANDOM + r"E[X]^2 + \mathbb{E} X^2 = (\mathbb{E}[X])^2 + \mathbb{E}[X^2]",
     RANDOM + r"\Pr[X > 0 \mid Y > 0] = \frac{P(X > 0, Y > 0)}{P(Y > 0)}",
     RANDOM + r"E[X | X > 0] = \frac{E[\mathbb{1}\{X > 0\} X]}{P(X > 0)}",
@@ -157,6 +159,8 @@ def test_a_claim_is_read_as(case, claim):
         (r"\sum_{j=1}^n \delta_{ij} x_j = x_i", ["i ≤ n"]),
         (r"w_{t+1} := w_t - g ;; w_{t+1} < w_t", ["w_{t + 1} = w_t - g"]),
         (r"a_1 := 2 ;; a_2 := 3 ;; \sum_{i=1}^2 a_i = 5", ["a_1 = 2", "a_2 = 3"]),
+        (VECTOR + r"x_i \overset{iid}{\sim} N(0, 1) ;; E[x] = 0", ["x ~ N(0, I)"]),
+        (SQUARE + r"A_{ij} \overset{iid}{\sim} U(0, 1) ;; E[A] = B", ["A iid ~ Uniform(0, 1)"]),
         (VECTOR + r"x_n > 0 ;; x_1 = 0", ["x_n > 0"]),
         (VECTOR + r"x \perp y ;; x = y", ["⟨x, y⟩ = 0"]),
         (r"a_0 = 1 ;; a_{n+1} := 2a_n ;; a_3 = 8", ["a_0 = 1", "∀ n ∈ {0, …, ∞}: a_{n + 1} = 2a_n"]),
@@ -224,6 +228,7 @@ def test_shapes_that_do_not_fit_still_make_a_claim():
         (r"\log p (1 - p) = 0", "ends before `(1-p)`"),
         (RANDOM + r"\mathbb{E} X (X - 1) = 0", "takes in `(X-1)`"),
         (r"x^{(2)} = x x", "not a power"),
+        (r"\log \frac1n \sum_{i=1}^n x_i = 0", r"takes in `\sum"),
         (r"1/2x = y", "takes in `x`"),
         (r"\log xy = z", "takes in `y`"),
         (r"2\frac12 = 1", "mixed number"),
@@ -258,6 +263,7 @@ def test_plain_scalars_need_no_guess(case):
     [
         (r"x + \foo = 1", r"`\foo` is unknown"),
         (r"x + 1 ) + y = 1", "`)` has no partner"),
+        (r"x \text\frac{a}{b} = 1", "are not mathematics"),
         (r"x + = 1", "ends after `+`"),
         (r"x + 1", "states nothing"),
         (r"2 3 = 6", "follows another number"),

@@ -121,7 +121,15 @@ def _look(reader: Reader, node: Node, name: str, bracket: Node) -> _Look:
         return _Look.PLAIN
     if is_powered or is_transposed:
         return _Look.PRODUCT
-    return _Look.EITHER if has_sign(inside, (*ADDITIVE, "/")) or inside[0].text == r"\frac" else _Look.PROBABLE
+    return _Look.EITHER if has_sign(inside, (*ADDITIVE, "/")) or inside[0].command == r"\frac" else _Look.PROBABLE
+
+
+def _is_part(reader: Reader, node: Node) -> bool:
+    """Whether it is an entry of a declared vector or matrix, or a member of a declared family."""
+    whole = reader.locals.get(node.text) or reader.context.names.get((Role.VARIABLE, node.text))
+    is_entry = reader.knows(node.text) and not (isinstance(whole, Term) and is_scalar(whole))
+    is_member = any(reader.context.is_declared(pattern.key) for pattern in indices.patterns(reader, node))
+    return is_member or is_entry
 
 
 def _is_call(reader: Reader, node: Node, key: Key, bracket: Node) -> bool:
@@ -129,7 +137,8 @@ def _is_call(reader: Reader, node: Node, key: Key, bracket: Node) -> bool:
     look = _look(reader, node, name, bracket)
     if context.is_declared(key) and name not in reader.locals:
         return context.stated or not reader.knows(name) or look >= _Look.PLAIN
-    if reader.knows(name) and (context.stated or look < _Look.PLAIN):
+    is_part = bool(node.sub) and name not in reader.locals and _is_part(reader, node)
+    if (is_part or reader.knows(name)) and (context.stated or look < _Look.PLAIN):
         return False
     if look >= _Look.PROBABLE:
         reader.uses.called[key[1]] = look is _Look.CERTAIN or reader.uses.called.get(key[1], False)

@@ -29,7 +29,7 @@ def derivative(reader: Reader, cursor: Cursor) -> Term | None:
         cursor.take()
         variables = [(inner,) for inner in node.sub if inner.sign != ","] * _order(node)
         return _successive(reader, variables, lambda: following(reader, cursor, node), node)
-    if node.text == r"\frac" and _is_derivative(reader, node):
+    if node.command == r"\frac" and _is_derivative(reader, node):
         cursor.take()
         return _quotient(reader, cursor, node)
     return None
@@ -132,7 +132,7 @@ def following(reader: Reader, cursor: Cursor, node: Node) -> Term:
 
 
 def _is_operator(node: Node) -> bool:
-    is_fraction = node.text == r"\frac" and len(node.inside) == 1 and _is_d(node.inside[0]) and bool(node.args[1])
+    is_fraction = node.command == r"\frac" and len(node.inside) == 1 and _is_d(node.inside[0]) and bool(node.args[1])
     return node.sign in (r"\nabla", _PARTIAL) or (is_fraction and _is_d(node.args[1][0]))
 
 

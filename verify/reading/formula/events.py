@@ -83,7 +83,7 @@ def _is_event(row: Row) -> bool:
 
 def _names_event(reader: Reader, row: Row) -> bool:
     """Of undeclared letters, the first capitals are events; X, Y and Z are variables."""
-    if len(row) != 1 or not (row[0].name or row[0].bracket or row[0].text == r"\bar"):
+    if len(row) != 1 or not (row[0].name or row[0].bracket or row[0].command == r"\bar"):
         return _is_event(row)
     if not row[0].name:
         return _names_event(reader, row[0].inside)
@@ -115,7 +115,7 @@ def _simple_event(reader: Reader, node: Node) -> Term | None:
         return apply("not", _event(reader, (node.without_sup,)))
     if barred := _BARRED.fullmatch(node.name):
         return apply("not", _event(reader, (replace(node, text=barred[1]),)))
-    if node.text == r"\bar":
+    if node.command == r"\bar":
         return apply("not", _event(reader, node.inside))
     if node.bracket in ARGUMENTS and not node.has_scripts:
         return _event(reader, node.inside)

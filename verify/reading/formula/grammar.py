@@ -262,7 +262,7 @@ def _dots_in_product(cursor: Cursor) -> Node | None:
 
 
 def _is_plain_fraction(node: Node) -> bool:
-    return node.text == r"\frac" and all(len(part) == 1 and part[0].form is Form.NUMBER for part in node.args)
+    return node.command == r"\frac" and all(len(part) == 1 and part[0].form is Form.NUMBER for part in node.args)
 
 
 def _unexpected(node: Node, last: Node = END) -> Unreadable:

@@ -97,7 +97,7 @@ def _closing_differential(cursor: Cursor, node: Node) -> tuple[Row, Node]:
 
 
 def _has_differential_on_top(node: Node) -> bool:
-    if node.form is not Form.COMMAND or node.text != r"\frac":
+    if node.command != r"\frac":
         return False
     top, bottom = node.args
     return _differential_at(top, len(top) - 2) and not any(part.name in DIFFERENTIALS for part in bottom[:1])

@@ -1,10 +1,12 @@
 """The named distributions, and what each asks of its parameters."""
 
+from dataclasses import replace
+
 from verify.operators import is_scalar, loose_shape
 from verify.reading.formula.reader import Reader, rational, stop
 from verify.reading.formula.shapes import alike, with_shape
 from verify.reading.layout import Row, listed
-from verify.terms import ONE, ZERO, Apply, Kind, Shape, Symbol, Term, apply
+from verify.terms import ONE, SCALAR, ZERO, Apply, Kind, Shape, Symbol, Term, apply
 
 _NAMES = {
     "normal": "N Normal Norm Gaussian MVN",
@@ -33,6 +35,8 @@ def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, lis
     title = "".join(node.text.rstrip("}").rpartition("{")[2].lstrip("\\") for node in row[:-1]).lower()
     if title not in _LAWS or row[-1].bracket not in ("( )", "[ ]") or row[-1].has_scripts:
         raise stop("the distribution {} is not one that is known", row)
+    if shape not in (None, SCALAR) and not reader.context.has_matrices:
+        reader.context = replace(reader.context, has_identity=True)
     inside = row[-1].inside
     is_interval = (
         len(inside) == 1 and inside[0].bracket and len(listed(inside[0].inside)) == 2 and "{" not in inside[0].text

@@ -179,10 +179,9 @@ def operand(reader: Reader, cursor: Cursor, owner: Node) -> Term:
     if is_doubtful and not reader.reaches(head, tail, usually=True):
         cursor.index = short
         return factors[0]
-    if (bracket := cursor.peek()).bracket == ROUND and not bracket.spaced and not first.bracket:
-        is_phase = owner.word in _CIRCULAR and cursor.row[cursor.index - 1].name in (r"\pi", r"\omega")
-        if reader.reaches(head + tail, (bracket,), usually=is_phase):
-            return multiplied([*factors, reader.factor(cursor)])
+    usually = _takes_next(owner, cursor.row[start : cursor.index], cursor.peek()) if cursor.at_factor else None
+    if usually is not None and reader.reaches(head + tail, (cursor.peek(),), usually):
+        return multiplied([*factors, reader.factor(cursor)])
     slash, divisor = cursor.peek(), cursor.peek(1)
     if slash.sign == "/" and divisor.form in (Form.NAME, Form.NUMBER) and not divisor.word:
         is_half_angle = owner.word in _CIRCULAR and divisor.form is Form.NUMBER
@@ -190,6 +189,22 @@ def operand(reader: Reader, cursor: Cursor, owner: Node) -> Term:
             cursor.take()
             return multiplied(factors) / reader.factor(cursor)
     return multiplied(factors)
+
+
+def _takes_next(owner: Node, taken: Row, node: Node) -> bool | None:
+    r"""Whether the factor after an unbracketed argument is likely part of it, or None if it surely is not.
+
+    It is in `\cos 2\pi (x + 1)` and `\log \frac1n \sum_i x_i`, and is not in `\log p (1 - p)`.
+    """
+    is_coefficient = taken[-1].form in (Form.NUMBER, Form.COMMAND)
+    is_function = len(node.word) > 1 or (node.text in ("e", r"\mathrm{e}") and bool(node.sup))
+    if node.spaced or taken[0].bracket or owner.word in _OF_MATRICES or node.sign == r"\dots":
+        return None
+    if is_function and (not is_coefficient or owner.word in _CIRCULAR or node.word == owner.word):
+        return None
+    if owner.word in _CIRCULAR:
+        return taken[-1].form is Form.NUMBER or taken[-1].name in (r"\pi", r"\omega")
+    return taken[-1].command == r"\frac" and text_of(taken[-1].inside) == "1" and node.sign in (*BIG, r"\int")
 
 
 def _runs_on(reader: Reader, cursor: Cursor) -> bool:

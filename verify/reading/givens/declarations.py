@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from verify.operators import is_scalar, loose_shape
+from verify.operators import is_scalar, latex, loose_shape
 from verify.reading.context import Context, Definition, Key, Slot, key_of, symbol_of
 from verify.reading.formula import indices, names
 from verify.reading.formula.ellipses import Run, listing
@@ -15,10 +15,10 @@ from verify.reading.formula.sets import space
 from verify.reading.formula.shapes import holes_in
 from verify.reading.givens.definitions import definitions_of, is_declared_member, is_entry
 from verify.reading.givens.forms import Clause, Is, clauses_of
-from verify.reading.layout import Row, has_sign, listed, names_in, split, text_of
+from verify.reading.layout import Form, Node, Row, has_sign, is_name, listed, names_in, parse, split, text_of
 from verify.reading.layout.vocabulary import ORDERS
 from verify.reading.tokens import Unreadable
-from verify.terms import SCALAR, ZERO, Apply, Kind, Role, Shape, Symbol, Term
+from verify.terms import ONE, SCALAR, ZERO, Apply, Kind, Role, Shape, Symbol, Term, op_of
 
 CHANCY = ("random", "independent", "iid")
 _ROUNDS = 4  # a size may rest on a declaration that rests on another
@@ -46,6 +46,16 @@ def define(left: Row, right: Row, context: Context) -> Context:
     if not (definitions := definitions_of(Grammar(context), left, right)):
         raise stop("{} is not a name, an indexed name or a function of names", left)
     return context.defining(*definitions)
+
+
+def _listed_names(vector: Node) -> list[Node]:
+    """Those of `(X, Y)`, or of a column that lists them."""
+    rows = (
+        [cell.inside for line in vector.args for cell in line]
+        if vector.form is Form.GRID
+        else listed(vector.args[0] if vector.args else ())
+    )
+    return [row[0] for row in rows if is_name(row)]
 
 
 def _letters(size: Term) -> list[Key]:
@@ -157,7 +167,16 @@ class _Declarations:
         term = ZERO
         with suppress(Unreadable):
             term = law(self.reader, clause.rest)[0]
-        if is_scalar(term) and any(is_entry(self.reader, head) for head in clause.heads):
+        if not clause.heads and len(clause.subject) == 1 and not clause.subject[0].name:
+            keys = [(Role.VARIABLE, node.latex) for node in _listed_names(clause.subject[0])]
+            term = ZERO
+        whole = (
+            self.meanings.get((Role.VARIABLE, clause.heads[0].name)) if clause.heads and clause.heads[0].sub else None
+        )
+        if is_scalar(term) and isinstance(whole, Symbol) and not is_scalar(whole):
+            if clause.is_independent and not (op_of(term) == "normal_law" and whole.shape[1] == ONE):
+                self._of_members(whole)
+                return
             keys = [(Role.VARIABLE, head.name) for head in clause.heads]
         stated = [self.meanings.get(key) for key in keys]
         for key in keys:
@@ -170,6 +189,16 @@ class _Declarations:
             self._sizes(*loose_shape(term))
             for key, symbol in zip(keys, stated, strict=True):
                 self._add(key, None if symbol else loose_shape(term))
+
+    def _of_members(self, whole: Symbol) -> None:
+        """A vector or matrix with independent entries is defined from a random family of them."""
+        name, (rows, columns) = whole.name, map(latex, whole.shape)
+        is_vector = whole.shape[1] == ONE
+        row = f"{name}_i" if is_vector else rf"(({name}_{{ij}})_{{j=1}}^{{{columns}}})^\top"
+        self.meanings[Role.VARIABLE, name] = Definition(Role.VARIABLE, name, parse(f"({row})_{{i=1}}^{{{rows}}}"))
+        key = (Role.FAMILY, name + ("_{#}" if is_vector else "_{#,#}"))
+        self._add(key, random=True)
+        self.extents |= {(key[1], place): (ONE, size) for place, size in enumerate(whole.shape[: 2 - is_vector])}
 
     def _constants(self, row: Row) -> None:
         r"""`0 < \pi < 1` makes a variable of a letter that is a constant by default."""

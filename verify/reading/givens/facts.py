@@ -9,14 +9,14 @@ from verify.reading.context import Definition, symbol_of
 from verify.reading.formula import Reader, logic
 from verify.reading.formula.ellipses import Run, listing
 from verify.reading.formula.laws import law
-from verify.reading.formula.reader import stop
+from verify.reading.formula.reader import has_placeholder, stop
 from verify.reading.formula.sets import membership, space
 from verify.reading.formula.shapes import alike, is_column
 from verify.reading.givens.definitions import definitions_of
 from verify.reading.givens.forms import Clause, Is
 from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
 from verify.reading.tokens import Unreadable
-from verify.terms import SCALAR, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, substitute, subterms
+from verify.terms import ONE, SCALAR, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, substitute, subterms
 
 _SORTS = ("scalar", "vector", "matrix", "square", "constant")
 _ORDERS = ("lt", "le", "gt", "ge")
@@ -127,16 +127,27 @@ def _drawn(reader: Reader, clause: Clause) -> list[Term]:
         not is_scalar(subjects[0]) and op_of(term) == "normal_law" and is_scalar(children(term)[1])
     ):
         raise stop("the distribution {} does not have the shape of its variable", clause.rest)
-    if "iid" not in clause.words and "ind" not in clause.words:
+    if not clause.is_independent:
         return [*conditions, *_for_each(reader, clause, lambda x: [apply("distributed", x, term)])]
-    if any("#" in symbol.name for symbol in term.free):
+    if has_placeholder(term):
         raise stop("independent variables with laws of their own, as in {}, are not read", clause.rest)
+    if (
+        op_of(subjects[0]) == "entry"
+        and op_of(term) == "normal_law"
+        and len(subjects) == 1
+        and has_placeholder(subjects[0])
+    ):
+        (vector, *_), (mean, variance) = children(subjects[0]), children(term)
+        size = loose_shape(vector)[0]
+        centre = apply("zeros", size, 1) if mean == ZERO else mean * apply("ones", size, 1)
+        spread = apply("identity", size) if variance == ONE else variance * apply("identity", size)
+        return [*conditions, apply("distributed", vector, apply("normal_law", centre, spread))]
     return [*conditions, apply("iid", term, *dict.fromkeys(_whole(subject, clause) for subject in subjects))]
 
 
 def _whole(subject: Term, clause: Clause) -> Term:
     """The variable, or the family that it runs through."""
-    if op_of(subject) == "member" and any("#" in symbol.name for symbol in subject.free):
+    if op_of(subject) == "member" and has_placeholder(subject):
         return children(subject)[0]
     if not isinstance(subject, Symbol):
         raise stop("{} is not a list of variables or families", clause.subject)

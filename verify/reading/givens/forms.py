@@ -33,6 +33,10 @@ class Clause:
     qualifiers: tuple[Row, ...] = ()  # "for all i < n"
 
     @property
+    def is_independent(self) -> bool:
+        return "iid" in self.words or "ind" in self.words
+
+    @property
     def heads(self) -> list[Node]:
         """The names in the subject, if it is a list of names and dots."""
         parts = [part for part in listed(self.subject) if not is_dots(part)]

@@ -8,7 +8,7 @@ from verify.reading.formula.reader import joined_by, rational, shifted
 from verify.reading.formula.sets import space
 from verify.reading.formula.uses import Extent
 from verify.reading.givens.facts import facts_of, note_pointwise
-from verify.reading.givens.forms import Clause
+from verify.reading.givens.forms import Clause, Is
 from verify.reading.layout import Row, free_in, grouped, has_sign, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import CURLY
 from verify.reading.layout.scope import is_binder
@@ -72,7 +72,13 @@ def _one_index_suffices(reader: Reader, clause: Clause, letters: list[str], othe
     """Whether the other formulas have its sequences only at its own indices, as in one step of an iteration."""
     own = [node for node in walk(clause.subject + clause.rest) if node.name and names_in(node.sub) & {*letters}]
     families, scripts = {node.name for node in own}, {node.sub for node in own}
-    if not reader.context.stated or not own or clause.qualifiers or any(map(reader.knows, families)):
+    if (
+        not reader.context.stated
+        or not own
+        or clause.form is Is.DRAWN
+        or clause.qualifiers
+        or any(map(reader.knows, families))
+    ):
         return False
     nodes = [node for other in others for node in walk(other)]
     indexed = [

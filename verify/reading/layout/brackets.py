@@ -56,7 +56,7 @@ def _unmatched(node: Node) -> Node:
 def _bracket(text: str, opener: Node, inside: Row, closer: Node) -> Node:
     if opener.has_scripts:
         return Node(Form.BROKEN, f"a script follows the opening `{opener.text}`", opener.token, (inside,))
-    if text in (ROUND, SQUARE) and len(inside) == 1 and inside[0].text == r"\atop":
+    if text in (ROUND, SQUARE) and len(inside) == 1 and inside[0].command == r"\atop":
         return replace(closer, form=Form.COMMAND, text=r"\binom", token=opener.token, args=inside[0].args)
     if text == BARS and len(inside) == 1 and inside[0].bracket == BARS and not inside[0].has_scripts:
         text, inside = DOUBLE_BARS, inside[0].inside

@@ -12,7 +12,9 @@ from verify.reading.tokens import Token, Unreadable, untokenize
 MAX_NESTING = 30
 _END = Token("")
 _DEFINING = re.compile(r"\bdef|\\Delta|\\triangle")
+_INITIAL = re.compile(r"\\math(?:cal|bb)\{([A-Z])\}")
 _SYMBOLIC = re.compile(r"\s*(\\(bf|it|rm|sf|cal) .*|\(\w([-+]\d)?\)|[\d.]*\d|[-+=])\s*")  # mathematics, set as text
+_GAP = re.compile(r"[\d.]+ ?(em|cm|in)|\d\d+ ?(pt|mm)")
 _EXPONENT = re.compile(r"[eE]([-+]?)\d+")
 
 
@@ -207,7 +209,7 @@ class Builder:
                 return [Node(Form.SIGN, text, token, ((Node(Form.TEXT, note, token),),))]
             if text in known.REFERENCES:
                 return [Node(Form.TEXT, f"{text}{{{note}}}", token)]
-            return [Node(Form.SIGN, r"\quad", token)] if text == r"\hspace" else []
+            return [Node(Form.SIGN, r"\quad", token)] if text == r"\hspace" and _GAP.fullmatch(note.strip()) else []
         if text in known.WRAPPERS:
             return self._unit()
         if text == r"\underbrace":
@@ -279,6 +281,11 @@ def _finished(nodes: list[Node]) -> Row:
     return unmarked(matched(nodes))
 
 
+def _ends_word(node: Node) -> bool:
+    r"""The rest of a name in two fonts, such as `\mathbb{V}\mathrm{ar}`."""
+    return len(node.word) > 1 and node.word.islower() and node.word not in known.WORDS and not node.spaced
+
+
 def _with_infix(nodes: list[Node]) -> list[Node]:
     r"""With `a \over b` as a fraction, `\arg\max` as one word, and `\{` before an array as cases."""
     result: list[Node] = []
@@ -288,6 +295,9 @@ def _with_infix(nodes: list[Node]) -> list[Node]:
             return [Node(Form.COMMAND, command, node.token, (_finished(result), _finished(nodes[index + 1 :])))]
         if result and result[-1].word == "arg" and node.word in ("max", "min"):
             result[-1] = replace(node, text=rf"\mathrm{{arg{node.word}}}", args=(), sub=node.sub or result[-1].sub)
+        elif result and (initial := _INITIAL.fullmatch(result[-1].latex)) and _ends_word(node):
+            whole = word(initial[1] + node.word, result[-1].token)
+            result[-1] = replace(node, text=whole.text, token=whole.token, args=(), spaced=result[-1].spaced)
         elif result and result[-1].sign == r"\{" and node.form is Form.GRID and node.text == "array":
             closed = index + 1 < len(nodes) and nodes[index + 1].sign == r"\}"
             result[-1:] = [result[-1], node] if closed else [replace(node, text="cases")]

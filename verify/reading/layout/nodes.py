@@ -66,6 +66,10 @@ class Node:
         return self.scripted((), self.sup, self.primes)
 
     @property
+    def command(self) -> str:
+        return self.text if self.form is Form.COMMAND else ""
+
+    @property
     def inside(self) -> Row:
         return self.args[0]
 
