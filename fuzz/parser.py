@@ -21,16 +21,18 @@ with atheris.instrument_imports(include=["verify.reading"]):
     from verify.reading.tokens import Unreadable, tokenize
     from verify.terms import Problem, Term
 
-# Random bytes would seldom spell a command, so each byte above 127 stands for one of these. A line break starts a given.
+# Random bytes would seldom spell a command, so each byte above 127 stands for one of these.
+# A line break starts a given.
 PHRASES = r"""
-\frac \frac{d}{dx} \frac{\partial f}{\partial x_i} \nabla_x \nabla \partial \sum \sum_{i=1}^n \sum_i \prod_{k=0}^\infty
-\int \int_0^1 \,dx \lim_{x\to0} \max \max_i \min_{x\in S} \arg\min_w \sqrt \binom \sin \log \exp \det \operatorname{tr}
-\operatorname{diag} \mathbb{E} \mathrm{Var} \mathrm{Cov} \Pr \mathbb{1} \mathbf \mathrm \text \hat \bar \left \right \big \| \{ \}
-\langle \rangle \lfloor \rfloor \mid \dots ,\dots, +\dots+ \vdots \cdot \otimes \circ \pm \le \succeq \ne := \in \sim \to \perp
-\overset{iid}{\sim} \land \neg \iff \implies \forall \pmod \cup \quad \\ \begin{pmatrix} \end{pmatrix} \begin{cases}
-\end{cases} \begin{aligned} \end{aligned} \text{if} \text{for} \text{random} \text{otherwise} \over \infty \pi \Gamma \delta
-\Delta \mathbb{R} \mathbb{N} \in\mathbb{R}^n \in\mathbb{R}^{n\times n} \mathcal{N}(0,1) \{1,\dots,n\} [0,1] ^\top ^{-1} ^{(i)}
-^2 _i _{ij} _{n+1} _1 x_i f(x) p(x|y) (x+1) {x} |_{x=0} _a^b ² ≤ β √ ̂ ½
+\frac \frac{d}{dx} \frac{\partial}{\partial{x_i}} \nabla_x \nabla \partial \sum \sum_{i=1}^n \sum_i
+\prod_{k=0}^\infty \int \int_0^1 \,dx \lim_{x\to0} \max \max_i \min_{x\in{S}} \arg\min_w \sqrt \binom \sin \log \exp
+\det \operatorname{tr} \operatorname{diag} \mathbb{E} \mathrm{Var} \mathrm{Cov} \Pr \mathbb{1} \mathbf \mathrm \text
+\hat \bar \left \right \big \| \{ \} \langle \rangle \lfloor \rfloor \mid \dots ,\dots, +\dots+ \vdots \cdot \otimes
+\circ \pm \le \succeq \ne := \in \sim \to \perp \overset{iid}{\sim} \land \neg \iff \implies \forall \pmod \cup \quad
+\\ \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \begin{aligned} \end{aligned} \text{if} \text{for}
+\text{random} \text{otherwise} \over \infty \pi \Gamma \delta \Delta \mathbb{R} \mathbb{N} \in\mathbb{R}^n
+\in\mathbb{R}^{n\times{n}} \mathcal{N}(0,1) \{1,\dots,n\} [0,1] ^\top ^{-1} ^{(i)} ^2 _i _{ij} _{n+1} _1 x_i f(x)
+p(x|y) (x+1) {x} |_{x=0} _a^b ² ≤ β √ ̂ ½
 """.split()  # noqa: SIM905
 
 

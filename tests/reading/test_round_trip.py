@@ -40,25 +40,30 @@ f, a = Symbol("f", role=Role.FUNCTION), Symbol("a", role=Role.FAMILY)
 k, t = Symbol("k", kind=Kind.INTEGER), Symbol("t")
 CONTEXT = Context(stated=True).declaring(n, x, y, alpha, z, u, v, A, B, p, X, Y, f, a)
 
+
+def each(sorts, operators):
+    return [f"{op} {sorts}" for op in operators.split()]
+
+
 # Each operator with the sorts of its arguments: scalar, vector, matrix, truth value.
 SIGNATURES = {
     "s": [
-        *(f"{op} s" for op in ["neg", "sqrt", "exp", "log", "sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh"]),
-        *(f"{op} s" for op in ["coth", "sech", "csch", "arsinh", "arcosh", "artanh", "abs", "sign", "floor", "ceil", "re", "im", "factorial"]),
-        *(f"{op} s" for op in ["double_factorial", "gamma", "zeta", "erf", "erfc", "normal_cdf"]),
-        *(f"{op} s s" for op in ["add", "mul", "div", "pow", "root", "logb", "max", "min", "mod", "gcd", "binomial", "beta"]),
-        *(f"{op} m" for op in ["trace", "det", "rank", "spectral", "nuclear", "eig_min", "eig_max", "singular_min"]),
+        *each("s", "neg sqrt exp log sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh"),
+        *each("s", "coth sech csch arsinh arcosh artanh abs sign floor ceil re im factorial"),
+        *each("s", "double_factorial gamma zeta erf erfc normal_cdf"),
+        *each("s s", "add mul div pow root logb max min mod gcd binomial beta"),
+        *each("m", "trace det rank spectral nuclear eig_min eig_max singular_min"),
         *("add s s s", "mul s s s", "inner v v", "inner m m", "indicator t", "cases s t s t"),
     ],
     "v": ["add v v", "neg v", "mul s v", "mul m v", "div v s", "hadamard v v", "diagonal m"],
     "m": [
-        *(f"{op} m" for op in ["neg", "transpose", "inverse", "pinv", "matrix_sqrt", "matrix_exp"]),
+        *each("m", "neg transpose inverse pinv matrix_sqrt matrix_exp"),
         *("add m m", "mul m m", "mul s m m", "hadamard m m", "diag v"),
     ],
     "t": [
-        *(f"{op} s s" for op in ["eq", "ne", "lt", "le", "gt", "ge"]),
-        *(f"loewner_{op} m m" for op in ["lt", "le", "gt", "ge"]),
-        *(f"{op} t t" for op in ["and", "or", "xor", "implies", "iff"]),
+        *each("s s", "eq ne lt le gt ge"),
+        *each("m m", "loewner_lt loewner_le loewner_gt loewner_ge"),
+        *each("t t", "and or xor implies iff"),
         *("not t", "eq v v"),
     ],
 }

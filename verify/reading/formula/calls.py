@@ -39,6 +39,8 @@ def call(reader: Reader, cursor: Cursor) -> Term | None:
     if not node.name:
         return None
     name = stem_of(reader, node).latex
+    if name == "d" and reader.context.stated and _may_be_differential(reader, bracket):
+        reader.guess("`d` is a number, not a differential")
     is_applied = bracket.bracket in (ROUND, SQUARE, CURLY) and bool(bracket.inside)
     if not is_applied:
         key, extra = (
@@ -61,6 +63,12 @@ def call(reader: Reader, cursor: Cursor) -> Term | None:
             reader, node, _variant(reader, key, bracket.inside, len(extra), len(arguments)), extra, arguments
         )
     return scripts.scripted(reader, value, bracket)
+
+
+def _may_be_differential(reader: Reader, following: Node) -> bool:
+    """`dx` and `d(x^2)`, unless d is declared or is one of the coefficients a, b, c, d."""
+    is_coefficient = reader.knows("d") or (Role.VARIABLE, "c") in reader.context.names
+    return not is_coefficient and (following.bracket == ROUND or following.name in (*"xyztuv", r"\theta"))
 
 
 def _function_key(reader: Reader, node: Node) -> tuple[Key, list[Row]]:
@@ -196,11 +204,16 @@ def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: 
         node, primes=0 if key[1].endswith("'") else node.primes, sup=() if stem_of(reader, node).sup else node.sup
     )
     if text_of(node.sup) == "-1":
+        if reader.context.stated and isinstance(reader.context.names.get(key), Definition):
+            raise stop("the inverse function {} is not worked out", node)
         if op_of(arguments[0]) == "call" and children(arguments[0])[:-1] == (symbol_of(key),):
             return children(arguments[0])[-1]
         reader.atoms[f"nothing is known of the inverse function of `{key[1]}`"] = None
         return apply("call", Symbol(f"{key[1]}^{{-1}}", role=Role.FUNCTION, opaque=True), *leading, *arguments)
     meaning = reader.lookup(key) if reader.context.is_declared(key) else _USUAL.get(node.word.lower())
+    if meaning is None and reader.context.stated and key[1] == r"\sigma" and len(arguments) == 1:
+        reader.choose(key[1], {"usual": r"`\sigma` is the sigmoid"}, is_instance=True)
+        meaning = _USUAL["sigmoid"]
     meaning = meaning or _of_variable(reader, node, len(arguments))
     if meaning is None and reader.context.stated and len(node.word) > 1:
         raise stop("the function {} is not known; define it with `:=`, or give its type", node.bare)

@@ -3,10 +3,11 @@ r"""Undeclared names in a stated claim that are plainly more than a number, such
 import re
 
 from verify.operators import is_complex, is_scalar
-from verify.reading.formula import indices
+from verify.reading.context import Definition
+from verify.reading.formula import indices, scripts
 from verify.reading.formula.reader import Reader, stop
 from verify.reading.formula.shapes import hole, is_column
-from verify.reading.layout import Form, Node, names_in, parse
+from verify.reading.layout import Form, Node, names_in, parse, text_of
 from verify.terms import ONE, PI, Role, Symbol, Term, apply, children
 
 _ACCENTED = re.compile(r"\\(bar|hat|tilde|dot|ddot)\{(.*)\}")
@@ -21,11 +22,30 @@ def by_custom(reader: Reader, node: Node) -> Term | None:
         return PI
     if node.text == r"\mathrm{d}":
         raise stop("the differential {} stands outside a derivative or an integral", node)
+    if (term := _scripted(reader, node)) is not None:
+        return term
     if doubt := _doubt(reader, node):
         reader.guess(f"`{node.latex}` is only a name, not {doubt}")
     if accented := _ACCENTED.fullmatch(node.text):
         return _accented(reader, node, accented[1], accented[2])
     return _indexed(reader, node) if node.sub and node.text.islower() and not reader.knows(node.text) else None
+
+
+def _scripted(reader: Reader, node: Node) -> Term | None:
+    """The roots `x_{1,2}`, the adjoint `A^*`, and `y'` for a defined y."""
+    base = reader.context.names.get((Role.VARIABLE, node.text))
+    if reader.branch and text_of(node.sub) in ("1,2", "1/2") and not reader.knows(node.text):
+        reader.guess(f"`{node.latex}` is `{node.text}`")
+        return reader.formula((node.bare,))
+    if node.sub or not reader.knows(node.text):
+        return None
+    if text_of(node.sup) == "*" and isinstance(base, Symbol) and ONE not in base.shape and not is_complex(base):
+        reader.guess(f"`{node.latex}` is the transpose")
+        return apply("transpose", reader.formula((node.without_sup,)))
+    if node.primes and not node.sup and isinstance(base, Definition) and "x" in names_in(base.body):
+        value = reader.formula((node.bare,))
+        return scripts.scripted(reader, value, node) if all(map(is_scalar, value.free)) else None
+    return None
 
 
 def _doubt(reader: Reader, node: Node) -> str:
@@ -38,7 +58,9 @@ def _doubt(reader: Reader, node: Node) -> str:
         return "" if node.text in reader.context.dependences else "a derivative"
     if any(symbol.random and symbol.name in names_in(node.sub) for symbol in reader.context.symbols):
         return "a property of the variable"
-    return {r"\Delta": "a difference or the Laplacian", "C_n": "a binomial coefficient"}.get(node.latex, "")
+    return {r"\Delta": "a difference or the Laplacian", "C_n": "a binomial coefficient", "D_x": "a derivative"}.get(
+        node.latex, ""
+    )
 
 
 def _indexed(reader: Reader, node: Node) -> Term | None:
@@ -56,9 +78,10 @@ def _accented(reader: Reader, node: Node, accent: str, letter: str) -> Term | No
     base = reader.context.names.get((Role.VARIABLE, letter))
     base = base if isinstance(base, Symbol) and not is_complex(base) else Symbol(letter)
     is_family = (Role.FAMILY, f"{letter}_{{#}}") in reader.context.names
-    if accent == "bar" and not node.has_scripts and (is_family or is_column(base)):
-        reader.guess(f"`{node.text}` is the mean of the `{letter}_i`")
-        total = reader.formula(parse(rf"\sum_i {letter}_i"))
+    count = text_of(node.sub)
+    if accent == "bar" and count in ("", "n", "N", "m") and not node.sup and (is_family or is_column(base)):
+        reader.guess(f"`{node.latex}` is the mean of the `{letter}_i`")
+        total = reader.formula(parse(rf"\sum_{{i=1}}^{count} {letter}_i" if count else rf"\sum_i {letter}_i"))
         return total / children(total)[-1]
     if accent == "bar" and letter in ("z", "w") and not reader.knows(letter):
         reader.describe(reader.formula((Node(Form.NAME, letter, node.token),)), "complex")

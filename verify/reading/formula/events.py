@@ -83,6 +83,8 @@ def _is_event(row: Row) -> bool:
 
 def _names_event(reader: Reader, row: Row) -> bool:
     """Of undeclared letters, the first capitals are events; X, Y and Z are variables."""
+    if len(row) > 1 and all(node.name or node.sign == "-" for node in row):
+        return all(_names_event(reader, (node,)) for node in row if node.name)
     if len(row) != 1 or not (row[0].name or row[0].bracket or row[0].command == r"\bar"):
         return _is_event(row)
     if not row[0].name:
@@ -98,13 +100,17 @@ def _event(reader: Reader, row: Row) -> Term:
     """An event, written as a condition or as a set."""
     if has_sign(row, RELATIONS):
         return logic.conjunction(reader, row)
-    for op, signs in (("and", (",",)), ("or", (r"\cup", r"\lor")), ("and", (r"\cap", r"\land", r"\setminus"))):
+    for op, signs in (("and", (",",)), ("or", (r"\cup", r"\lor")), ("and", (r"\cap", r"\land", r"\setminus", "-"))):
         (first, *rest), between = split(row, signs)
         if between:
             events = [_event(reader, first)]
             for sign, part in zip(between, rest, strict=True):
-                events.append(apply("not", _event(reader, part)) if sign.sign == r"\setminus" else _event(reader, part))
+                events.append(
+                    apply("not", _event(reader, part)) if sign.sign in (r"\setminus", "-") else _event(reader, part)
+                )
             return apply(op, *events)
+    if len(row) > 1 and all(node.name for node in row):
+        return apply("and", *(_event(reader, (node,)) for node in row))
     with reader.nested(row[0].token if row else END.token):
         event = _simple_event(reader, row[0]) if len(row) == 1 else None
     return event or reader.want(reader.formula(row), Kind.BOOLEAN)
@@ -113,6 +119,9 @@ def _event(reader: Reader, row: Row) -> Term:
 def _simple_event(reader: Reader, node: Node) -> Term | None:
     if text_of(node.sup) in _COMPLEMENTS:
         return apply("not", _event(reader, (node.without_sup,)))
+    if node.primes == 1 and not reader.knows(node.latex):
+        reader.guess("a prime on an event is its complement")
+        return apply("not", _event(reader, (node.scripted(node.sub, node.sup),)))
     if barred := _BARRED.fullmatch(node.name):
         return apply("not", _event(reader, (replace(node, text=barred[1]),)))
     if node.command == r"\bar":

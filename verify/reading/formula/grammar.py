@@ -21,7 +21,7 @@ from verify.reading.formula import (
 from verify.reading.formula.ellipses import DOTS, Run, listing, with_runs
 from verify.reading.formula.reader import END, Cursor, Reader, Refused, stop
 from verify.reading.formula.shapes import alike, is_column, multiplied, total
-from verify.reading.layout import Form, Node, Row, has_sign, text_of, unmarked
+from verify.reading.layout import Form, Node, Row, has_sign, split, text_of, unmarked
 from verify.reading.layout.vocabulary import ADDITIVE, BIG, INFIX, WORDS
 from verify.reading.tokens import Unreadable
 from verify.terms import INFINITY, Kind, Role, Term, apply, op_of
@@ -44,6 +44,12 @@ class Grammar(Reader):
         cursor = Cursor(row)
         if _has_additive_dots(row):
             return self._sum_with_dots(cursor)
+        (dividend, *rest), mods = split(row, (r"\bmod",))
+        if len(mods) == 1 and has_sign(dividend, ADDITIVE) and not has_sign(rest[0], ADDITIVE):
+            is_signed = not has_sign(dividend[1:], ADDITIVE)
+            options = {"narrow": "only the last term is reduced", "wide": f"all of `{text_of(dividend)}` is reduced"}
+            if is_signed or self.choose(r"reach \bmod", options) == "wide":
+                return apply("mod", self.formula(dividend), self.formula(rest[0]))
         terms = [self.addend(cursor)]
         while cursor.peek().sign in ADDITIVE:
             terms.append(self.addend(cursor))
@@ -117,6 +123,8 @@ class Grammar(Reader):
             start = cursor.index
             right = [self.addend(cursor)] if cursor.peek().sign in ADDITIVE else self._adjacent(cursor)
             first, second = ([factor for factor in side if factor is not None] for side in (factors, right))
+            if sign.sign == "*" and not any(all(map(is_scalar, side)) for side in (first, second)):
+                self.guess("`*` is the product of matrices, not of their entries")
             if sign.sign == r"\cdot" and first and second:
                 self.uses.dots.append((first[-1], second[-1]))
             if None in right or (sign.sign != "/" and all(map(is_scalar, second))):
@@ -152,12 +160,21 @@ class Grammar(Reader):
                 factors.append(None)
             elif previous.form is node.form is Form.NUMBER and not previous.has_scripts and not node.has_scripts:
                 raise stop("{} follows another number with no sign between them", node)
+            elif previous.form is Form.NUMBER and (whole := factors[-1]) and self._is_mixed(previous, node):
+                factors[-1] = whole + self.factor(cursor)
             else:
-                if previous.form is Form.NUMBER and not previous.has_scripts and _is_plain_fraction(node):
-                    self.guess(f"`{text_of((previous, node))}` is a product, not a mixed number")
                 factors.append(self.factor(cursor))
             previous = cursor.row[cursor.index - 1]
         return factors
+
+    def _is_mixed(self, whole: Node, fraction: Node) -> bool:
+        parts = [text_of(part) for part in (*fraction.args, (whole,))]
+        if fraction.command != r"\frac" or fraction.has_scripts or not all(part.isdigit() for part in parts):
+            return False
+        text = text_of((whole, fraction))
+        options = [("mixed", f"`{text}` is a mixed number"), ("product", f"`{text}` is a product, not a mixed number")]
+        is_proper = (len(parts[0]), parts[0]) < (len(parts[1]), parts[1]) and not fraction.spaced
+        return self.choose("mixed", dict(options if is_proper and self.context.stated else options[::-1])) == "mixed"
 
     def factor(self, cursor: Cursor) -> Term:
         start = cursor.index
@@ -175,7 +192,9 @@ class Grammar(Reader):
 
     def _postfixed(self, cursor: Cursor, term: Term) -> Term:
         if cursor.peek().sign == r"\%":
-            cursor.take()
+            percent = cursor.take()
+            if cursor.at_factor:
+                raise stop(r"{} is read only as a percentage; write `\bmod` for a remainder", percent)
             return term / 100
         if cursor.peek().sign != "!":
             return term
@@ -259,10 +278,6 @@ def _dots_in_product(cursor: Cursor) -> Node | None:
         if node.sign in ADDITIVE or node.sign in BIG or node.sign in (",", r"\int"):
             break
     return None
-
-
-def _is_plain_fraction(node: Node) -> bool:
-    return node.command == r"\frac" and all(len(part) == 1 and part[0].form is Form.NUMBER for part in node.args)
 
 
 def _unexpected(node: Node, last: Node = END) -> Unreadable:

@@ -153,6 +153,8 @@ class Reader(ABC):
             self.used.add(key)
         if isinstance(meaning, Symbol) and key in self.context.inferred:
             self.uses.seen[meaning] = key
+        elif meaning is not None and key in self.context.inferred:
+            self.uses.definitions.add(key)
         return meaning
 
     def knows(self, name: str) -> bool:

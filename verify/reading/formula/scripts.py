@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from verify.operators import is_complex, is_scalar
+from verify.operators import is_complex, is_scalar, loose_shape
 from verify.reading.formula import indices
 from verify.reading.formula.reader import Reader, Refused, rational, stop
 from verify.reading.formula.shapes import entrywise, is_column, is_vector
@@ -79,6 +79,10 @@ def _subscripted(reader: Reader, value: Term, node: Node) -> Term:
 
 def is_transpose(reader: Reader, base: Term, mark: Row) -> bool:
     text = text_of(mark)
+    if text == "t" and not is_scalar(base) and not reader.knows("t"):
+        options = {"transpose": "`^t` is the transpose", "power": "`^t` is a power"}
+        is_square, is_number = len(set(loose_shape(base))) == 1, (Role.VARIABLE, "t") in reader.context.names
+        return not is_square or (not is_number and reader.choose("^t", options) == "transpose")
     if text != "T":
         return text in TRANSPOSES
     is_number = "T" in reader.locals or (Role.VARIABLE, "T") in reader.context.names
@@ -113,10 +117,15 @@ def powered(reader: Reader, base: Term, mark: Row) -> Term:
     if text in ("*", r"\mathrm{H}") or (text == "H" and is_complex(base) and not reader.knows("H")):
         if is_scalar(base) and not is_complex(base):
             raise stop("{} on a real scalar has no known meaning", mark)
-        return apply("conj", base if is_scalar(base) else apply("transpose", base))
+        return adjoint(base)
     if text == r"\circ":
         return base * PI / 180
     return power(reader, base, reader.formula(mark))
+
+
+def adjoint(term: Term) -> Term:
+    turned = term if is_scalar(term) else apply("transpose", term)
+    return apply("conj", turned) if is_complex(term) else turned
 
 
 def _is_surely_scalar(reader: Reader, base: Term) -> bool:

@@ -9,7 +9,7 @@ from verify.reading.formula.names import ONES
 from verify.reading.formula.reader import Cursor, Reader, Refused, joined_by, stop
 from verify.reading.formula.sets import membership
 from verify.reading.formula.shapes import blocks, entrywise, is_column, multiplied
-from verify.reading.layout import Form, Node, Row, has_sign, listed, text_of
+from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, text_of
 from verify.reading.layout.nodes import CURLY, GROUP, ROUND, SQUARE
 from verify.reading.layout.vocabulary import ADDITIVE, BIG, words
 from verify.terms import ONE, ZERO, Kind, Role, Term, apply
@@ -91,6 +91,11 @@ def _by_word(reader: Reader, cursor: Cursor) -> Term:
     if word == "lg":
         raise stop(r"the base of {} is unclear; write `\log_2` or `\log_{10}`", node)
     bracket = cursor.peek() if cursor.peek().bracket in ARGUMENTS else None
+    if bracket and _goes_on(reader, node, bracket, cursor.peek(1)):
+        factors = [reader.factor(cursor)]
+        while cursor.peek().bracket in ARGUMENTS or _runs_on(reader, cursor):
+            factors.append(reader.factor(cursor))
+        return differentiated(reader, node, lambda x: _of_one(reader, word, node, x), multiplied(factors))
     if bracket and _takes_scripts(reader, node, bracket, cursor.peek(1)):
         bracket = None
     if word in _OF_LISTS:
@@ -105,12 +110,23 @@ def _by_word(reader: Reader, cursor: Cursor) -> Term:
     return scripts.scripted(reader, value, bracket) if bracket else value
 
 
+def _goes_on(reader: Reader, node: Node, bracket: Node, following: Node) -> bool:
+    r"""Whether the bracket is only the first factor of the argument: `\sin(n+1)x`, `\operatorname{tr}(A-B)^T C`."""
+    if node.word in ("tr", "det", "rank") and scripts.is_transpose_mark(bracket.sup):
+        return True
+    if bracket.bracket != ROUND or bracket.sup or following.spaced or not has_sign(bracket.inside[1:], ADDITIVE):
+        return False
+    if node.word in _CIRCULAR and following.name and not following.word and not following.sup:
+        return reader.reaches((node, bracket), (following,), usually=names_in(bracket.inside) <= set("nmk"))
+    return node.word == "tr" and following.bracket == ROUND and reader.reaches((node, bracket), (following,), False)
+
+
 def _takes_scripts(reader: Reader, node: Node, bracket: Node, following: Node) -> bool:
     r"""Whether the power in `\log (a/b)^n`, or the `!` in `\log (n-k)!`, is inside the function."""
     if not bracket.sup:
         return node.word in ("log", "ln") and following.sign == "!"
-    if node.word in ("tr", "det", "rank") and scripts.is_transpose_mark(bracket.sup):
-        return True
+    if node.word == "tr" and has_sign(bracket.inside, ADDITIVE):
+        return reader.reaches((node, bracket.bare), (Node(Form.SIGN, "{}", sup=bracket.sup),), usually=False)
     if node.word not in ("log", "ln") or (len(bracket.inside) == 1 and bracket.inside[0].form is not Form.COMMAND):
         return False
     power = Node(Form.SIGN, "{}", sup=bracket.sup)

@@ -28,6 +28,7 @@ class Uses:
     called: dict[str, bool] = field(default_factory=dict)  # looked like a function; True if it can be nothing else
     dependences: dict[str, dict[Row, None]] = field(default_factory=dict)
     dots: list[tuple[Term, Term]] = field(default_factory=list)  # the factors on the two sides of each `\cdot`
+    definitions: set[Key] = field(default_factory=set)  # the guessed ones that were used
     densities: set[str] = field(default_factory=set)
     integrated: dict[str, Node] = field(default_factory=dict)
     ranges: list[tuple[str, Indexed]] = field(default_factory=list)  # with the letter, if the sum had no limits
@@ -36,6 +37,7 @@ class Uses:
         self.seen |= other.seen
         self.alone |= other.alone
         self.integrated |= other.integrated
+        self.definitions |= other.definitions
         self.densities |= other.densities
         self.ranges += other.ranges
         self.dots += other.dots

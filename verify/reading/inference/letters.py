@@ -1,14 +1,14 @@
 """Which undeclared names are whole numbers, families or functions, and what their indices run over."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import replace
 
 from verify.reading.context import Context, Definition, Key, Slot, key_of, symbol_of
 from verify.reading.formula import Uses
 from verify.reading.formula.sums import unknown_extent
 from verify.reading.layout import Row, parse, text_of
-from verify.terms import INFINITY, Apply, Bind, Kind, Role, Symbol, Term, apply, children, mentions, op_of, subterms
+from verify.terms import INFINITY, Bind, Kind, Role, Symbol, Term, apply, children, op_of, subterms
 
 _UNIT = Definition(Role.VARIABLE, "i", parse(r"\sqrt{-1}"))
 
@@ -29,7 +29,7 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
         names[key] = symbol
     if context.stated:
         context = _with_kin(context, names, guessed)
-    if _has_unit(names, terms):
+    if _has_unit(names, terms, uses.definitions, context.stated):
         names[Role.VARIABLE, "i"], guessed[Role.VARIABLE, "i"] = _UNIT, r"i := \sqrt{-1}"
     names = {key: meaning for key, meaning in names.items() if key not in context.names}
     extents = _extents(context, uses)
@@ -87,15 +87,16 @@ def _with_kin(context: Context, names: dict[Key, Symbol | Definition], guessed: 
     return context
 
 
-def _has_unit(names: dict[Key, Symbol | Definition], terms: Sequence[Term]) -> bool:
-    """An undeclared `i` in the exponent of e is no real number."""
-    i = Symbol("i")
-    if names.get((Role.VARIABLE, "i"), i) != i:
-        return False
-    powers = (part for term in terms for part in subterms(term) if isinstance(part, Apply) and part.op == "exp")
-    return any(
-        i in power.free or ((Role.VARIABLE, "i") not in names and mentions(power, "imaginary")) for power in powers
-    )
+def _has_unit(names: dict[Key, Symbol | Definition], terms: Sequence[Term], used: Container[Key], stated: bool) -> bool:
+    """An undeclared `i` is no real number in the exponent of e, nor in a lone equation that has no other index."""
+    i, key = Symbol("i"), (Role.VARIABLE, "i")
+    if key not in names:
+        return key in used  # an earlier round took it for the unit
+    having = [term for term in terms if i in term.free]
+    is_alone = not any(symbol.name in tuple("jkn") for term in having for symbol in term.free)
+    if stated and having and is_alone and all(op_of(term) == "eq" for term in having):
+        return True
+    return any(op_of(part) == "exp" and i in part.free for term in having for part in subterms(term))
 
 
 def _dependences(uses: Uses) -> dict[str, tuple[Row, ...]]:

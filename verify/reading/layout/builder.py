@@ -15,6 +15,7 @@ _DEFINING = re.compile(r"\bdef|\\Delta|\\triangle")
 _INITIAL = re.compile(r"\\math(?:cal|bb)\{([A-Z])\}")
 _SYMBOLIC = re.compile(r"\s*(\\(bf|it|rm|sf|cal) .*|\(\w([-+]\d)?\)|[\d.]*\d|[-+=])\s*")  # mathematics, set as text
 _GAP = re.compile(r"[\d.]+ ?(em|cm|in)|\d\d+ ?(pt|mm)")
+_THOUSANDS = r"(\{,\}|\\,)\d{3}(?!\d)"
 _EXPONENT = re.compile(r"[eE]([-+]?)\d+")
 
 
@@ -110,7 +111,10 @@ class Builder:
             ahead = self._ahead(7)
             if self._ahead(1).isdigit() or ("." not in text and re.match(r"\.\d", ahead)):
                 text += self._take().text
-            elif separator := re.match(r"(\{,\}|\\,)\d{3}(?!\d)", ahead):
+            elif "." not in text and re.match(r"\{,\}\d", ahead) and (text == "0" or not re.match(_THOUSANDS, ahead)):
+                self.index += 3
+                text += "."
+            elif separator := re.match(_THOUSANDS, ahead):
                 self.index += 3 if separator.group(1) == "{,}" else 1
             else:
                 break
@@ -159,7 +163,13 @@ class Builder:
         if token.text == "'":
             return replace(grouped((base,)), primes=1) if base.sup else replace(base, primes=base.primes + 1)
         is_digit = self._peek().text.isdigit()
+        is_negative = (
+            token.text == "^" and self._peek().text == "-" and (base.text == "e" or self._ahead(2)[1:].isdigit())
+        )
         script = self._argument(token)
+        if is_negative:  # TeX raises only the sign of `x^-1`, but nobody means that
+            is_digit = self._peek().text.isdigit()
+            script += self._argument(token)
         if is_digit and re.match(r"\.?\d", self._ahead(2)):
             script = (Node(Form.BROKEN, f"only one digit belongs to `{token.text}`; add braces", token),)
         while token.text == "^" and script and script[0].sign == "'":
