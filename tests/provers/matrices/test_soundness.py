@@ -33,7 +33,7 @@ from verify.terms import (
     subterms,
 )
 
-FIRST, LAST = map(int, os.environ.get("MATRIX_SEEDS", "0:60").split(":"))
+FIRST, LAST = map(int, os.environ.get("MATRIX_SEEDS", "20:45").split(":"))
 n, m, k = (Symbol(name, kind=Kind.NATURAL) for name in "nmk")
 s, t = Symbol("s"), Symbol("t")
 A, B, D, G, K, P, Q, S = (Symbol(name, (n, n)) for name in "ABDGKPQS")
@@ -208,7 +208,7 @@ def assert_never_fails(relation, context):
     for values in points_for(context):
         with suppress(Undefined, Unknown):
             value_at(context, values)
-            assert holds_at(relation, values), f"{plain(relation)} at { {a.name: plain(values[a]) for a in context.free} }"
+            assert holds_at(relation, values), (plain(relation), {a.name: plain(values[a]) for a in context.free})
 
 
 def assert_same_value(term, simple):

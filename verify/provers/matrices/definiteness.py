@@ -156,9 +156,9 @@ def is_regular(algebra: Algebra, matrix: Polynomial) -> bool:
         return False
     if is_among(matrix, algebra.premises.regular):
         return True
-    if len(matrix) == 1 and algebra.simplifier.is_nonzero(as_term(matrix.words[matrix.lead])):
-        if all(_is_regular_word(algebra, piece) for piece in pieces(matrix.lead, matrix.rows)):
-            return True
+    is_product = len(matrix) == 1 and algebra.simplifier.is_nonzero(as_term(matrix.words[matrix.lead]))
+    if is_product and all(_is_regular_word(algebra, piece) for piece in pieces(matrix.lead, matrix.rows)):
+        return True
     return is_definite(algebra, matrix) or is_definite(algebra, matrix.scaled(-1))
 
 

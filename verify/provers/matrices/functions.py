@@ -26,20 +26,18 @@ def power(algebra: Algebra, matrix: Polynomial, exponent: Polynomial) -> Polynom
     if not matrix.is_square or (isinstance(k, Fraction) and k.denominator != 1):
         raise Misfit
     if not isinstance(k, Term):
-        if abs(k) > HIGHEST_POWER:
+        if abs(whole := int(k)) > HIGHEST_POWER:
             raise Exhausted
-        factor = inverse(algebra, matrix) if k < 0 else matrix
-        return algebra.product(algebra.constant(1, matrix.rows), *[factor] * abs(int(k)))
+        factor = inverse(algebra, matrix) if whole < 0 else matrix
+        return algebra.product(algebra.constant(1, matrix.rows), *[factor] * abs(whole))
     matrix = algebra.reduce(matrix)
     if (found := _entry_by_entry(algebra, matrix, lambda x: x**k)) is not None:
         return found
     if len(matrix) == 1 and (scale := matrix.words[matrix.lead]) != 1:
         return power(algebra, algebra.word(matrix.lead), exponent).scaled(as_term(scale) ** k)
-    if parts := algebra.parts(matrix.letter, "matrix_power"):
-        if is_regular(algebra, parts[0]) or all(
-            algebra.simplifier.signs(e.term()) <= {0, 1} for e in (parts[1], exponent)
-        ):
-            return power(algebra, parts[0], parts[1].scaled(k))
+    parts = algebra.parts(matrix.letter, "matrix_power")
+    if parts and (is_regular(algebra, parts[0]) or all(is_semidefinite(algebra, e) for e in (parts[1], exponent))):
+        return power(algebra, parts[0], parts[1].scaled(k))
     for argument in algebra.parts(matrix.letter, "inverse"):
         return power(algebra, argument, exponent.scaled(-1))
     for argument in algebra.parts(matrix.letter, "matrix_exp"):

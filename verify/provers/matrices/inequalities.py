@@ -103,7 +103,7 @@ def _by_entries(algebra: Algebra, goal: Term) -> str | None:
         proof = prove_goal(apply(op_of(goal), *restated), simplifier)
     finally:
         algebra.in_progress.discard(_by_entries)
-    return proof and f"In terms of entries: {proof.summary[0].lower()}{proof.summary[1:]}"
+    return f"In terms of entries: {proof.summary[0].lower()}{proof.summary[1:]}" if proof else None
 
 
 def _by_table(table: Callable[[Algebra, Term], Lemmas], algebra: Algebra, goal: Term) -> str | None:

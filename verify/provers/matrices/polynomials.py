@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 
 from verify.evidence.combination import Letter, Word, starred
 from verify.provers.algebra.scopes import is_over_outcomes
@@ -68,7 +69,7 @@ def spelled(word: Word, side: Term = ONE) -> Term:
 def pieces(word: Word, side: Term) -> list[Word]:
     """The word, cut between each two letters that meet in a dimension of `side`."""
     cuts = [0, *(k for k in range(1, len(word)) if word[k].rows == side), len(word)]
-    return [word[start:end] for start, end in zip(cuts, cuts[1:], strict=False) if start < end]
+    return [word[start:end] for start, end in pairwise(cuts) if start < end]
 
 
 def common_prefix(words: Iterable[Word]) -> Word:

@@ -143,7 +143,8 @@ def determinants(algebra: Algebra, parts: list[Term]) -> Lemmas:
 
 def ranks(algebra: Algebra, parts: list[Term]) -> Lemmas:
     def rank(term: Term) -> Term:
-        pending.append(term) if term not in pending else None
+        if term not in pending:
+            pending.append(term)
         return apply("rank", term)
 
     pending = [children(part)[0] for part in parts if op_of(part) == "rank"]
