@@ -239,6 +239,8 @@ def test_shapes_that_do_not_fit_still_make_a_claim():
         (r"x^2 = 1 \implies x_{1,2} = \pm 1", "is `x`"),
         (SQUARE + r"(AB)^t = B^t A^t", "the transpose"),
         (SQUARE + r"A * B = B * A", "not of their entries"),
+        (r"q = 1 - p ;; \frac{d}{dp}(pq) = q - p", "is a definition"),
+        (r"p + q = 1 ;; \frac{d}{dp}(pq) = q - p", "stays fixed"),
         (r"1/2x = y", "takes in `x`"),
         (r"\log xy = z", "takes in `y`"),
         (r"2\frac12 = 1", "mixed number"),

@@ -44,6 +44,7 @@ class Context:
     has_identity: bool = False  # `I` is the identity, even if no symbol is a matrix
     densities: frozenset[str] = frozenset()  # the names that stand before a conditioning bar
     integrated: Mapping[str, Node] = field(default_factory=dict)  # the sign of an integral nearby, by its variable
+    differentiated: frozenset[str] = frozenset()  # the variables of the derivatives nearby
     choices: Mapping[str, str] = field(default_factory=dict)
 
     def is_declared(self, key: Key) -> bool:

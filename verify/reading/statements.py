@@ -1,6 +1,6 @@
 """A stated claim with its givens, as problems for the judge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,11 +10,11 @@ from verify.reading.formula import Guess, read_with
 from verify.reading.givens import declare, given_term, read_given
 from verify.reading.inference import How, infer_from
 from verify.reading.inference.letters import index_bounds
-from verify.reading.layout import Row, lines_of, listed, names_in, parse, split, text_of, with_words
+from verify.reading.layout import Row, is_name, lines_of, listed, names_in, parse, split, text_of, with_words
 from verify.reading.layout.vocabulary import RELATIONS
 from verify.reading.steps import Step, steps_of
 from verify.reading.tokens import Token, Unreadable
-from verify.terms import Basis, Given, Kind, Problem, Role, apply, children, op_of
+from verify.terms import Basis, Bind, Given, Kind, Problem, Role, Symbol, apply, children, op_of, subterms
 
 _WEAKER = {"gt": "ge", "lt": "le", "loewner_gt": "loewner_ge"}
 
@@ -111,7 +111,7 @@ def _context(givens: Sequence[Row], steps: Sequence[Step]) -> Context:
 
 
 def _as_definition(row: Row, context: Context) -> Row:
-    """`f(x) = x^2` for an undeclared `x` defines, and so does `y = x^2` beside dy/dx."""
+    """`f(x) = x^2` for an undeclared `x` defines, and so does `y = x^2` beside a derivative or an integral in x."""
     (left, *rest), signs = split(row, RELATIONS)
     if [sign.sign for sign in signs] != ["="] or not left or not left[0].name or left[0].name in names_in(rest[0]):
         return row
@@ -120,9 +120,21 @@ def _as_definition(row: Row, context: Context) -> Row:
     is_general = all(
         name in names_in(rest[0]) and not context.is_declared((Role.VARIABLE, name)) for name in parameters
     )
-    if (parameters and is_general) or text_of(left) in context.dependences:
+    variables = context.differentiated.union(context.integrated)
+    varies = is_name(left) and text_of(left) not in variables and not variables.isdisjoint(names_in(rest[0]))
+    if (parameters and is_general) or varies or text_of(left) in context.dependences:
         return (*left, replace(signs[0], text=":="), *rest[0])
     return row
+
+
+def _ties(claim: Term, givens: Sequence[Given]) -> Iterator[Guess]:
+    """A derivative holds the other letters fixed, although a given such as p + q = 1 may mean them to move."""
+    equations = [fact for given in givens for fact in given.facts if op_of(fact) == "eq"]
+    for part in subterms(claim) if equations else ():
+        if isinstance(part, Bind) and part.op == "derivative" and isinstance(at := part.args[0], Symbol):
+            others = {symbol for symbol in part.body.free - {part.variable, at} if symbol.kind >= Kind.REAL}
+            for name in sorted({one.name for fact in equations if at in fact.free for one in fact.free & others}):
+                yield Guess(f"`{name}` stays fixed as `{at.name}` varies")
 
 
 def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequence[Guess]) -> Problem | Unread:
@@ -135,6 +147,7 @@ def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequ
     implied = [
         Given(latex(fact), Basis.DEFINED, (fact,)) for fact in (*reading.facts, *index_bounds(reading.term, context))
     ]
+    doubts = [*doubts, *_ties(reading.term, givens)]
     guessed = [
         Given(guess.text, Basis.DEFINED if guess.is_instance else Basis.GUESSED)
         for guess in dict.fromkeys((*doubts, *reading.guesses))

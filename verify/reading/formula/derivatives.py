@@ -190,6 +190,7 @@ def _by(reader: Reader, row: Row, body: Body, node: Node) -> Term:
     if not is_name(row):
         raise stop("the variable of {} was not understood", node)
     name = text_of(row)
+    reader.uses.differentiated.add(name)
     is_constant = name in ("e", r"\pi") and not reader.knows(name)
     at = reader.undeclared((Role.VARIABLE, name)) if is_constant else reader.formula(row)
     if isinstance(at, Apply) and at.op in ("entry", "member") and row != (SLOT,):

@@ -29,6 +29,7 @@ class Uses:
     dependences: dict[str, dict[Row, None]] = field(default_factory=dict)
     dots: list[tuple[Term, Term]] = field(default_factory=list)  # the factors on the two sides of each `\cdot`
     definitions: set[Key] = field(default_factory=set)  # the guessed ones that were used
+    differentiated: set[str] = field(default_factory=set)
     densities: set[str] = field(default_factory=set)
     integrated: dict[str, Node] = field(default_factory=dict)
     ranges: list[tuple[str, Indexed]] = field(default_factory=list)  # with the letter, if the sum had no limits
@@ -38,6 +39,7 @@ class Uses:
         self.alone |= other.alone
         self.integrated |= other.integrated
         self.definitions |= other.definitions
+        self.differentiated |= other.differentiated
         self.densities |= other.densities
         self.ranges += other.ranges
         self.dots += other.dots

@@ -42,6 +42,7 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
         loose_extents=context.loose_extents.union(extents),
         dependences={**dependences, **context.dependences},
         densities=context.densities | uses.densities,
+        differentiated=context.differentiated | uses.differentiated,
         integrated=uses.integrated or context.integrated,
     )
 
