@@ -14,7 +14,7 @@ from verify.reading.layout import Row, is_name, lines_of, listed, names_in, pars
 from verify.reading.layout.vocabulary import RELATIONS
 from verify.reading.steps import Step, steps_of
 from verify.reading.tokens import Token, Unreadable
-from verify.terms import Basis, Bind, Given, Kind, Problem, Role, Symbol, apply, children, op_of, subterms
+from verify.terms import Basis, Bind, Given, Kind, Problem, Role, Symbol, Term, apply, children, op_of, subterms
 
 _WEAKER = {"gt": "ge", "lt": "le", "loewner_gt": "loewner_ge"}
 
