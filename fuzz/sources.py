@@ -1,4 +1,6 @@
-"""Fuzz the scanners, the macro expander and the outline: `pip install atheris; python fuzz/sources.py -max_total_time=60`.
+"""Fuzz the scanners, the macro expander and the outline.
+
+    pip install atheris; python fuzz/sources.py -max_total_time=60 -len_control=0 -max_len=200
 
 Any exception but BadFile is a fault, and so is a token whose line is not in the document.
 """
@@ -15,11 +17,14 @@ with atheris.instrument_imports(include=["verify"]):
     from verify.reading.sources import BadFile, Formula, read_text
 
 # Random bytes would seldom spell a command, so each byte above 127 stands for one of these.
+COMMANDS = r"""
+\newcommand \def \let \newenvironment \newcommandx \NewDocumentCommand \DeclareMathOperator \newtheorem
+\DeclarePairedDelimiter \a \b {\a} {\b} #1 #2 ## [1] [2] [1=x] {e} \begin \end \begin{e} \end{e} \par
+\begin{align} \end{align} \begin{proof} \end{proof} \begin{comment} \iffalse \fi \section \item
+\input \usepackage \verb \ensuremath \eqref \[ \] \( \) $$ \\ &= ``` ::: {math} {note} <!-- --> <pre>
+"""
 WORDS = [
-    *r"\newcommand \def \let \newenvironment \newcommandx \NewDocumentCommand \DeclareMathOperator \newtheorem".split(),
-    *r"\DeclarePairedDelimiter \a \b {\a} {\b} #1 #2 ## [1] [2] [1=x] {e} \begin \end \begin{e} \end{e} \par".split(),
-    *r"\begin{align} \end{align} \begin{proof} \end{proof} \begin{comment} \iffalse \fi \section \item".split(),
-    *r"\input \usepackage \verb \ensuremath \eqref \[ \] \( \) $$ \\ &= ``` ::: {math} {note} <!-- --> <pre>".split(),
+    *COMMANDS.split(),
     *("\n\n", "\n# ", "\n- ", "\n> ", "\n    ", "---\n", "given: ", "role: claim", "expect: proved", "Theorem. "),
     *("Let $X$ be ", "a matrix", " where ", "$n \\times p$", " and ", "independent ", ":eqlabel:", "Proof. "),
 ]

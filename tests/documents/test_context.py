@@ -54,7 +54,10 @@ def test_a_failed_step_is_not_used(verdicts):
 
 def test_nor_when_another_section_cites_it(verdicts):
     wrong = r"$$(a-b)^2 + c = a^2 + 2ab + b^2 + c \tag{1}$$"
-    assert verdicts(wrong + "\n# Later\n" + r"$$z = (a-b)^2 + c \overset{(1)}{=} c + a^2 + 2ab + b^2$$") == "suspect suspect"
+    assert (
+        verdicts(wrong + "\n# Later\n" + r"$$z = (a-b)^2 + c \overset{(1)}{=} c + a^2 + 2ab + b^2$$")
+        == "suspect suspect"
+    )
 
 
 @pytest.mark.parametrize(
@@ -73,6 +76,11 @@ def test_a_hypothesis_in_words(verdicts, prose, step):
 
 def test_what_the_prose_calls_a_matrix_does_not_commute(verdicts):
     assert verdicts(r"Let $A$ and $B$ be $n \times n$ matrices. Then $$AB + A = BA + A$$") != "proved"
+
+
+def test_nor_when_its_shapes_do_not_fit(verdicts):
+    page = r"Let $A$ be an $n \times p$ matrix and $B$ a $p \times q$ matrix. Then $$z = AB + AB = 2BA$$"
+    assert verdicts(page) in ("open", "suspect")
 
 
 @pytest.mark.parametrize("claim", ["E[XY] = E[X]E[Y]", r"(AB)^\top = A^\top B^\top"])

@@ -19,7 +19,9 @@ def advice(inquiry: Inquiry) -> str:
     if error := shape_error(inquiry.claim):
         first, second = ("×".join(map(plain, shape)) for shape in (error.first, error.second))
         name = min((s for s in letters(inquiry.claim) if not is_scalar(s)), key=lambda s: s.name, default=Symbol("A"))
-        return rf"The guessed shapes {first} and {second} do not fit; try `given: {latex(name)} \in \mathbb{{R}}^{{…}}`."
+        return (
+            rf"The guessed shapes {first} and {second} do not fit; try `given: {latex(name)} \in \mathbb{{R}}^{{…}}`."
+        )
     if judged := next((trial.result for trial in trials if trial.result and not trial.fails), None):
         return judged.reason
     if best.lonely and not inquiry.step.premise:

@@ -126,9 +126,9 @@ def means(claim: Term) -> Iterator[Equation]:
         if isinstance(family, Symbol) and family.name in barred and not place:
             i = Symbol("i", kind=Kind.INTEGER)
             member = apply("member", family, i) if family.role is Role.FAMILY else apply("entry", family, i, 1)
-            fact = apply("eq", barred[family.name], bind("sum", i, member, 1, count) / count)
-            if not shape_error(fact):
-                yield Equation(*children(fact)[:2], given=Given(latex(fact), Basis.GUESSED), is_binding=True)
+            mean, value = barred[family.name], bind("sum", i, member, 1, count) / count
+            if not shape_error(fact := apply("eq", mean, value)):
+                yield Equation(mean, value, Given(latex(fact), Basis.GUESSED), is_binding=True)
 
 
 def other_bases(claim: Term) -> Iterator[tuple[Term, Given]]:
@@ -162,7 +162,9 @@ def _is_in_form(matrix: Term, claim: Term) -> bool:
     """Whether it stands between a vector and that vector's transpose."""
     products = [children(part) for part in subterms(flattened(claim)) if op_of(part) == "mul"]
     triples = (triple for args in products for triple in zip(args, args[1:], args[2:], strict=False))
-    return any(matrix in middle.free | {middle} and first == apply("transpose", last) for first, middle, last in triples)
+    return any(
+        matrix in middle.free | {middle} and first == apply("transpose", last) for first, middle, last in triples
+    )
 
 
 def without_chance(problem: Problem) -> Problem:

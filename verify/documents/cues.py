@@ -12,8 +12,8 @@ _WORDS = {
     Use.DEFINITION: r"defin(?:e|es|ed|ing)|denot\w+|call(?:ed)?|put|set|setting|substitut(?:e|ing|ion)|introduc\w+",
     Use.UPDATE: r"updates?|iterat(?:e|ion)s?|recursi\w+|recurrence",
     Use.CLAIM: r"then|have|get|obtain|thus|hence|so|therefore|gives?|yields?|becomes?|follows|(?:note|notice|observe"
-    r"|see|recall|know|show|shows|prove|find|conclude) that|implies|leads to|reduces|simplifies|(?:re)?written|expressed"
-    r"|identity|equals|arrive|rewrite|because|since|holds",
+    r"|see|recall|know|show|shows|prove|find|conclude) that|implies|leads to|reduces|simplifies|(?:re)?written"
+    r"|expressed|identity|equals|arrive|rewrite|because|since|holds",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{use.name}>{words})(?!\w)" for use, words in _WORDS.items()), re.IGNORECASE)
 _SOLVING = re.compile(
@@ -25,7 +25,7 @@ _DOUBT = re.compile(
     re.IGNORECASE,
 )
 _APPOSED = re.compile(
-    r"\b(of|at|variables?|matri(?:x|ces)|vectors?|functions?|quantit(?:y|ies)|parameters?|mean|variance|points?) $"
+    r"\b(of|variables?|matri(?:x|ces)|vectors?|functions?|quantit(?:y|ies)|parameters?|mean|variance) $"
 )
 _GOAL = re.compile(r"\b(?:(?:to|will|shall|must|now|we) (?:show|prove|verify)|claim) that\b", re.IGNORECASE)
 _ASIDE = re.compile(r"where|with|if|when|for|forall|provided|such that|s\.t\.|subject to|since|because", re.IGNORECASE)

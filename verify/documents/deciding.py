@@ -1,8 +1,8 @@
 """From the trials of a chain's steps to their verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from verify.documents import doubts
@@ -14,9 +14,12 @@ from verify.documents.statements import Use
 from verify.documents.trials import Inquiry, Passage
 from verify.evidence.result import Result, Verdict
 from verify.operators import latex, plain, shape_error
+from verify.reading.context import Context, Key
 from verify.reading.tokens import Unreadable
 from verify.running.task import GaveUp
-from verify.terms import children
+from verify.terms import ONE, Symbol, children
+
+_SAME_SLIP = "Its left side has the slip that is reported for the step before; the members around that one agree."
 
 
 @dataclass(frozen=True)
@@ -24,97 +27,110 @@ class Decision:
     result: Result
     role: str = Use.CLAIM
     is_reported: bool = True  # a relation that is no claim gets no record
-    inquiries: Sequence[Inquiry] = field(default=())
+    inquiries: Sequence[Inquiry] = ()
 
 
 def decided(following: Step | None, steps: Sequence[Step], passage: Passage) -> list[tuple[Step, Decision]]:
     """The move from the equation before takes the place of the chain's first link, if it is reported."""
-    moved = _guarded(following, passage) if following else None
-    own = [step for step in steps if step.index or not (moved and moved.is_reported)]
-    if following and moved and moved.result.verdict.is_finding:
-        passage.facts.failed.add((following.statement, 0))
-    decisions = []
-    for step in own:
-        decisions.append(_guarded(step, passage))
-        if len(decisions) > 1 and (found := _isolated(decisions[-2], decisions[-1])):
-            decisions[-2] = replace(decisions[-2], result=found, is_reported=True)
-        for earlier, decision in list(zip(own, decisions, strict=False))[-2:]:
-            if decision.result.verdict.is_finding:
-                passage.facts.failed.add((earlier.statement, earlier.index))
-    first = [(following, moved)] if following and moved and moved.is_reported else []
-    return [*first, *zip(own, decisions, strict=True)]
+    done: list[tuple[Step, Decision]] = []
+    if following and (moved := _guarded(following, passage)).is_reported:
+        done, steps = [(following, moved)], [step for step in steps if step.index]
+        _note_failures(done, passage)
+    for step in steps:
+        done.append((step, _guarded(step, passage)))
+        _note_failures(done[-1:], passage)
+        if len(done) > 1:
+            (before, first), (_, second) = done[-2:]
+            with suppress(GaveUp):
+                first, second = _around_a_member(first, second)
+            done[-2:] = (before, first), (step, second)
+            _note_failures(done[-2:], passage)
+    return done
 
 
-def _isolated(first: Decision, second: Decision) -> Result | None:
-    """A member that breaks both of its links, while its neighbours agree with each other, has a slip in it."""
-    if not (first.inquiries and second.inquiries) or first.result.verdict is not Verdict.OPEN:
-        return None
+def _note_failures(done: Sequence[tuple[Step, Decision]], passage: Passage) -> None:
+    passage.facts.failed.update((step.statement, step.index) for step, one in done if one.result.verdict.is_finding)
+
+
+def _around_a_member(first: Decision, second: Decision) -> tuple[Decision, Decision]:
+    """A member that breaks both of its links, while its neighbours agree with each other, holds one slip."""
+    if not (first.inquiries and second.inquiries) or any(one.result.verdict.is_confirmed for one in (first, second)):
+        return first, second
     into, out = first.inquiries[0], second.inquiries[0]
-    if second.result.verdict.is_confirmed or (into.step.sign, out.step.sign) != ("=", "=") or into.step.right is not out.step.left:
-        return None
+    is_adjacent = into.step.right is out.step.left and into.step.sign == out.step.sign == "="
+    is_balanced = any(not doubts.lonely(trial) for trial in doubts.failures(into))
+    if not (is_adjacent and doubts.failures(out) and (is_balanced or first.result.verdict.is_finding)):
+        return first, second
 
     def found() -> Result | str:
-        if not any(not doubts.lonely(trial) for trial in doubts.failures(into)) or not doubts.failures(out):
-            return ""
-        around = Inquiry(replace(into.step, right=out.step.right), into.context, into.passage)
-        return doubts.finding(into, is_isolated=True) if around.confirmation() else ""
+        with suppress(Unreadable):
+            if Inquiry(replace(into.step, right=out.step.right), into.context, into.passage).confirmation():
+                return first.result if first.result.verdict.is_finding else doubts.finding(into, is_isolated=True)
+        return ""
 
-    with suppress(GaveUp):
-        if isinstance(result := into.passage.checker.guarded(found), Result):
-            return result
-    return None
+    if not isinstance(result := into.passage.checker.guarded(found), Result):
+        return first, second
+    if second.result.verdict is not Verdict.REFUTED:
+        second = replace(second, result=_open(out, _SAME_SLIP))
+    return replace(first, result=result, is_reported=True), second
 
 
 def _guarded(step: Step, passage: Passage) -> Decision:
+    if not (step.is_claim or step.is_worth_a_try):
+        return Decision(Result(Verdict.OPEN, "", step.text, step.text), step.statement.use, is_reported=False)
     try:
         return passage.checker.guarded(partial(_decision, step, passage))
     except GaveUp as failure:
-        return Decision(Result(Verdict.OPEN, failure.reason, step.text, step.text, is_transient=True))
+        result = Result(Verdict.OPEN, failure.reason, step.text, step.text, is_transient=True)
+        return Decision(result, is_reported=step.is_owed)
 
 
 def _decision(step: Step, passage: Passage) -> Decision:
-    statement = step.statement
-    is_claim = step.is_continued or statement.use is Use.CLAIM or bool(step.premise)
-    is_owed = step.is_continued or (
-        statement.is_display and is_claim and (not step.premise or bool(statement.chain.lead))
-    )
-    is_opening = step.opens_row and not statement.is_stated
-    if not is_claim and not (is_opening and statement.cue not in (":=", "=:")) and (step.names or statement.is_stated):
-        return Decision(Result(Verdict.OPEN, "", step.text, step.text), statement.use, is_reported=False)
     inquiries: list[Inquiry] = []
-    unread = ""
-    for context in passage.sorts.contexts(statement):
+    errors: list[str] = []
+    found: Result | str = ""
+    for main in _readings(step, passage, errors):
+        if _only_names(main):
+            return Decision(_open(main, "It gives a name to a value."), Use.DEFINITION, False, [main])
+        for inquiry in (main, *main.rivals()):
+            inquiries.append(inquiry)
+            if result := inquiry.confirmation():
+                return Decision(result, inquiries=inquiries)
+        is_misfit = bool(shape_error(main.claim))
+        # A reading whose shapes fit is likelier to be meant than one with a slip in its shapes.
+        is_outdone = is_misfit and inquiries[-1] is not main
+        found = "" if step.sign in APPROXIMATE or is_outdone else doubts.finding(main)
+        if isinstance(found, Result):
+            return Decision(found, inquiries=inquiries)
+        if not is_misfit:
+            return Decision(_open(main, found or advice(main)), is_reported=step.is_owed, inquiries=inquiries)
+    if inquiries:
+        return Decision(_open(inquiries[0], advice(inquiries[0])), is_reported=step.is_owed, inquiries=inquiries)
+    return Decision(Result(Verdict.OPEN, f"Not read: {errors[0]}.", step.text, step.text), is_reported=step.is_owed)
+
+
+def _readings(step: Step, passage: Passage, errors: list[str]) -> Iterator[Inquiry]:
+    """In each context that can read the step. A later one may not take a matrix for a number, which would commute."""
+    matrices: set[Key] | None = None
+    claims = set()
+    for context in passage.sorts.contexts(step.statement):
+        matrices = _matrices(context) if matrices is None else matrices
         try:
             inquiry = Inquiry(step, context, passage)
         except Unreadable as error:
-            unread = unread or error.reason
+            errors.append(error.reason)
             continue
-        if inquiries and inquiry.claim == inquiries[0].claim:
-            break
-        inquiries.append(inquiry)
-        if _only_names(inquiry):
-            return Decision(_open(inquiry, "It gives a name to a value."), Use.DEFINITION, False, inquiries)
-        if result := inquiry.confirmation():
-            return Decision(result, inquiries=inquiries)
-        if not shape_error(inquiry.claim):
-            break
-        if isinstance(found := doubts.finding(inquiry), Result) and not list(inquiry.rivals()):
-            return Decision(found, inquiries=inquiries)
-    if not inquiries:
-        return Decision(Result(Verdict.OPEN, f"Not read: {unread}.", step.text, step.text), is_reported=is_owed)
-    main = inquiries[-1]
-    for rival in main.rivals():
-        inquiries.append(rival)
-        if result := rival.confirmation():
-            return Decision(result, inquiries=inquiries)
-    found = doubts.finding(main) if step.sign not in APPROXIMATE else ""
-    if isinstance(found, Result):
-        return Decision(found, inquiries=inquiries)
-    return Decision(_open(main, found or advice(main)), is_reported=is_owed, inquiries=inquiries)
+        if inquiry.claim not in claims and (matrices & inquiry.reading.used) <= _matrices(context):
+            claims.add(inquiry.claim)
+            yield inquiry
+
+
+def _matrices(context: Context) -> set[Key]:
+    return {key for key, meaning in context.names.items() if isinstance(meaning, Symbol) and ONE not in meaning.shape}
 
 
 def _only_names(inquiry: Inquiry) -> bool:
-    """Whether the step opens with a name that the page has not yet given a value."""
+    """Whether the step gives a letter a passing value, or opens with a name that the page has given none."""
     step = inquiry.step
     if step.index or step.premise or not inquiry.has_sides:
         return False
@@ -128,5 +144,3 @@ def _only_names(inquiry: Inquiry) -> bool:
 def _open(inquiry: Inquiry, reason: str) -> Result:
     givens = next((trial.problem.givens for trial in inquiry.trials if not trial.form.used), ())
     return Result(Verdict.OPEN, reason, latex(inquiry.reading.term), plain(inquiry.reading.term), givens)
-
-

@@ -8,12 +8,11 @@ from verify.documents.narrowing import narrowed
 from verify.documents.rewriting import Rewritten, is_name, letters
 from verify.documents.screening import Outlook, screened
 from verify.documents.slips import size_of, slip
-from verify.documents.statements import Use
 from verify.documents.trials import Inquiry, Trial
 from verify.evidence.result import Result, Verdict
 from verify.operators import is_scalar, shape_error
 from verify.reading.context import key_of
-from verify.terms import Basis, Bind, Given, Problem, Role, Symbol, children, mentions, op_of, subterms
+from verify.terms import Basis, Bind, Given, Problem, Role, Symbol, Term, children, mentions, op_of, subterms
 
 _MOST_MENDED = 3
 _LONG = 10  # parts
@@ -22,8 +21,7 @@ _LONG = 10  # parts
 def finding(inquiry: Inquiry, is_isolated: bool = False) -> Result | str:
     """The finding, or else why there is none. A step `is_isolated` if its chain holds without the new member."""
     step, checker = inquiry.step, inquiry.passage.checker
-    may_be_claim = step.is_continued or step.premise or step.statement.use is Use.CLAIM or not inquiry.claim.free
-    if not may_be_claim or not (candidates := failures(inquiry)):
+    if not (step.is_claim or not inquiry.claim.free) or not (candidates := failures(inquiry)):
         return ""
     if reason := _excuse(inquiry, candidates[0].problem):
         return reason
@@ -114,7 +112,9 @@ def _is_worth_mending(inquiry: Inquiry, trial: Trial) -> bool:
     if step.is_continued:
         return len(alone) <= 2 if shortest >= 3 else not alone
     if trial.form.used or any(is_name(side) and size_of(side) < 4 for side in children(inquiry.claim)):
-        return not alone and shortest >= _LONG and len(letters(claim)) > 1
+        return (
+            not alone and min(shortest, max(map(size_of, children(inquiry.claim)))) >= _LONG and len(letters(claim)) > 1
+        )
     return shortest >= 3 and len(alone) <= 2 * (step.opens_row or len(step.statement.chain.signs) > 1)
 
 
@@ -124,4 +124,11 @@ def _is_plain(inquiry: Inquiry) -> bool:
     core = levels[0][0].claim if levels and op_of(children(inquiry.claim)[0]) == "call" else inquiry.claim
     if inquiry.reading.atoms or any(symbol.role is Role.FUNCTION or symbol.random for symbol in core.free):
         return False
-    return not any(map(conventions.is_accented, core.free))
+    # A sum over a family that only one side has may well have a known value, as that of probabilities does.
+    left, right = (_summed(side) for side in children(core))
+    return left == right and not any(map(conventions.is_accented, core.free))
+
+
+def _summed(side: Term) -> set[Symbol]:
+    sums = (part for part in subterms(side) if op_of(part) in ("sum", "product"))
+    return {symbol for part in sums for symbol in part.free if symbol.role is Role.FAMILY}

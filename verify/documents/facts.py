@@ -83,8 +83,16 @@ class Facts:
         """A passing `t = 0` or `k = a` is mostly about some other formula, and so is what another section said."""
         if statement.sentence == step.statement.sentence or statement.is_stated or statement.cue == ":=":
             return True
+        arguments = [node.inside for node in step.statement.chain.members[0][1:] if node.bracket]
+        if statement.chain.members[0] in arguments:
+            return False  # the x of f(x) is a variable, whatever point it stood for before
         is_formula = bool(letters(equation.right)) and not isinstance(equation.right, Symbol)
-        is_settled = statement.is_display or not isinstance(equation.left, Symbol) or statement.use is Use.DEFINITION or statement.cue in ("let", "where", "with")
+        is_settled = (
+            statement.is_display
+            or not isinstance(equation.left, Symbol)
+            or statement.use is Use.DEFINITION
+            or statement.cue in ("let", "where", "with")
+        )
         is_formula = is_formula or not isinstance(equation.left, Symbol)
         return statement.number >= self._first and is_formula and is_settled and statement.use is not Use.EQUATION
 
@@ -134,7 +142,9 @@ class Facts:
         if other.is_hint or any(sign.text in _EQUAL or (other, k) in self.failed for k, sign in enumerate(signs)):
             return other.is_hint
         is_near = other.number >= self._first and not other.is_display and len(other.chain.row) <= 7
-        return other.use is Use.ASSUMPTION or is_near or not labels_in(step.statement, step.note).isdisjoint(other.labels)
+        return (
+            other.use is Use.ASSUMPTION or is_near or not labels_in(step.statement, step.note).isdisjoint(other.labels)
+        )
 
     def _read(self, row: Row, context: Context) -> tuple[Term, ...] | None:
         if (row, context) not in self._givens:

@@ -49,6 +49,22 @@ class Step:
         is_range = {"=", r"\sim"}.isdisjoint(signs) and self.statement.use is not Use.CLAIM
         return self.index > 0 and not is_range
 
+    @property
+    def is_claim(self) -> bool:
+        return self.is_continued or self.statement.use is Use.CLAIM or self.premise is not None
+
+    @property
+    def is_worth_a_try(self) -> bool:
+        """Whatever the words before them, arithmetic and the first row of a long calculation may well be claims."""
+        statement = self.statement
+        return not statement.is_stated and statement.cue not in _DEFINING and (self.opens_row or not self.names)
+
+    @property
+    def is_owed(self) -> bool:
+        """Whether it gets a record even if it stays open."""
+        is_implicit = self.premise is not None and not self.statement.chain.lead
+        return self.is_continued or (self.statement.is_display and self.is_claim and not is_implicit)
+
 
 def links_of(statement: Statement) -> Iterator[Step]:
     """Those with a comparison between two formulas. The definition that opens a chain reads as an equation."""
@@ -66,7 +82,11 @@ def _parameters(left: Row, right: Row) -> list[tuple[Row, Row]]:
     if not (len(left) == len(right) == 2 and left[0] == right[0] and left[1].bracket and right[1].bracket):
         return []
     old, new = listed(left[1].inside), listed(right[1].inside)
-    return [pair for pair in zip(old, new, strict=True) if all(pair) and pair[0] != pair[1]] if len(old) == len(new) else []
+    return (
+        [pair for pair in zip(old, new, strict=True) if all(pair) and pair[0] != pair[1]]
+        if len(old) == len(new)
+        else []
+    )
 
 
 def _is_formula(row: Row) -> bool:

@@ -1,4 +1,4 @@
-"""Finding one side of an equation within a term, whatever the order of its sums and the names of its bound variables."""
+"""Finding one side of an equation within a term, whatever the order of sums and the names of bound variables."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

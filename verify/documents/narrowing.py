@@ -25,7 +25,7 @@ def narrowed(claim: Term) -> list[list[Part]]:
     """Ever smaller lists of equations. Those of any one list, together, imply the claim."""
     if op_of(claim) != "eq":
         return []
-    levels, parts = [], [Part(*children(flattened(claim)))]
+    levels, parts = [], [Part(flattened(children(claim)[0]), flattened(children(claim)[1]))]
     while len(parts) <= 4:
         inner = [_inside(part) for part in parts]
         if all(new is None for new in inner):
@@ -89,7 +89,8 @@ def _bodies(part: Part, left: Bind, right: Bind) -> list[Part] | None:
         relation = "lt" if left.op == "integral" else "le"
         pairs = ((left.args[0], variable), (variable, left.args[1]))
         bounds += tuple(apply(relation, *pair) for pair in pairs if not any(map(is_infinite, pair)))
-    return [Part(*(substitute(side.body, {side.variable: variable}) for side in (left, right)), bounds)]
+    first, second = (substitute(side.body, {side.variable: variable}) for side in (left, right))
+    return [Part(first, second, bounds)]
 
 
 def _is_forward(low: Term, high: Term) -> bool:

@@ -127,11 +127,16 @@ class _Outliner:
             if directive.name == "given":
                 broken = (Node(Form.BROKEN, formula.error or "it is empty", Token(directive.text, formula.line)),)
                 row = layout(formula.tokens) if formula.tokens else broken
-                self._sections[-1].givens += (Hypothesis(directive.text, row, formula.line),)
+                self._assume(Hypothesis(directive.text, row, formula.line))
             elif directive.text.lower() in known:
                 self._directives[directive.name] = directive
             else:
                 self.outline.mistakes.append((formula.line, f"`{directive.name}:` takes one of {', '.join(known)}"))
+
+    def _assume(self, new: Hypothesis) -> None:
+        """It takes the place of one that says the same, or that defines the same name."""
+        section = self._sections[-1]
+        section.givens = (*(given for given in section.givens if given.subject != new.subject), new)
 
     def _base(self, formula: Formula, first: int, sentence: Sentence) -> Statement:
         return Statement(
@@ -174,7 +179,7 @@ class _Outliner:
             self._add(statement, is_goal=cues.announces_goal(before))
             if stated:
                 row = _as_definition(chain) if stated is Use.DEFINITION else chain.row
-                self._sections[-1].givens += (Hypothesis(text_of(row), row, line),)
+                self._assume(Hypothesis(text_of(row), row, line))
 
     def _add(self, statement: Statement, is_goal: bool = False) -> None:
         section = self._sections[-1].reach

@@ -73,7 +73,9 @@ def passages(outline: Outline, lines: Sequence[Line]) -> Iterator[PassageTask]:
     labelled: dict[str, list[Statement]] = {}
     for own in _runs(outline):
         earlier = outline.statements[max(0, own[0].number - MEMORY) : own[0].number]
-        labels = {label for s in own for note in ("", *(sign.note for sign in s.chain.signs)) for label in labels_in(s, note)}
+        labels = {
+            label for s in own for note in ("", *(sign.note for sign in s.chain.signs)) for label in labels_in(s, note)
+        }
         cited = [statement for label in sorted(labels) for statement in labelled.get(label, ())[-_MOST_CITED:]]
         background = sorted({*cited[:_MOST_CITED], *filter(_needs_no_check, earlier)}, key=lambda s: s.number)
         used = sorted({line for statement in (*background, *own) for line in _lines_of(statement)})

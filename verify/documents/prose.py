@@ -11,8 +11,9 @@ _NAMES = r"(?P<names>⟦\d+⟧(?:(?:,? and| ,|,)+ ⟦\d+⟧){0,8})"
 _STOPS = "of|with|and|in|on|for|that|which|such|where|to|from|by|at|as|if|is|are|be|then|between|over|whose|the|an?"
 _WORD = rf"(?!(?:{_STOPS})\b)[A-Za-z-]+"
 _PREDICATE = re.compile(
-    rf"(?P<lead>\w+ )?{_NAMES} (?:(?:is|are|be|as|denotes?|represents?|being) (?:both |all |also |assumed to be |to be )?)"
-    rf"(?:(?:an?|the|some|any|two|three) )?(?P<words>(?:(?:{_WORD}|⟦\d+⟧),? ?(?:and (?=\w+ ?(?:definite|,|$)|pos))?){{1,8}}"
+    rf"(?P<lead>\w+ )?{_NAMES} (?:is|are|be|as|denotes?|represents?|being) (?:both |all |also |(?:assumed )?to be )?"
+    r"(?:(?:an?|the|some|any|two|three) )?"
+    rf"(?P<words>(?:(?:{_WORD}|⟦\d+⟧),? ?(?:and (?=\w+ ?(?:definite|,|$)|pos))?){{1,8}}"
     r"(?:of (?:size|dimensions?|length) ⟦\d+⟧|of \w+)?)"
 )
 _APPOSITION = re.compile(rf"(?P<words>(?:⟦\d+⟧ )?(?:{_WORD},? ){{1,5}}){_NAMES}")

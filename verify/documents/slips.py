@@ -21,7 +21,10 @@ def size_of(term: Term) -> int:
 def slip(problem: Problem, judge: Judge) -> Repair | None:
     """In a short step, an edit that makes the sides the same explains nothing."""
     claim = problem.claim
-    if op_of(claim) in _WEAKER and judge(weak := replace(problem, claim=Apply(_WEAKER[op_of(claim)], children(claim)))).verdict.is_confirmed:
+    if (
+        op_of(claim) in _WEAKER
+        and judge(weak := replace(problem, claim=Apply(_WEAKER[op_of(claim)], children(claim)))).verdict.is_confirmed
+    ):
         return Repair("the inequality is not strict", latex(weak.claim))
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
     kinds = (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
@@ -47,7 +50,15 @@ def _signs(site: Site) -> Iterator[Term]:
 
 
 def _numbers(site: Site) -> Iterator[Term]:
-    if isinstance(site.term, Number) and op_of(site.parent) in ("add", "neg", "mul", "div", "pow", "matrix_power", "eq"):
+    if isinstance(site.term, Number) and op_of(site.parent) in (
+        "add",
+        "neg",
+        "mul",
+        "div",
+        "pow",
+        "matrix_power",
+        "eq",
+    ):
         yield from (Number(x) for x in (site.term.value - 1, site.term.value + 1) if x)
 
 

@@ -12,7 +12,7 @@ from verify.terms import Symbol
 
 
 def is_declaration(statement: Statement) -> bool:
-    r"""Whether it gives a name its sort outright: `X \in \mathbb{R}^{n \times p}`, or `f: \mathbb{R} \to \mathbb{R}`."""
+    r"""Whether it gives a name its sort outright: `x \in \mathbb{R}^n`, or `f: \mathbb{R} \to \mathbb{R}`."""
     chain = statement.chain
     signs = [sign.text for sign in chain.signs]
     is_typed = signs == [r"\to"] and has_sign(chain.members[0], (":",))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from verify.documents.cues import is_case
 from verify.documents.outline import outline_of
 from verify.documents.places import place_of
 from verify.documents.statements import MEMORY, Statement, Use
@@ -51,6 +52,7 @@ def _from_the_page(claim: Statement, nearby: Sequence[Statement], lines: Mapping
     """What its section says of the names that no comment speaks of. The prose of a suite only explains."""
     settled = frozenset().union(*(names_in(given.row) for given in claim.givens))
     wanted, found = set(claim.names), []
+    latest: dict[object, int] = {}  # the sentence that last spoke of some names
     for other in reversed(nearby):
         if not other.holds_at(claim) or other.headings != claim.headings[: len(other.headings)] or other.is_stated:
             continue
@@ -59,7 +61,9 @@ def _from_the_page(claim: Statement, nearby: Sequence[Statement], lines: Mapping
             found.append((other.first_link, Given(other.text, Basis.DEFINED, line=lines[other.line].number)))
             wanted, settled = wanted | other.names, settled | subject
         elif other.use is Use.ASSUMPTION and other.names & wanted and not claim.expected:
-            if not (other.is_hint and subject <= settled):
+            is_current = latest.setdefault((other.is_hint, other.names), other.sentence) == other.sentence
+            is_passing = is_case(other.cue) and other.sentence != claim.sentence
+            if is_current and not is_passing and not (other.is_hint and subject <= settled):
                 basis = Basis.GUESSED if other.is_hint else Basis.CITED
                 found.append((other.chain.row, Given(other.text, basis, line=lines[other.line].number)))
     return found[::-1]

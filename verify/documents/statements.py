@@ -7,7 +7,7 @@ from functools import cached_property
 
 from verify.evidence.result import Verdict
 from verify.reading.chains import Chain
-from verify.reading.layout import Row, names_in, text_of
+from verify.reading.layout import Row, names_in, split, text_of
 
 MEMORY = 120  # how many statements back a step looks for its context, besides those that it cites
 
@@ -38,6 +38,12 @@ class Hypothesis:
     text: str
     row: Row
     line: int
+
+    @cached_property
+    def subject(self) -> str:
+        """The name that it defines with `:=`, or else all of it."""
+        (head, *rest), _ = split(self.row, (":=",))
+        return f"{text_of(head)} :=" if len(rest) == 1 and len(head) <= 2 else self.text
 
 
 @dataclass(frozen=True, eq=False)

@@ -143,7 +143,9 @@ class Inquiry:
         has_relations = any(given.basis is not Basis.GUESSED and given.line for given in more)
         trial = Trial(problem, form, Outlook.HOLDS, is_part=part is not None, has_relations=has_relations)
         try:
-            glanced = trial if effort is Effort.FULL else self.passage.checker.guarded(partial(self._glanced, trial), 0.5)
+            glanced = (
+                trial if effort is Effort.FULL else self.passage.checker.guarded(partial(self._glanced, trial), 0.5)
+            )
         except GaveUp as failure:
             glanced = replace(trial, outlook=Outlook.UNKNOWN, note=failure.reason)
         if glanced is not None:
@@ -228,10 +230,14 @@ class Inquiry:
 
     def _by_parts(self, form: Rewritten) -> Iterator[Result]:
         """What surrounds the change may be beyond the judge."""
-        if any(t.outlook is Outlook.FAILS and not t.is_rough and not is_costly(t.problem) for t in self.trials if t.form == form):
+        if any(
+            t.outlook is Outlook.FAILS and not t.is_rough and not is_costly(t.problem)
+            for t in self.trials
+            if t.form == form
+        ):
             return
         levels = narrowed(form.claim)
-        for parts in (levels[-1:] + levels[-2:-1] + levels[:-2][:1]):
+        for parts in levels[-1:] + levels[-2:-1] + levels[:-2][:1]:
             results = []
             for part in parts:
                 bounds = [Given(latex(bound), Basis.DEFINED, (bound,)) for bound in part.bounds]

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from verify.reading.sources import Directive, Formula, read_file, read_text
@@ -67,7 +69,7 @@ def test_an_argument_keeps_its_place_and_a_body_takes_that_of_its_use():
 
 
 NAMES = [f"\\m{a}{b}" for a in "abcdefg" for b in "abcdef"]
-DOUBLING = "".join(f"\\def{a}{{{b}{b}}}" for a, b in zip(NAMES, NAMES[1:], strict=False))
+DOUBLING = "".join(f"\\def{a}{{{b}{b}}}" for a, b in pairwise(NAMES))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Macro expansion. An argument keeps its own place, and a macro's body takes the place of its use."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -15,12 +16,11 @@ _GROWTH = 20
 FAULT = "%fault "  # starts the text of a token that stands for a failed expansion; no real token has a bare %
 
 # What these mean to a checker is fixed, however a style redraws them.
-_FIXED = frozenset(
-    r"\begin \end \part \chapter \section \subsection \subsubsection \paragraph \item \label \ref \eqref \tag \input "
-    r"\include \par \\ \left \right \frac \sqrt \sum \prod \int \begin{proof} \end{proof} \begin{document}".split()
-) | {rf"\{side}{{{name}}}" for name in DISPLAYS for side in ("begin", "end")}
-_IGNORED = frozenset(r"\xspace \protect \relax \global \long \expandafter \noexpand \ignorespaces".split())
-
+_FIXED = re.compile(
+    r"\\(?:begin|end|part|chapter|(?:sub)*section|paragraph|item|label|ref|eqref|tag|input|include|par|\\|left|right"
+    rf"|frac|sqrt|sum|prod|int|(?:begin|end)\{{(?:proof|document|{DISPLAYS.pattern})\}})"
+)
+_IGNORED = (r"\xspace", r"\protect", r"\relax", r"\global", r"\long", r"\expandafter", r"\noexpand", r"\ignorespaces")
 # `\mathpalette\draw{sign}` only draws the sign to size.
 _BUILT_IN = {r"\mathpalette": Macro((Token("#"), Token("2")), (Parameter(), Parameter()))}
 
@@ -63,7 +63,7 @@ class Expander:
         return formula_of(self.expanded(Stream(tokens)), is_display, line)
 
     def _environment(self, token: Token, stream: Stream) -> Token:
-        name = []
+        name: list[str] = []
         if stream.skips("{"):
             while stream.peek().text not in ("", "}", "{") and len(name) < 40:
                 name.append(stream.take().text)
@@ -76,7 +76,7 @@ class Expander:
             raise Unreadable(f"the document's macros expand to more than {MAX_TOTAL_EXPANSION:,} tokens")
         if token.text in DEFINERS:
             found = DEFINERS[token.text](stream, self.macros)
-            self.macros.update({name: new for name, new in found.items() if name not in _FIXED and name[:1] == "\\"})
+            self.macros |= {name: new for name, new in found.items() if name[:1] == "\\" and not _FIXED.fullmatch(name)}
         elif macro is None:
             if token.text not in _IGNORED:
                 yield token

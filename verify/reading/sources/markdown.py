@@ -176,7 +176,7 @@ class MarkdownScanner:
 
     def _mathematics(self, mark: re.Match[str]) -> int | None:
         opener, name = mark["opener"], mark["environment"]
-        if name and name.rstrip("*") not in DISPLAYS:
+        if name and not DISPLAYS.fullmatch(name):
             return None
         is_display = bool(name) or opener in ("$$", r"\[", r"\\[")
         closer = rf"\end{{{name}}}" if name else opener[::-1] if "$" in opener else opener[:-1] + ")]"[is_display]

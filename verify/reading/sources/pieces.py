@@ -9,9 +9,9 @@ from verify.reading.tokens import Token
 MAX_FORMULA_TOKENS = 50_000
 MAX_DOCUMENT_TOKENS = 3_000_000
 
-DISPLAYS = frozenset(
-    "equation align alignat aligned alignedat flalign xalignat gather gathered multline split eqnarray displaymath "
-    "dmath IEEEeqnarray".split()
+DISPLAYS = re.compile(
+    r"(?:equation|(?:fl)?align|x?alignat|aligned(?:at)?|gather(?:ed)?|multline|split"
+    r"|(?:IEEE)?eqnarray|displaymath|dmath)\*?"
 )
 DIRECTIVE = re.compile(r"\s*(given|role|expect)\s*:(.*)")
 

@@ -23,10 +23,10 @@ _UNREAD = re.compile(
     | (?P<pause>\n)""",
     re.VERBOSE,
 )
-_HEADINGS = {rf"\{name}": n for n, name in enumerate("part chapter section subsection subsubsection".split(), 1)}
+_HEADINGS = {rf"\{name}": n for n, name in enumerate(["part", "chapter", "section", "subsection", "subsubsection"], 1)}
 _INCLUDES = {r"\input": ".tex", r"\include": ".tex", r"\subfile": ".tex", r"\usepackage": ".sty"}
 _INCLUDES |= {r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
-_NO_PROSE = frozenset(r"\label \cite \citep \citet \index \includegraphics \textcolor \color \hspace \vspace".split())
+_NO_PROSE = re.compile(r"\\(?:label|cite[pt]?|index|includegraphics|(?:text)?color|[hv]space)")
 _STATEMENT = re.compile("theorem|lemma|corollary|proposition|claim|proof|definition|example|exercise|remark|solution")
 _CLOSERS = {"$": "$", r"\(": r"\)", r"\[": r"\]", r"\begin{math}": r"\end{math}"}
 _ENVIRONMENT = re.compile(r"%?\\(begin|end)\{(.*?)\*?\}")
@@ -89,7 +89,7 @@ class TexScanner:
         text = token.text
         if text in (r"\eqref", r"\ref", r"\cref"):
             self._words.append(rf"\eqref{{{self._word()}}}")
-        elif text in _NO_PROSE:
+        elif _NO_PROSE.fullmatch(text):
             self._word()
         elif text in _CLOSERS or text == r"\ensuremath":
             self._mathematics(token)
@@ -120,7 +120,8 @@ class TexScanner:
         return self._until("}") if self._stream.skips("{") else ""
 
     def _until(self, closer: str) -> str:
-        texts, depth = [], 0
+        texts: list[str] = []
+        depth = 0
         while (text := self._stream.peek().text) not in ("", PARAGRAPH, _LEFT) and len(texts) < 500:
             self._stream.take()
             if text == closer and not depth:
@@ -137,7 +138,7 @@ class TexScanner:
             depth += opens - (text == r"\fi" or (text == r"\else" and depth == 1))
 
     def _environment(self, token: Token, begins: bool, name: str) -> None:
-        if begins and name in DISPLAYS:
+        if begins and DISPLAYS.fullmatch(name):
             self._mathematics(token)
         elif begins and name == "comment":
             while self._stream.peek().text not in ("", _LEFT, r"\end{comment}"):
