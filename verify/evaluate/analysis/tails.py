@@ -18,6 +18,9 @@ from verify.evaluate.analysis.scales import LINEAR, Constant, Scale, Scales, Too
 from verify.numbers import Undefined, Unknown
 from verify.terms import PI, Symbol, Term
 
+# Beyond these, Arb takes seconds over Lerch's function, and cannot be interrupted.
+_FARTHEST_LERCH, _HIGHEST_LERCH = 2**24, 200
+
 
 class _Shape(NamedTuple):
     """exp(rate × x) x^power (log x)^logs"""
@@ -205,6 +208,9 @@ class SeriesTail(Tail):
         power, logs = exponents.get(0, fmpq(0)), exponents.get(1, 0)
         order = -self.ground.ball(power)
         if part.frequency != 0 or LINEAR in exponents:
+            if start > _FARTHEST_LERCH or not abs(order) < _HIGHEST_LERCH:
+                bound = self._total_bound([(part.scale, arb(1))], start)
+                return acb(arb(0, bound), arb(0, bound))
             ratio = self._exponent(part)
             return (ratio * start).exp() * ratio.exp().lerch_phi(order, start)
         zeta = acb_series([order, 1], prec=logs + 1).zeta(start, deflate=power == -1)
