@@ -41,7 +41,9 @@ def value(term: Term, env: Env) -> Value:
         env = env.parent
     if (known := env.memo.get(term)) is None:
         known = _compiled(term)(env)
-        if isinstance(known, Matrix):
+        if type(known) is fmpq and known.height_bits() < 512:
+            env.spend(1)
+        elif isinstance(known, Matrix):
             env.spend(len(known.rows) * len(known.rows[0]))
         else:
             known = tidy(known)

@@ -9,7 +9,7 @@ from verify.numbers import Value, matrices, scalars
 from verify.numbers.matrices import scalar
 from verify.operators import sorts
 from verify.operators.differentials import flat_where, linear, times
-from verify.operators.notation import Level, function, infix, named, template
+from verify.operators.notation import Level, function, named, template
 from verify.operators.record import Changes, Operator, define
 from verify.operators.sorts import always, is_complex, kind_of
 from verify.terms import ZERO, Kind, Term, apply, children
@@ -88,7 +88,7 @@ define(
     _extreme("min", "lt"),
     Operator(
         "mod",
-        infix(r"\bmod", "mod", Level.PRODUCT),
+        template(r"@1 \bmod @2", "@1 mod @2", Level.SUM),
         sorts.scalars,
         sorts.ring,
         _mod,

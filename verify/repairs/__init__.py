@@ -5,7 +5,7 @@ from dataclasses import replace
 from verify.evaluate import Point
 from verify.evidence.restating import restated
 from verify.evidence.result import Judge, Repair, Result
-from verify.operators import plain
+from verify.operators import ORDERS, plain
 from verify.repairs import edits
 from verify.repairs.mending import Mender
 from verify.repairs.plots import plot_through
@@ -29,8 +29,12 @@ def with_repair(problem: Problem, result: Result, judge: Judge, draws: bool = Tr
 
 
 def _repair(problem: Problem, judge: Judge, witness: Point) -> Repair | None:
-    editor, assumer = (Mender(problem, judge, witness, _WORK[problem.effort]) for _ in range(2))
-    if op_of(problem.claim) == "eq":
+    work, is_equation = _WORK[problem.effort], op_of(problem.claim) == "eq"
+    if problem.effort is Effort.FULL and op_of(problem.claim) in (*ORDERS, "eq"):
+        # A repair that survives the whole search is not worth the seconds that a slow prover may take over it.
+        problem = replace(problem, effort=Effort.SEARCH)
+    editor, assumer = (Mender(problem, judge, witness, work) for _ in range(2))
+    if is_equation:
         return editor.by_edit(edits.ALL_EDITS) or editor.by_missing_term() or assumer.by_hypothesis()
     return editor.by_relation() or assumer.by_hypothesis() or editor.by_edit(edits.EDITS_OF_A_BOUND)
 

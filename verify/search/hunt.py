@@ -39,7 +39,7 @@ def _climb(survey: Survey, order: str, best: Trial, draw: Random, floor: int) ->
     for _ in range(_STEPS):
         if survey.run.work < max(floor, 0) or (start := best.choices) is None:
             return
-        move = last or _move(start, stride, draw)
+        move = last if last and last.keys() <= start.numbers.keys() else _move(start, stride, draw)
         trial = survey.retry(start.edited({key: start.numbers[key] + step for key, step in move.items()}))
         if trial and trial.found.outcome.is_counterexample:
             survey.failure = trial

@@ -125,8 +125,12 @@ def aims(claim: Term) -> list[Term]:
                 found += [apply("eq", x, k) for k in (1, 2)]
     whole = sorted((s for s in claim.free if s.kind in (Kind.NATURAL, Kind.INTEGER) and is_scalar(s)), key=hash)
     found += [apply("eq", a, b) for a, b in combinations([s for s in whole if not s.role][:3], 2)]
-    is_usable = {aim: bool(aim.free) and aim.free <= claim.free and not is_random(aim) for aim in found}
-    return [aim for aim, usable in is_usable.items() if usable and any(s.role is Role.VARIABLE for s in aim.free)]
+    return [aim for aim in dict.fromkeys(found) if aim.free <= claim.free and _is_worth_solving(aim)]
+
+
+def _is_worth_solving(aim: Term) -> bool:
+    is_costly = is_random(aim) or any(isinstance(part, Bind) for part in subterms(aim))
+    return not is_costly and any(symbol.role is Role.VARIABLE for symbol in aim.free)
 
 
 def landmarks(terms: Iterable[Term]) -> list[Number]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import product
 
 from flint import arb, ctx
 
@@ -28,6 +29,11 @@ def is_positive_by_intervals(gap: Term, region: Region) -> bool:
         if any(end is None for pair in box for end in pair):
             return False
         pending = [[(low.lower(), high.upper()) for low, high in box if low is not None and high is not None]]
+        # Where the sides touch at a corner, as they often do, no subdivision will part them.
+        if not all(
+            (at := _enclosure(gap, variables, corner)) is not None and at > 2**-60 for corner in product(*pending[0])
+        ):
+            return False
         for _ in range(_MOST_BOXES[len(variables)]):
             region.work.spend(2)
             sides = pending.pop()

@@ -24,7 +24,7 @@ TRANSCENDENTAL += ("sinh", "cosh", "tanh", "coth", "sech", "csch", "arsinh", "ar
 ELEMENTARY = ("add", "neg", "mul", "div", "pow", "sqrt", "root", "pi", *TRANSCENDENTAL)
 PIECEWISE = ("abs", "max", "min", "cases", "indicator", "sign")
 
-_MOODS = (Mood.GENERIC, Mood.EDGE, Mood.TINY, Mood.LARGE, Mood.POSITIVE, Mood.MIXED) * 3
+_MOODS = (Mood.GENERIC, Mood.EDGE, Mood.TINY, Mood.LARGE, Mood.POSITIVE, Mood.MIXED) * 2
 
 
 class Region:
@@ -77,7 +77,7 @@ class Region:
             self.work.spend(200)
             problem = Problem(apply("and", *symbols), (Given("", facts=self.facts),))
             sampler = Sampler(problem, Run(work=10_000), is_guided=False)
-            drawn = (sampler.point(sampler.choices(seed, mood), tries=4) for seed, mood in enumerate(_MOODS))
+            drawn = (sampler.point(sampler.choices(seed, mood), tries=3) for seed, mood in enumerate(_MOODS))
             self._samples[symbols] = [point for point in drawn if point is not None]
         return self._samples[symbols]
 
