@@ -1,10 +1,10 @@
 """A claim or a given as a sentence: statements, and the conditions that words such as "for" put on them."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from verify.reading.chains import Chain, chains_of
-from verify.reading.layout import Form, Node, Row, has_sign, listed, split
+from verify.reading.layout import Form, Node, Row, has_sign, is_name, listed, names_in, split
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS, words
 from verify.reading.tokens import Unreadable
 
@@ -18,11 +18,12 @@ class Sentence:
     statements: list[Row] = field(default_factory=list)
     conditions: list[Row] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # words that were not understood, and may be conditions too
+    asides: list[Row] = field(default_factory=list)  # the statements that only a comma or a gap introduces
 
 
 def sentence_of(row: Row, conditional: Container[str]) -> Sentence:
     """`conditional` has the words that open a condition."""
-    sentence, chains = Sentence(), chains_of(row)
+    sentence, chains = Sentence(), _with_shared_bounds(chains_of(row))
     in_condition = False
     for chain in chains:
         sentence.remarks += chain.comments
@@ -39,6 +40,24 @@ def sentence_of(row: Row, conditional: Container[str]) -> Sentence:
             sentence.statements += [statement] if statement else []
             in_condition = not statement
     return sentence
+
+
+def _with_shared_bounds(chains: list[Chain]) -> list[Chain]:
+    """`0 < x, y < 1` is parted at its comma, but puts both letters between both bounds."""
+    result = chains[:1]
+    for chain in chains[1:]:
+        first = result[-1]
+        signs = first.signs + chain.signs
+        is_rising = len(first.signs) == len(chain.signs) == 1 and all(sign.text in ("<", r"\le") for sign in signs)
+        letters = [first.members[-1], *listed(chain.members[0])]
+        if is_rising and chain.lead == "," and not names_in(first.members[0]) and all(map(is_name, letters)):
+            result[-1:] = [
+                replace(chain if place else first, members=(first.members[0], letter, chain.members[1]), signs=signs)
+                for place, letter in enumerate(letters)
+            ]
+        else:
+            result.append(chain)
+    return result
 
 
 def _is_range(chain: Chain) -> bool:
@@ -63,5 +82,6 @@ def _add_statement(sentence: Sentence, chain: Chain, lead: str) -> None:
         raise Unreadable(r"a comma beside an arrow may mean “and” or “or”; write `\land` or `\lor`", chain.lead_token)
     elif lead in _PLAIN or lead in ARROWS:
         sentence.statements.append(chain.row)
+        sentence.asides += [chain.row] if last and not lead and not chain.starts_row else []
     else:
         raise Unreadable(f"the words “{chain.lead}” were not understood", chain.lead_token)

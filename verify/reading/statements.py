@@ -137,6 +137,16 @@ def _ties(claim: Term, givens: Sequence[Given]) -> Iterator[Guess]:
                 yield Guess(f"`{name}` stays fixed as `{at.name}` varies")
 
 
+def _loose_letters(claim: Term, context: Context) -> Iterator[Guess]:
+    """Letters that may not be meant to take every value: the k of sin x = 0 ⟹ x = kπ, and an engineer's j."""
+    if op_of(claim) in ("implies", "iff"):
+        premise, solution = children(claim)
+        for name in sorted({symbol.name for symbol in solution.free - premise.free} & set("kmn")):
+            yield Guess(f"the claim is for every `{name}`, not for some")
+    if Symbol("j") in claim.free and not context.is_declared((Role.VARIABLE, "j")) and Symbol("i") not in claim.free:
+        yield Guess("`j` is a real number, not the imaginary unit")
+
+
 def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequence[Guess]) -> Problem | Unread:
     try:
         reading = read_with(step.term, context)
@@ -147,7 +157,7 @@ def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequ
     implied = [
         Given(latex(fact), Basis.DEFINED, (fact,)) for fact in (*reading.facts, *index_bounds(reading.term, context))
     ]
-    doubts = [*doubts, *_ties(reading.term, givens)]
+    doubts = [*doubts, *_ties(reading.term, givens), *_loose_letters(reading.term, context)]
     guessed = [
         Given(guess.text, Basis.DEFINED if guess.is_instance else Basis.GUESSED)
         for guess in dict.fromkeys((*doubts, *reading.guesses))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from verify.reading.formula import Reader, logic
-from verify.reading.layout import Form, Node, Row, grouped, has_sign, split
-from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS, words
+from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split
+from verify.reading.layout.nodes import BARS, ROUND
+from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, ORDERS, RELATIONS, words
 from verify.reading.sentences import QUANTIFYING, sentence_of
 from verify.reading.tokens import Token, Unreadable
 from verify.terms import Term
@@ -14,6 +15,7 @@ from verify.terms import Term
 _CONDITIONAL = QUANTIFYING | words("where with given since provided assuming")
 _COMPARING = RELATIONS - {r"\to"}
 _BOOLEAN = CONNECTIVES | {r"\oplus", r"\to"}
+_BOUNDING = ORDERS | {r"\ne", r"\in", r"\notin"}
 _DEFINING = (":=", "=:")
 
 
@@ -47,16 +49,31 @@ class Step:
 def steps_of(row: Row) -> tuple[list[Step], list[Row]]:
     """The steps, and the givens that the claim brings along."""
     sentence = sentence_of(row, _CONDITIONAL)
-    steps = [step for statement in sentence.statements for step in _steps(statement)]
+    bounds = {aside: bound for aside in sentence.asides if (bound := _bound(aside, sentence.statements[0]))}
+    steps = [step for statement in sentence.statements if statement not in bounds for step in _steps(statement)]
     definitions = [step for step in steps if step.sign and step.sign.sign in _DEFINING]
     if len(steps) == len(definitions):
         raise Unreadable("the formula makes no claim")
     givens = [
         *(part for part in sentence.conditions if has_sign(part, RELATIONS) or Form.TEXT in {n.form for n in part}),
+        *bounds.values(),
         *((Node(Form.TEXT, remark),) for remark in sentence.remarks),
         *(step.row for step in definitions),
     ]
     return [step for step in steps if step not in definitions], givens
+
+
+def _bound(aside: Row, claim: Row) -> Row:
+    r"""The condition in `|x| = x, x \ge 0` or `… \quad (|r| < 1)`."""
+    row = aside[0].inside if len(aside) == 1 and aside[0].bracket == ROUND else aside
+    return row if _only_bounds(row, names_in(claim)) and not _only_bounds(claim, names_in(claim)) else ()
+
+
+def _only_bounds(row: Row, letters: frozenset[str]) -> bool:
+    """Whether it compares some of those letters, and they stand only by themselves or between bars."""
+    items = [item for member in split(row, _BOUNDING)[0] for item in listed(member) if names_in(item) & letters]
+    bare = [item[0].inside if len(item) == 1 and item[0].bracket == BARS else item for item in items]
+    return has_sign(row, _BOUNDING) and bool(bare) and all(is_name(item) and not item[0].sup for item in bare)
 
 
 def _links(row: Row, signs: Container[str], guess: str = "") -> list[Step]:

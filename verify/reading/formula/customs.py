@@ -6,11 +6,16 @@ from verify.operators import is_complex, is_scalar
 from verify.reading.context import Definition
 from verify.reading.formula import indices, scripts
 from verify.reading.formula.reader import Reader, stop
-from verify.reading.formula.shapes import hole, is_column
+from verify.reading.formula.shapes import hole, is_column, is_vector
 from verify.reading.layout import Form, Node, names_in, parse, text_of
 from verify.terms import ONE, PI, Role, Symbol, Term, apply, children
 
 _ACCENTED = re.compile(r"\\(bar|hat|tilde|dot|ddot)\{(.*)\}")
+_TWINS = {
+    rf"\{one}{letter}": rf"\{other}{letter}"
+    for letter in ("epsilon", "phi", "theta", "rho")
+    for one, other in (("", "var"), ("var", ""))
+}
 
 
 def by_custom(reader: Reader, node: Node) -> Term | None:
@@ -22,7 +27,7 @@ def by_custom(reader: Reader, node: Node) -> Term | None:
         return PI
     if node.text == r"\mathrm{d}":
         raise stop("the differential {} stands outside a derivative or an integral", node)
-    if (term := _scripted(reader, node)) is not None:
+    if (term := _scripted(reader, node) or _of_bold(reader, node)) is not None:
         return term
     if doubt := _doubt(reader, node):
         reader.guess(f"`{node.latex}` is only a name, not {doubt}")
@@ -48,6 +53,21 @@ def _scripted(reader: Reader, node: Node) -> Term | None:
     return None
 
 
+def _of_bold(reader: Reader, node: Node) -> Term | None:
+    r"""The entries of a declared `\mathbf{x}` or `\vec{x}` are set in plain type."""
+    if not node.sub or node.sup or node.primes or reader.knows(node.text) or text_of(node.sub) == "0":
+        return None
+    for name in (f"{font}{{{node.text}}}" for font in (r"\mathbf", r"\boldsymbol", r"\vec")):
+        if reader.knows(name) and not is_scalar(whole := reader.formula((Node(Form.NAME, name, node.token),))):
+            count = 1 if is_vector(whole) else 2
+            if len(parts := indices.items(node.sub, count)) == count and all(
+                indices.may_index(reader, p) for p in parts
+            ):
+                reader.choose(node.text, {"entry": f"`{node.text}` with an index is an entry of `{name}`"}, True)
+                return indices.part_of(reader, whole, node.sub)
+    return None
+
+
 def _doubt(reader: Reader, node: Node) -> str:
     names = reader.context.names
     if node.text == "I" and not reader.context.has_matrices and not names_in(node.sub):
@@ -56,6 +76,13 @@ def _doubt(reader: Reader, node: Node) -> str:
         return "a power"
     if node.primes and node.text in tuple("fguy") and not reader.knows(node.text) and not node.sub:
         return "" if node.text in reader.context.dependences else "a derivative"
+    if (Role.VARIABLE, twin := _TWINS.get(node.text, "")) in names:
+        return f"`{twin}`"
+    whole = names.get((Role.VARIABLE, node.text))
+    if text_of(node.sub) == "0" and isinstance(whole, Symbol) and not is_scalar(whole):
+        return "an entry or a vector"
+    if len(node.word) > 1 and node.word.islower() and not node.args:
+        return "a function"
     if any(symbol.random and symbol.name in names_in(node.sub) for symbol in reader.context.symbols):
         return "a property of the variable"
     return {r"\Delta": "a difference or the Laplacian", "C_n": "a binomial coefficient", "D_x": "a derivative"}.get(

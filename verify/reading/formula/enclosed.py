@@ -23,7 +23,8 @@ def number(reader: Reader, node: Node) -> Term:
     digits, _, exponent = node.text.lower().partition("e")
     if len(digits) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
         raise Refused(f"a number has more than {MAX_DIGITS:,} digits", node.token)
-    if node.sub and node.text in ("0", "1"):
+    is_row = node.text == "1" and scripts.is_transpose_mark(node.sup) and not reader.knows("T")
+    if is_row or (node.sub and node.text in ("0", "1")):
         return scripts.scripted(reader, names.filled(reader, node), node.without_sub)
     return scripts.scripted(reader, Number(Fraction(node.text)), node)
 

@@ -50,6 +50,8 @@ class Grammar(Reader):
             options = {"narrow": "only the last term is reduced", "wide": f"all of `{text_of(dividend)}` is reduced"}
             if is_signed or self.choose(r"reach \bmod", options) == "wide":
                 return apply("mod", self.formula(dividend), self.formula(rest[0]))
+        if limits.covers_all(self, row):
+            return limits.evaluated(self, row[:-1], row[-1])
         terms = [self.addend(cursor)]
         while cursor.peek().sign in ADDITIVE:
             terms.append(self.addend(cursor))
@@ -163,6 +165,8 @@ class Grammar(Reader):
             elif previous.form is Form.NUMBER and (whole := factors[-1]) and self._is_mixed(previous, node):
                 factors[-1] = whole + self.factor(cursor)
             else:
+                if self.context.stated and len(previous.latex) == len(previous.name) == 1 and node.latex.isdigit():
+                    self.guess(f"`{previous.latex} {node.latex}` is a product")
                 factors.append(self.factor(cursor))
             previous = cursor.row[cursor.index - 1]
         return factors

@@ -41,8 +41,10 @@ def limit(reader: Reader, cursor: Cursor) -> Term | None:
 
 
 def _sided(target: Row) -> tuple[Row, int]:
-    """The point of `0^+`, `0_+` or `0+`, and its side."""
+    """The point of `0^+`, `0_+`, `0+`, `+0` or `1-0`, and its side."""
     *before, last = target
+    if before and before[-1].sign in _SIDES and last.latex == "0":
+        return tuple(before[:-1]) or (last,), _SIDES[before[-1].sign]
     if before and last.sign in _SIDES:
         return tuple(before), _SIDES[last.sign]
     for script, rest in ((last.sup, last.without_sup), (last.sub, last.without_sub)):
@@ -67,6 +69,15 @@ def is_evaluation(node: Node) -> bool:
     # `(Ax)_i^2` is the square of an entry, and `[x]_+^2` that of a positive part.
     is_index = all(inner.name in tuple("ijkl") or inner.sign in (",", "+") for inner in node.sub)
     return bool(node.sup) and not is_index
+
+
+def covers_all(reader: Reader, row: Row) -> bool:
+    """Whether the bar that ends `x^2 + x |_a^b` evaluates the whole sum, as it must if x is to go."""
+    if row[-1].sign != r"\rvert" or not row[-1].sup or has_sign(row[:-1], (r"\rvert", r"\int")):
+        return False
+    terms = [term for term in split(row[:-1], ADDITIVE)[0] if term]
+    is_shared = len(terms) > 1 and not names_in(terms[0]).isdisjoint(names_in(terms[-1]))
+    return is_shared and reader.reaches(row[-1:], terms[0], usually=True)
 
 
 def evaluated_before(reader: Reader, cursor: Cursor, start: int, bar: Node) -> Term:

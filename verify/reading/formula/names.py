@@ -69,10 +69,13 @@ def _acts_on_matrix(reader: Reader, node: Node, whole: Term) -> bool:
 def _known(reader: Reader, node: Node) -> Term | None:
     """What is bound, declared or defined under exactly this name."""
     name = node.latex
-    if name in reader.locals:
-        return reader.local(name)
-    if any(indices.is_counter(reader, letter) for letter in names_in(node.sub + node.sup) & reader.locals.keys()):
-        return None
+    # Of a bound `x_i` and a bound index i, the one that was bound later hides the other.
+    letters = names_in(node.sub + node.sup)
+    for bound in reversed(reader.locals):
+        if bound == name:
+            return reader.local(name)
+        if bound in letters and indices.is_counter(reader, bound):
+            return None
     if name in reader.context.dependences and not reader.context.is_declared((Role.VARIABLE, name)):
         return _dependent(reader, node)
     meaning = reader.lookup((Role.VARIABLE, name))
@@ -214,6 +217,8 @@ def _conventional(reader: Reader, node: Node) -> Term | None:
     if _is_constant_matrix(reader, node):
         if node.text in IDENTITIES:
             return apply("identity", sizes(reader, node.sub)[0] if node.sub else hole(reader))
+        if node.latex == r"\mathbb{1}" and not any(map(is_vector, reader.context.symbols)):
+            reader.guess(r"`\mathbb{1}` is a vector of ones, not the identity")
         return filled(reader, node)
     if node.has_scripts:
         return None

@@ -188,6 +188,8 @@ class Reader(ABC):
                     pending += args
                 case Apply("floor" | "ceil", (Apply("div", (Symbol(name) as count, _)),)) if name in tuple("nmkN"):
                     pending.append(count)
+                case Apply("div" | "logb", (Symbol(name) as count, Number())) if name in tuple("nmN"):
+                    pending.append(count)
                 case Apply("member", (family, *_)):
                     pending.append(family)
         return term

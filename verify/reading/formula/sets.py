@@ -75,7 +75,9 @@ def _simple(reader: Reader, node: Node) -> Space:
     entries = _of_scalars(reader, node, mark if mark in _SIGNS and node.name else "")
     if not node.sup or (mark in _SIGNS and node.name):
         return entries
-    sizes = [index(reader, part) for part in split(node.sup, (r"\times",))[0]]
+    is_crossed = len(node.sup) == 3 and node.sup[1].latex in ("x", "*")  # typed for the sign ×
+    parts = [node.sup[:1], node.sup[2:]] if is_crossed else split(node.sup, (r"\times",))[0]
+    sizes = [index(reader, part) for part in parts]
     if len(sizes) > 2:
         raise stop("{} has more than two dimensions", node)
     rows, columns, *_ = *sizes, ONE
@@ -115,6 +117,7 @@ def _numbers(reader: Reader, node: Node, raised: str) -> Space:
     # ℝ⁺ and ℤ₊ leave out 0, and ℝ₊ has it.
     op = {"+": "gt", "-": "lt"}.get(raised, _SIGNS.get(lowered or raised, ""))
     op = "gt" if lowered == "+" and kind is not Kind.REAL else "ge" if lowered == "0" else op
+    op = {"ge": "gt", "le": "lt"}.get(op, op) if raised == "*" else op
     if kind is Kind.NATURAL or (kind is Kind.INTEGER and op in ("gt", "ge")):
         return _integers(ZERO if op == "ge" else ONE, INFINITY)
     if kind is Kind.INTEGER and not op:

@@ -125,7 +125,7 @@ def _takes_scripts(reader: Reader, node: Node, bracket: Node, following: Node) -
     r"""Whether the power in `\log (a/b)^n`, or the `!` in `\log (n-k)!`, is inside the function."""
     if not bracket.sup:
         return node.word in ("log", "ln") and following.sign == "!"
-    if node.word == "tr" and has_sign(bracket.inside, ADDITIVE):
+    if node.word == "tr" and (has_sign(bracket.inside, ADDITIVE) or text_of(bracket.sup) == "-1"):
         return reader.reaches((node, bracket.bare), (Node(Form.SIGN, "{}", sup=bracket.sup),), usually=False)
     if node.word not in ("log", "ln") or (len(bracket.inside) == 1 and bracket.inside[0].form is not Form.COMMAND):
         return False
@@ -188,6 +188,9 @@ def operand(reader: Reader, cursor: Cursor, owner: Node) -> Term:
     short = cursor.index
     while _runs_on(reader, cursor):
         factors.append(reader.factor(cursor))
+    if owner.word == "tr" and cursor.peek().bracket == ROUND and reader.reaches((owner, first), (cursor.peek(),), True):
+        while cursor.peek().bracket == ROUND or _runs_on(reader, cursor):
+            factors.append(reader.factor(cursor))
     is_multiple = first.form is Form.NUMBER and len(factors) <= 3
     is_angle = owner.word in _CIRCULAR and not any(node.sup for node in cursor.row[start : cursor.index])
     is_doubtful = len(factors) > 1 and not (is_multiple or is_angle or owner.word in _OF_MATRICES)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from verify.reading.layout import vocabulary as known
 from verify.reading.layout.brackets import matched, unmarked
 from verify.reading.layout.lettering import accented, in_font, with_bare_words, word, words
-from verify.reading.layout.nodes import BARS, DOUBLE_BARS, Form, Node, Row, grouped, split
+from verify.reading.layout.nodes import BARS, DOUBLE_BARS, Form, Node, Row, grouped, has_sign, split
 from verify.reading.tokens import Token, Unreadable, untokenize
 
 MAX_NESTING = 30
@@ -16,6 +16,7 @@ _INITIAL = re.compile(r"\\math(?:cal|bb)\{([A-Z])\}")
 _SYMBOLIC = re.compile(r"\s*(\\(bf|it|rm|sf|cal) .*|\(\w([-+]\d)?\)|[\d.]*\d|[-+=])\s*")  # mathematics, set as text
 _GAP = re.compile(r"[\d.]+ ?(em|cm|in)|\d\d+ ?(pt|mm)")
 _THOUSANDS = r"(\{,\}|\\,)\d{3}(?!\d)"
+_OPERATOR_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # under which `k = 1` starts a range
 _EXPONENT = re.compile(r"[eE]([-+]?)\d+")
 
 
@@ -176,6 +177,8 @@ class Builder:
             base, script = replace(base, primes=base.primes + 1), script[1:]
         if script and (base.sup if token.text == "^" else base.sub):
             return Node(Form.BROKEN, f"`{token.text}` is used twice on one base; add braces", token, ((base,), script))
+        if token.text == "_" and base.name in _OPERATOR_LETTERS and has_sign(script, ("=",)):
+            base = replace(base, form=Form.SIGN, text=_OPERATOR_LETTERS[base.name])
         return replace(base, sup=base.sup or script) if token.text == "^" else replace(base, sub=base.sub or script)
 
     def _command(self, token: Token) -> list[Node]:

@@ -8,6 +8,7 @@ from verify.reading.layout.vocabulary import GREEK, PROSE, WORDS
 from verify.reading.tokens import Token
 
 _SPELLED = WORDS.keys() - {"lg"} | {"pi"}
+_RUN_ON = ("sin", "cos", "tan", "log")  # typed with no space before a letter: `sinx`
 
 
 def word(text: str, token: Token) -> Node:
@@ -130,6 +131,8 @@ def _after(token: Token) -> tuple[tuple[int, int], ...]:
 
 
 def _spelled(run: list[Node], spelled: Container[str]) -> list[Node]:
+    if len(run) == 4 and (head := text_of(tuple(run[:-1]))) in _RUN_ON and head in spelled:
+        return [*_spelled(run[:-1], spelled), run[-1]]
     if not 1 < len(run) < 12 or (text := text_of(tuple(node.bare for node in run))) not in spelled:
         return run
     letters = tuple(node.bare for node in run)
