@@ -13,23 +13,8 @@ from verify.provers.matrices.indices import in_entries
 from verify.provers.matrices.polynomials import spelled, total
 from verify.provers.matrices.traces import is_finite_sum, word_of
 from verify.provers.simplifier import Simplifier
-from verify.terms import (
-    ONE,
-    Apply,
-    Bind,
-    Kind,
-    Symbol,
-    Term,
-    apply,
-    as_term,
-    bind,
-    children,
-    mentions,
-    op_of,
-    rewrite,
-    substitute,
-    subterms,
-)
+from verify.terms import ONE, Apply, Bind, Kind, Symbol, Term, apply, as_term, bind
+from verify.terms.walk import children, mentions, op_of, rewrite, substitute, subterms
 
 
 def derivative(algebra: Algebra, term: Bind) -> Term | None:

@@ -36,6 +36,7 @@ def forms_for(algebra: Algebra, words: Sequence[Word], atoms: Sequence[Term]) ->
         *(form for matrix in squares for form in _of_projection(algebra, matrix)),
         *(form for matrix in letters for form in _schur_complements(algebra, matrix)),
         *_monotone(algebra, letters, given),
+        *(Form(algebra.product(a, a)) for a, _, _ in algebra.premises.forms if len(a) == 2 and () in a.words),
         *(products := list(_products(algebra, given))),
         *_products(algebra, [*products[:1], *(Form(k, True) for k in letters if _is_definite_inverse(algebra, k))]),
     ]

@@ -13,24 +13,8 @@ from verify.provers.matrices.polynomials import Polynomial, pieces, spelled, tot
 from verify.provers.matrices.tensors import is_diagonal
 from verify.provers.matrices.traces import word_of
 from verify.provers.simplifier import Simplifier
-from verify.terms import (
-    INFINITY,
-    ONE,
-    TWO,
-    Apply,
-    Bind,
-    Kind,
-    Symbol,
-    Term,
-    apply,
-    as_term,
-    bind,
-    children,
-    mentions,
-    op_of,
-    subterms,
-    with_children,
-)
+from verify.terms import INFINITY, ONE, TWO, Apply, Bind, Kind, Symbol, Term, apply, as_term, bind
+from verify.terms.walk import children, mentions, op_of, subterms, with_children
 
 _BY_ENTRIES = (
     "sum",
