@@ -29,12 +29,16 @@ class Budget(NamedTuple):
     first: Look
     second: Look
     shrinking: int
+    last: Look = Look(0, 0)
+    sweeping: int = 0
+    hunting: int = 0
 
 
-_QUICK = Budget(Look(4, 8_000), Look(16, 25_000), shrinking=8_000)
-_FULL = Budget(Look(8, 15_000), Look(48, 40_000), shrinking=60_000)
-_LAST_LOOK = Look(200, 200_000)
-_SWEEPING, _HUNTING = 40_000, 100_000
+_BUDGETS = {
+    Effort.QUICK: Budget(Look(4, 8_000), Look(16, 25_000), 8_000),
+    Effort.SEARCH: Budget(Look(8, 15_000), Look(48, 25_000), 8_000, Look(80, 25_000), 10_000, 20_000),
+    Effort.FULL: Budget(Look(8, 15_000), Look(48, 40_000), 60_000, Look(200, 200_000), 40_000, 100_000),
+}
 _FEWEST_POINTS = 3
 _SIDE_WORK = 600  # to spare the reader a condition that goes without saying
 
@@ -50,7 +54,7 @@ class _Case:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.goal = problem, restated(problem)
         self.is_quick = problem.effort is Effort.QUICK
-        self.budget = _QUICK if self.is_quick else _FULL
+        self.budget = _BUDGETS[problem.effort]
         self.survey = Survey(self.goal)
 
     def result(self) -> Result:
@@ -65,9 +69,9 @@ class _Case:
         if not self.is_quick:
             stages += [
                 lambda: self._by_proof(quick=False) if is_full else None,
-                lambda: survey.sweep(_SWEEPING),
-                lambda: survey.extend(*_LAST_LOOK, is_thorough=True),
-                lambda: hunt(survey, _HUNTING),
+                lambda: survey.sweep(budget.sweeping),
+                lambda: survey.extend(*budget.last, is_thorough=True),
+                lambda: hunt(survey, budget.hunting),
                 lambda: self._visit_a_model(apply("not", self.goal.claim)) if is_full else None,
             ]
         for stage in stages:

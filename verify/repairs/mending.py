@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from flint import ctx, fmpq
@@ -84,12 +84,17 @@ class Mender:
 
     def by_hypothesis(self) -> Repair | None:
         claim, goal = self._problem.claim, _as_judged(self._problem.claim)
-        points = self._points(_MOODS * 4)
-        failing = [env for env in (*self._envs, *points) if self._truth(goal, env) is False]
+
+        @cache
+        def failing(is_wide: bool) -> list[Env]:
+            envs = self._points(_MOODS * 4) if is_wide else self._envs
+            return [env for env in envs if self._truth(goal, env) is False]
+
         likely = (
             (fact, wording)
             for fact, wording in hypotheses(self._problem)
-            if not any(self._truth(fact, env) for env in failing) and _shuffled(fact) != _shuffled(claim)
+            if not any(self._truth(fact, env) for is_wide in (False, True) for env in failing(is_wide))
+            and _shuffled(fact) != _shuffled(claim)
         )
         for fact, wording in islice(likely, _MOST_HYPOTHESES):
             problem = replace(self._problem, givens=(*self._problem.givens, Given(latex(fact), facts=(fact,))))

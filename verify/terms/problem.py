@@ -33,7 +33,7 @@ class Given:
 
 class Effort(StrEnum):
     QUICK = "quick"  # for the many readings of a document: a short search and the cheap provers
-    SEARCH = "search"  # the whole search with only the cheap provers, for when the others have run out of time
+    SEARCH = "search"  # every kind of search, and the cheap provers: for repairs, and after a time-out
     FULL = "full"
 
 
