@@ -13,8 +13,9 @@ from verify.evidence.examination import Outcome
 from verify.evidence.restating import hidden_dependence, restated
 from verify.evidence.result import Result
 from verify.operators import conditions, plain, shape_error
+from verify.operators.seams import has_kink
 from verify.search import Survey, hunt, shrink
-from verify.terms import FALSE, Apply, Effort, Problem, Term, apply, op_of
+from verify.terms import FALSE, Apply, Bind, Effort, Problem, Term, apply, op_of, subterms
 from verify.terms.folding import folded
 
 
@@ -60,7 +61,7 @@ class _Case:
     def result(self) -> Result:
         survey, budget = self.survey, self.budget
         stages: list[Callable[[], Result | None]] = [
-            lambda: survey.extend(*budget.first),
+            lambda: survey.extend(*(budget.second if _has_seams(self.goal.claim) else budget.first)),
             lambda: self._by_proof(quick=True),
             lambda: survey.extend(*budget.second, is_thorough=True),
             self._by_evaluation,
@@ -159,6 +160,11 @@ class _Case:
     def _cause(self) -> str:
         note = self.survey.notes.get(Outcome.UNKNOWN)
         return f": {note}" if note else ""
+
+
+def _has_seams(claim: Term) -> bool:
+    """The provers leave out the points where the pieces of a function meet, so the search must see to those."""
+    return any(isinstance(part, Bind) and part.op == "derivative" and has_kink(part) for part in subterms(claim))
 
 
 def _one_sided_conditions(problem: Problem) -> tuple[str, ...]:

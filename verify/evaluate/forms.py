@@ -1,4 +1,4 @@
-"""The operators that do not simply evaluate all their arguments: cases, calls, derivatives and finite binders."""
+"""The operators that do not simply evaluate all their arguments: cases, calls and finite binders."""
 
 from collections.abc import Iterator
 from functools import lru_cache, reduce
@@ -8,17 +8,16 @@ from flint import fmpq
 
 from verify.evaluate.env import Env
 from verify.evaluate.values import form, value
-from verify.numbers import Misfit, Undefined, Unknown, Value, matrices
+from verify.numbers import Undefined, Unknown, Value, matrices
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import greatest, integer, least, truth
-from verify.operators import is_infinite, loose_shape, meaning_of, plain, zero_like
+from verify.operators import is_infinite, loose_shape, plain, zero_like
 from verify.operators.functions import as_lambda, uncurried
 from verify.operators.logic import as_bool
-from verify.terms import Apply, Bind, Kind, Symbol, Term, apply, children, op_of, rewrite, substitute, subterms
+from verify.terms import Apply, Bind, Kind, Symbol, Term, apply, children, op_of, substitute, subterms
 
 MAX_TERMS = 20_000  # longer ranges are left to the methods for series
 
-_meaning = lru_cache(maxsize=1 << 10)(meaning_of)
 _written_out = lru_cache(maxsize=1 << 10)(as_lambda)
 
 
@@ -44,30 +43,6 @@ def call(term: Apply, env: Env) -> Value:
             raise Unknown(f"{plain(function)} is used with arguments of different shapes")
         inner = inner.bound(variable, found)
     return value(body, inner)
-
-
-def derivative(term: Bind, env: Env) -> Value:
-    (at,) = term.args
-    # Differentiating may drop a part that is undefined, such as the logarithm in x + log(-1).
-    value(_checkable(term.body), env if at == term.variable else env.bound(term.variable, value(at, env)))
-    if (rate := _meaning(term)) is None:
-        raise Unknown(f"{plain(term)} cannot be differentiated")
-    try:
-        return value(rate, env)
-    except Misfit:
-        raise Unknown(f"the shape of {plain(term)} is not known") from None
-
-
-@lru_cache(maxsize=1 << 10)
-def _checkable(body: Term) -> Term:
-    """An antiderivative has no value of its own, but is defined where its integrand is."""
-
-    def integrand(part: Term) -> Term:
-        if isinstance(part, Bind) and part.op == "antiderivative":
-            return substitute(part.body, {part.variable: part.args[0]})
-        return part
-
-    return rewrite(body, integrand)
 
 
 def total(term: Bind, env: Env) -> Value:

@@ -20,7 +20,7 @@ FORMS = {
     "cases": "forms:cases",
     "call": "forms:call",
     "member": "forms:call",
-    "derivative": "forms:derivative",
+    "derivative": "derivatives:derivative",
     "sum": "forms:total",
     "product": "forms:total",
     "maximum": "forms:extreme",

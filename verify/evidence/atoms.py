@@ -6,18 +6,23 @@ It serves only to show that a proved claim is not vacuous.
 from dataclasses import replace
 
 from verify.operators import OPERATORS, is_infinite, is_random, kind_of, loose_shape
-from verify.terms import TRUE, Apply, Bind, Problem, Symbol, Term, children, with_children
+from verify.operators.seams import has_kink, passes_a_limit
+from verify.terms import TRUE, Apply, Bind, Kind, Problem, Symbol, Term, children, op_of, subterms, with_children
 
 _HARD = ("integral", "antiderivative", "limit", "supremum", "infimum", "argmax", "argmin", "average", "derivative")
+_FAST = ("pow", "exp", "tan", "cot", "sec", "csc", "sinh", "cosh", "gamma", "factorial")
 
 
 def with_atoms(problem: Problem) -> Problem:
     atoms: dict[Term, Symbol] = {}
     done: dict[Term, Term] = {}
+    laws = [fact for fact in problem.facts if any(op_of(part).endswith("_law") for part in children(fact))]
+    named = frozenset().union(*(law.free for law in laws))
 
     def replaced(term: Term) -> Term:
         if term not in done:
-            done[term] = atom(term) if _is_hard(term) else with_children(term, map(replaced, children(term)))
+            is_free = _is_hard(term) and not _may_not_exist(term, named)
+            done[term] = atom(term) if is_free else with_children(term, map(replaced, children(term)))
         return done[term]
 
     def atom(term: Term) -> Term:
@@ -36,3 +41,21 @@ def _is_hard(term: Term) -> bool:
     if isinstance(term, Bind):
         return term.op in _HARD or any(map(is_infinite, term.args)) or (term.op == "forall" and not term.args)
     return isinstance(term, Apply) and (OPERATORS[term.op].averages or term.op == "conditional")
+
+
+def _may_not_exist(term: Term, named: frozenset[Symbol]) -> bool:
+    """A derivative at a kink, or a mean such as E[1/X] under a named law, has to be seen to have a value."""
+    if isinstance(term, Bind):
+        is_concrete = not any(symbol.role or symbol.opaque for symbol in term.free)
+        return term.op == "derivative" and (has_kink(term) or (is_concrete and passes_a_limit(term)))
+    is_fixed = all(symbol in named for symbol in term.free if symbol.random or symbol.opaque or symbol.role)
+    return is_fixed and any(map(_may_grow_fast, subterms(term)))
+
+
+def _may_grow_fast(term: Term) -> bool:
+    match term:
+        case Apply("pow", (_, exponent)) if kind_of(exponent) is Kind.NATURAL and not is_random(exponent):
+            return False
+        case Apply("div", (_, divisor)):
+            return is_random(divisor)
+    return op_of(term) in _FAST and is_random(term)

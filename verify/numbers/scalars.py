@@ -10,6 +10,7 @@ from verify.numbers.status import TooClose, Undefined, Unknown
 Scalar: TypeAlias = fmpq | arb | acb
 
 MAX_EXACT_BITS = 1 << 18  # longer rationals become balls
+_LARGEST_WHOLE = arb(2) ** MAX_EXACT_BITS
 _TIGHT = arb(2) ** -24
 
 
@@ -98,7 +99,7 @@ def floor(x: Scalar) -> fmpq:
     x = real(x)
     if isinstance(x, fmpq):
         return fmpq(x.floor())
-    if x.rad() < 1 and (whole := x.floor().unique_fmpz()) is not None:
+    if x.rad() < 1 and abs(x) < _LARGEST_WHOLE and (whole := x.floor().unique_fmpz()) is not None:
         return fmpq(whole)
     raise Unknown("could not tell a value from an integer")
 

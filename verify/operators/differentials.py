@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 
 from verify.numbers import Unknown
 from verify.operators.record import OPERATORS, Changes, meaning_of
-from verify.operators.sorts import is_jumpy_in, is_scalar, loose_shape
+from verify.operators.seams import is_jumpy_in
+from verify.operators.sorts import is_scalar, loose_shape
 from verify.terms import ONE, ZERO, Apply, Bind, Symbol, Term, apply, children, fresh, substitute, with_children
 
 

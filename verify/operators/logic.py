@@ -94,7 +94,7 @@ def _cases_rule(term: Term, changes: Changes) -> Term:
     args, steady, branches = children(term), list[Term](), list[Term]()
     for k in range(0, len(args), 2):
         if wobble := changes[k + 1]:
-            steady.append(apply("eq", wobble, 0))
+            steady.append(apply("lt", wobble, 1))  # it is 0 where defined, and unlike "= 0" this is steady in turn
         change = changes[k] or zero_like(args[k])
         branches += [only_where(apply("and", *steady), change) if steady else change, args[k + 1]]
     return apply("cases", *branches)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from verify.operators.record import OPERATORS, parts_of
-from verify.terms import ONE, SCALAR, Apply, Bind, Kind, Number, Shape, Symbol, Term, children, subterms
+from verify.terms import ONE, SCALAR, Apply, Bind, Kind, Number, Shape, Symbol, Term, children
 
 
 class ShapeError(Exception):
@@ -186,8 +186,3 @@ def is_random(term: Term) -> bool:
     if isinstance(term, Apply | Bind):
         return not OPERATORS[term.op].averages and any(map(is_random, children(term)))
     return isinstance(term, Symbol) and term.random
-
-
-def is_jumpy_in(term: Term, variable: Symbol) -> bool:
-    nodes = (part for part in subterms(term) if isinstance(part, Apply | Bind))
-    return any(OPERATORS[node.op].is_jumpy and variable in node.free for node in nodes)

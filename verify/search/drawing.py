@@ -14,7 +14,23 @@ from verify.search import structures
 from verify.search.choices import Choices, Interval, Key, Mood
 from verify.search.ranges import allowed_values, approximately, entry_range, loewner_bounds, rough_value, spectrum_range
 from verify.search.structures import Blank, Structure
-from verify.terms import IMAGINARY, PI, ZERO, Apply, Kind, Number, Role, Symbol, Term, apply, as_term, bind, op_of
+from verify.terms import (
+    IMAGINARY,
+    PI,
+    ZERO,
+    Apply,
+    Kind,
+    Number,
+    Role,
+    Symbol,
+    Term,
+    apply,
+    as_term,
+    bind,
+    children,
+    mentions,
+    op_of,
+)
 
 MAX_DRAWN_ENTRIES = 1500
 _SCALES = tuple(map(Fraction, ["1", "1/2", "2", "1/10", "10", "1/100", "1000"]))
@@ -33,6 +49,7 @@ class Drawing:
     is_angle: bool
     record: Counter[tuple[Structure, bool]]
     structure: Structure | None = None
+    is_trivial: bool = False  # 1×1, where every structure does as well as any other
 
     @cached_property
     def is_whole(self) -> bool:
@@ -94,6 +111,7 @@ class Drawing:
         own = self.symbol.name, self.symbol.role
         options = structures.ANY_SHAPE + (structures.SQUARE if height == width else ())
         self.structure = options[self.choices.pick((own, "structure"), len(options), [*map(self._weight, options)])]
+        self.is_trivial = height == width == 1
         blank = Blank(key, height, width, self.choices, self.is_whole, self._entries)
         if self.structure is structures.spectral:
             blank = replace(blank, spectrum=spectrum_range(self._bounds))
@@ -114,6 +132,8 @@ class Drawing:
         else:
             usual = 8.0 if self.choices.mood is Mood.MIXED else 60.0
             prior = usual if structure is structures.generic else 6.0 if structure is structures.low_rank else 2.0
+        if structure is structures.orthonormal and any(map(_is_orthonormality, self.facts)):
+            prior = 200.0
         met, missed = self.record[structure, True], self.record[structure, False]
         return prior * ((met + 1) / (met + missed + 1)) ** 3
 
@@ -169,6 +189,14 @@ class Drawing:
             wave if polynomial == ZERO else polynomial + wave,
         ]
         return forms[self.choices.pick((key, "form"), len(forms), (5, 5 if self.symbol.opaque else 2, 1, 1))]
+
+
+def _is_orthonormality(fact: Term) -> bool:
+    return (
+        op_of(fact) == "eq"
+        and mentions(fact, "transpose")
+        and any(op_of(side) == "identity" for side in children(fact))
+    )
 
 
 def _block(rows: Sequence[Sequence[Term]]) -> Term:

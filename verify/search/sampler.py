@@ -112,7 +112,7 @@ class Sampler:
                 self.run.work -= 30
                 with suppress(*NO_VALUE):
                     found = next((t for t in self._candidates(drawing, mark) if self._fits(t, turn, point)), None)
-                    if drawing.structure and tries > 1:
+                    if drawing.structure and tries > 1 and not drawing.is_trivial:
                         drawing.record[drawing.structure, found is not None] += 1
                     if found:
                         return found
@@ -157,7 +157,11 @@ class Sampler:
         entries = [key for key in keys if key not in scales][:_MAX_UNKNOWNS]
         start = dict(choices.numbers)
         is_linear = drawing.structure is None or drawing.structure in LINEAR
-        for unknowns in (scales, entries if is_linear else [], entries[-1:]):
+        is_hopeless = (
+            drawing.structure
+            and drawing.record[drawing.structure, False] > 2 + 4 * drawing.record[drawing.structure, True]
+        )
+        for unknowns in () if is_hopeless else (scales, entries if is_linear else [], entries[-1:]):
             if unknowns and self._solved(drawing, equations, unknowns) and all(choices.numbers[k] for k in scales):
                 yield drawing.term()
             choices.numbers |= start

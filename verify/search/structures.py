@@ -79,6 +79,8 @@ def orthonormal(m: Blank) -> Value:
     """Rows or columns of an orthogonal matrix, of either determinant; so also a unit vector."""
     if 1 in (m.height, m.width):
         return _unit_vector(m)
+    if max(m.height, m.width) > 8:
+        return diagonal(m)
     whole = rows_of(_orthogonal(m, max(m.height, m.width)))
     return filled(m.height, m.width, lambda i, j: whole[i][j])
 

@@ -101,7 +101,7 @@ class Descent:
             return False
         if (least := self._value(gap, anchor, section)) is None:
             return False
-        least = section.others.glance.simplify(least)
+        least = ZERO if section.others.glance.is_zero(least) else least
         if self._all([(least, is_strict, section.others), *((rate, False, side) for rate, side in slopes)], depth):
             return True
         is_open_end = any(end.at == anchor and end.is_open for end in (section.low, section.high))
