@@ -155,6 +155,13 @@ def test_each_classical_inequality_holds_at_sample_points(lemma):
         ([*RANDOM, r"X \perp Y", r"X \perp Z", r"Y \perp Z"], "E[XYZ] = E[X] E[YZ]"),
         ([r"X_1, \dots, X_n \overset{iid}{\sim} \mathcal{N}(0, 1)", r"i, j \in \{1, \dots, n\}"], "E[X_i X_j] = 0"),
         (RANDOM[:1], r"X \le E[X]"),
+        # These means exist nowhere.
+        ([r"X \sim \mathrm{Exp}(1)"], r"E[e^{2X}] = -1"),
+        ([r"X \sim \mathrm{Gamma}(1/2, 1)"], r"E[1/X] = -2"),
+        ([r"X \sim \mathcal{N}(0, 1)"], r"E[1/X] = 0"),
+        ([r"X \sim \mathcal{N}(0, 1)"], r"E[X e^{X^2}] = 0"),
+        ([r"X, Y \overset{iid}{\sim} \mathcal{N}(0, 1)"], r"E[X/Y] = 0"),
+        ([r"X, Y \overset{iid}{\sim} \mathcal{N}(0, 1)"], r"E[\frac{X}{X + Y}] = 1/2"),
     ],
 )
 def test_a_claim_that_fails_only_at_an_edge_is_not_proved(givens, claim):

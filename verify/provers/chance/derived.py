@@ -9,6 +9,7 @@ from verify.operators import conditions, is_complex, is_random, is_scalar, kind_
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.polynomials import rank
 from verify.provers.chance.gaussian import is_linear
+from verify.provers.chance.growth import is_tame
 from verify.provers.chance.leaves import all_leaves, indices_of, is_family, is_function_of, leaves, replaced
 from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean, plus
 from verify.provers.chance.model import Model
@@ -174,6 +175,9 @@ def _as_function(product: Product, quantity: Term, x: Term, simplifier: Simplifi
     rest = Product(tuple(power for power in product.powers if power not in plain.powers))
     if atom == quantity or not plain.powers or not rest.powers or is_random(function := through_x(rest.term)):
         return None
+    is_signed = simplifier.signs(plain.term) <= {0, 1}
+    if not is_signed and not is_tame(product.term, Model.of(simplifier).laws_in, simplifier):
+        return None  # the share could cancel a pole, as in X / (X + Y)
     share = through_x(simplifier.simplify(apply("conditional", plain.term, quantity)))
     return None if is_random(share) else share * function
 

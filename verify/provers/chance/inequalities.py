@@ -34,6 +34,7 @@ from verify.terms import (
     children,
     mentions,
     op_of,
+    rewrite,
     subterms,
     with_children,
 )
@@ -111,13 +112,26 @@ def _with_symbols_for_means(relations: list[Term], simplifier: Simplifier) -> tu
             return names.setdefault(term, name)
         return term if isinstance(term, Bind) or is_over_outcomes(term) else with_children(term, map(named, term.args))
 
-    forms = [named(simplifier.simplify(relation)) for relation in relations]
+    forms = [*map(named, _spelled_alike([*map(simplifier.simplify, relations)], simplifier))]
     stated = [fact for fact in simplifier.facts if is_scalar_relation(fact) and _has_means(fact)]
     gaps = {fact: simplifier.simplify(children(fact)[0] - children(fact)[1]) for fact in stated}
     known = [apply(op_of(fact), named(gap), 0) for fact, gap in gaps.items()]
     for atom, name in names.copy().items():
         known += bounds_of(name, simplifier.range(atom))
     return forms, simplifier.assuming(*known)
+
+
+def _spelled_alike(forms: list[Term], simplifier: Simplifier) -> list[Term]:
+    """With the first one's inner products for equal sums, which only the zero test would see to be equal."""
+    products = [part for part in subterms(forms[0]) if op_of(part) == "inner" and not is_random(part)]
+
+    def rule(part: Term) -> Term:
+        is_candidate = op_of(part) == "sum" and is_scalar(part)
+        return next(
+            (x for x in products if is_candidate and x.free == part.free and simplifier.is_zero(x - part)), part
+        )
+
+    return [rewrite(form, rule) for form in forms] if products else forms
 
 
 def _in_every_case(goal: Term, simplifier: Simplifier, depth: int = MAX_EVENTS) -> bool:

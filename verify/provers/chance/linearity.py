@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from verify.operators import is_scalar, loose_shape
 from verify.provers.chance.conditioning import is_polynomial_in_sums, symmetric_range
-from verify.provers.chance.derived import closed_form
+from verify.provers.chance.derived import by_law, closed_form
 from verify.provers.chance.growth import is_tame
 from verify.provers.chance.means import Mean, Product, Word, is_finite, plus, times, words
 from verify.provers.chance.model import Model
@@ -23,6 +23,12 @@ def averaged(body: Term, mean: Mean, steps: Sequence[Step], simplifier: Simplifi
     inner = simplifier.inside(mean.binder) if mean.binder else simplifier
     parts = list(_parts(body, mean, inner))
     if len(parts) == 1 and parts[0][0] == parts[0][2] == ():
+        if not mean.binder and not is_tame(parts[0][1].term, Model.of(inner).laws_in, inner):
+            # E[X / Y] must not become 0 by the independence of two normal variables.
+            if closed := by_law(parts[0][1], mean, inner):
+                return closed
+            if not _has_tame_groups(parts[0][1], inner):
+                return None
         results = (step(parts[0][1], mean, inner) for step in steps)
         return next((found for found in results if found is not None and found != mean.of(body)), None)
     doubtful = [part for part in parts if not mean.binder and not surely_has_mean(part[1], inner)]
@@ -57,6 +63,18 @@ def _parts(body: Term, mean: Mean, simplifier: Simplifier) -> Iterator[tuple[Wor
 def surely_has_mean(product: Product, simplifier: Simplifier) -> bool:
     laws = Model.of(simplifier).laws_in
     return is_tame(product.term, laws, simplifier) or closed_form(product, simplifier, is_finite=False) is not None
+
+
+def _has_tame_groups(product: Product, simplifier: Simplifier) -> bool:
+    """Whether the factors that may lack a mean have one, and are independent of the others."""
+    model = Model.of(simplifier)
+    wild = Product(tuple(p for p in product.powers if not is_tame(Product((p,)).term, model.laws_in, simplifier)))
+    rest = Product(tuple(power for power in product.powers if power not in wild.powers), product.word)
+    if not rest.parts or not is_tame(rest.term, model.laws_in, simplifier):
+        return False
+    return (
+        model.are_independent(wild.leaves, rest.leaves) and closed_form(wild, simplifier, is_finite=False) is not None
+    )
 
 
 def through_sums(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:

@@ -85,7 +85,7 @@ class Averager:
                 return self.mean(times(pieces**k if other == base else other**j for other, j in powers))
         integrand = self._parsed(powers)
         found = integrand and self._of_integrand(integrand, is_finite)
-        return found or self._listed(g, powers) or self._by_symmetry(g, is_finite) or self._by_density(g, is_finite)
+        return found or self._listed(g, powers) or self._by_symmetry(g) or self._by_density(g)
 
     def _line(self, term: Term, degree: int = 1) -> list[Term] | None:
         found = self._inner.coefficients(term, self.x)
@@ -147,7 +147,10 @@ class Averager:
         needs = [] if law == self.law or law.is_discrete else law.conditions()
         if isinstance(law, Normal) and law != self.law:
             needs = [apply("lt", 2 * it.curvature * _variance(self.law), 1)]
-        if not (is_finite and not it.lower and not it.upper) and not all(map(simplifier.holds, needs)):
+        if is_finite and not it.lower and not it.upper:
+            if any(simplifier.holds(apply("not", need)) for need in needs):
+                return None  # the mean exists nowhere, and a formula for it would only mislead
+        elif not all(map(simplifier.holds, needs)):
             return None
         simplifier.uses(f"the moments of the {type(law).__name__} law")
         if not it.lower and not it.upper:
@@ -263,17 +266,17 @@ class Averager:
         self._outer.uses(f"the probabilities of the {type(self.law).__name__} law")
         return plus(parts) if all(map(self._outer.holds, needs)) or all(map(self._outer.holds, chances)) else None
 
-    def _by_symmetry(self, g: Term, is_finite: bool) -> Term | None:
+    def _by_symmetry(self, g: Term) -> Term | None:
         """Under a symmetric law, only the even part of g counts."""
         law = self.law
         twice = 2 * law.mean if isinstance(law, Normal) else law.low + law.high if isinstance(law, Uniform) else None
-        if twice is None or not self._exists(g, is_finite):
+        if twice is None or not self._exists(g):
             return None
         even = self._inner.simplify((g + substitute(g, {self.x: twice - self.x})) / 2)
         return None if self._inner.coefficients(even, self.x) is None else self.mean(even)
 
-    def _exists(self, g: Term, is_finite: bool) -> bool:
-        return is_finite or is_tame(g, lambda part: [self.law] * (self.x in part.free), self._inner)
+    def _exists(self, g: Term) -> bool:
+        return is_tame(g, lambda part: [self.law] * (self.x in part.free), self._inner)
 
     def written_out(self, g: Term) -> Term | None:
         """The mean as an integral or a sum."""
@@ -291,8 +294,8 @@ class Averager:
             high or INFINITY,
         )
 
-    def _by_density(self, g: Term, is_finite: bool) -> Term | None:
-        if mentions(g, "call") or not self._exists(g, is_finite):
+    def _by_density(self, g: Term) -> Term | None:
+        if mentions(g, "call") or not self._exists(g):
             return None
         if (whole := self.written_out(g)) is None:
             return None
