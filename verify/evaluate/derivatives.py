@@ -40,6 +40,8 @@ def _by_rules(term: Bind, env: Env) -> Value:
         # A series or an integral may be differentiated term by term where the result is bounded on a neighbourhood.
         nearby = matrices.each(lambda x: x + _NEIGHBOURHOOD, value(term.args[0], env))
         value(general, env.bound(term.variable, nearby))
+        if env.run.is_estimate and not term.free:
+            raise Unknown("could not show that a derivative may be taken term by term")
     return found
 
 

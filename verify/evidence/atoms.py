@@ -21,8 +21,10 @@ def with_atoms(problem: Problem) -> Problem:
 
     def replaced(term: Term) -> Term:
         if term not in done:
-            is_free = _is_hard(term) and not _may_not_exist(term, named)
-            done[term] = atom(term) if is_free else with_children(term, map(replaced, children(term)))
+            if _is_hard(term):
+                done[term] = term if _may_not_exist(term, named) else atom(term)
+            else:
+                done[term] = with_children(term, map(replaced, children(term)))
         return done[term]
 
     def atom(term: Term) -> Term:
@@ -47,7 +49,7 @@ def _may_not_exist(term: Term, named: frozenset[Symbol]) -> bool:
     """A derivative at a kink, or a mean such as E[1/X] under a named law, has to be seen to have a value."""
     if isinstance(term, Bind):
         is_concrete = not any(symbol.role or symbol.opaque for symbol in term.free)
-        return term.op == "derivative" and (has_kink(term) or (is_concrete and passes_a_limit(term)))
+        return term.op == "derivative" and is_concrete and (has_kink(term) or passes_a_limit(term))
     is_fixed = all(symbol in named for symbol in term.free if symbol.random or symbol.opaque or symbol.role)
     return is_fixed and any(map(_may_grow_fast, subterms(term)))
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from verify.operators import shape_error
-from verify.terms import ZERO, Apply, Bind, Kind, Problem, Symbol, Term, bind, substitute, subterms
+from verify.operators.seams import is_jumpy_in
+from verify.terms import ZERO, Apply, Bind, Kind, Problem, Symbol, Term, bind, mentions, substitute, subterms
 
 
 def restated(problem: Problem) -> Problem:
@@ -14,7 +15,9 @@ def _without_antiderivatives(claim: Term) -> Term:
     """Antiderivatives are equal up to a constant, which is to say that the derivatives of the sides are equal."""
     places = {part.args[0] for part in subterms(claim) if isinstance(part, Bind) and part.op == "antiderivative"}
     if len(places) == 1 and isinstance(x := places.pop(), Symbol) and isinstance(claim, Apply) and claim.op == "eq":
-        return Apply("eq", tuple(bind("derivative", x, side, x) for side in claim.args))
+        # A step function has derivative 0 wherever it has one, without being constant.
+        has_steps = any(is_jumpy_in(side, x) and not mentions(side, "antiderivative") for side in claim.args)
+        return claim if has_steps else Apply("eq", tuple(bind("derivative", x, side, x) for side in claim.args))
     return claim
 
 
