@@ -1,7 +1,7 @@
 """What authors leave unsaid about their letters, and what their use of a letter gives away."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
 from verify.documents.matching import flattened
@@ -9,6 +9,7 @@ from verify.documents.rewriting import Equation, letters
 from verify.operators import OPERATORS, is_scalar, kind_of, latex, loose_shape, same_size, shape_error, zero_like
 from verify.terms import (
     ONE,
+    PI,
     Apply,
     Basis,
     Bind,
@@ -131,11 +132,18 @@ def means(claim: Term) -> Iterator[Equation]:
                 yield Equation(mean, value, Given(latex(fact), Basis.GUESSED), is_binding=True)
 
 
-def other_bases(claim: Term) -> Iterator[tuple[Term, Given]]:
-    """A calculation in numbers shows which logarithm its author means."""
-    for base in (2, 10) if not claim.free and mentions(claim, "log") else ():
-        other = rewrite(claim, lambda part: apply("logb", *children(part), base) if op_of(part) == "log" else part)  # noqa: B023
-        yield other, Given(rf"\log = \log_{{{base}}}", Basis.GUESSED)
+def other_units(claim: Term) -> Iterator[tuple[Term, Given]]:
+    """A calculation in numbers shows which logarithm its author means, and whether angles are in degrees."""
+
+    def changed(ops: tuple[str, ...], change: Callable[[str, Term], Term]) -> Term:
+        return rewrite(claim, lambda part: change(op_of(part), children(part)[0]) if op_of(part) in ops else part)
+
+    others = {
+        r"\log = \log_2": changed(("log",), lambda _, x: apply("logb", x, 2)),
+        r"\log = \log_{10}": changed(("log",), lambda _, x: apply("logb", x, 10)),
+        "angles are in degrees": changed(("sin", "cos", "tan"), lambda op, x: apply(op, x * PI / 180)),
+    }
+    return ((other, Given(text, Basis.GUESSED)) for text, other in others.items() if other != claim and not claim.free)
 
 
 def is_accented(symbol: Symbol) -> bool:

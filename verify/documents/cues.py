@@ -1,9 +1,11 @@
 """The role that the words before a formula give it."""
 
 import re
+from collections.abc import Sequence
 
 from verify.documents.statements import Use
 from verify.reading.chains import Chain
+from verify.reading.layout import Row
 
 _WORDS = {
     Use.ASSUMPTION: r"let|assum\w+|suppos\w+|given(?! by| as)|if|when(?:ever)?|where|with(?! respect)|such that|s\.t\."
@@ -13,7 +15,7 @@ _WORDS = {
     Use.UPDATE: r"updates?|iterat(?:e|ion)s?|recursi\w+|recurrence",
     Use.CLAIM: r"then|have|get|obtain|thus|hence|so|therefore|gives?|yields?|becomes?|follows|(?:note|notice|observe"
     r"|see|recall|know|show|shows|prove|find|conclude) that|implies|leads to|reduces|simplifies|(?:re)?written"
-    r"|expressed|identity|equals|arrive|rewrite|because|since|holds",
+    r"|expressed|expand\w*|developed|identity|equals|arrive|rewrite|because|since|holds",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{use.name}>{words})(?!\w)" for use, words in _WORDS.items()), re.IGNORECASE)
 _SOLVING = re.compile(
@@ -21,6 +23,7 @@ _SOLVING = re.compile(
 )
 _DOUBT = re.compile(
     r"\b(?:contradiction|absurd\w*|wrong(?:ly)?|incorrect\w*|mistak\w+|false|fallac\w+|tempt\w+|erroneous\w*|modulo"
+    r"|impossible|no solutions?|in (?:binary|base|hex\w*|octal)|characteristic (?:two|⟦)|finite field|integer division"
     r"|not (?:true|hold|correct|valid|the case|always|in general)|naive(?:ly)? (?:expect|think)|floating.point)\b",
     re.IGNORECASE,
 )
@@ -60,8 +63,17 @@ def is_case(cue: str) -> bool:
     return cue in ("if", "when", "case")
 
 
-def casts_doubt(text: str) -> bool:
-    return bool(_DOUBT.search(text))
+def casts_doubt(text: str, rows: Sequence[Row]) -> bool:
+    """Whether a sentence may be false on purpose, or true only in another arithmetic."""
+    rings = (node for row in rows for node in row if node.name in (r"\mathbb{Z}", r"\mathbb{F}") and node.sub)
+    return bool(_DOUBT.search(text)) or any(not node.sub[0].sign for node in rings)
+
+
+def lists_equations(before: str) -> bool:
+    """Whether the rows that follow stand side by side, and do not follow from each other."""
+    return bool(
+        re.search(r"\b(?:system|simultaneous\w*|(?:two|three|these|following) equations|constraints)\b", before)
+    )
 
 
 def announces_goal(before: str) -> bool:

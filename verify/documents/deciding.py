@@ -136,7 +136,8 @@ def _only_names(inquiry: Inquiry) -> bool:
         return False
     left, right = children(inquiry.claim)
     if not step.statement.is_display and min(size_of(left), size_of(right)) < 3:
-        return bool(inquiry.claim.free) and len(step.statement.chain.signs) == 1
+        is_bare = max(size_of(left), size_of(right)) < 2  # `0 = 1` is how a contradiction ends
+        return (is_bare or bool(inquiry.claim.free)) and len(step.statement.chain.signs) == 1
     head = (*children(left), left)[0]
     return is_name(left) and all(head in form.lonely for form in (inquiry.start, *inquiry.forms))
 

@@ -15,6 +15,7 @@ from verify.reading.context import key_of
 from verify.terms import Basis, Bind, Given, Problem, Role, Symbol, Term, children, mentions, op_of, subterms
 
 _MOST_MENDED = 3
+_COMPUTATIONS = ("derivative", "antiderivative", "integral", "limit", "sum")
 _LONG = 10  # parts
 
 
@@ -53,8 +54,10 @@ def failures(inquiry: Inquiry) -> list[Trial]:
     found: dict[tuple[Rewritten, bool], Trial] = {}
     for trial in inquiry.trials:
         # To try each edit on a quadrature would take too long.
-        is_dear = bool(trial.problem.claim.free) and mentions(trial.problem.claim, "integral")
-        if not (trial.has_relations or trial.is_part or is_dear):
+        is_dear = mentions(trial.problem.claim, "integral") and size_of(trial.problem.claim) > 2 * _LONG
+        # Authors differ on the parameters of a law.
+        is_guess = any(e.given.basis is Basis.GUESSED and e.is_general for e in trial.form.used)
+        if not (trial.has_relations or trial.is_part or is_dear or is_guess):
             found[trial.form, trial.is_rough] = trial
     failed = [trial for trial in found.values() if trial.fails]
     return sorted(failed, key=lambda t: (len(lonely(t)), bool(t.form.used), t.is_rough, t.form.distance))
@@ -94,11 +97,12 @@ def _sign_of_slip(inquiry: Inquiry, trial: Trial, is_isolated: bool) -> str | No
         return None if mentions(inquiry.claim, "infinity") and not inquiry.is_declared else ""
     if _is_worth_mending(inquiry, trial) and (repair := slip(trial.problem, inquiry.passage.checker.judge)):
         return f"One small edit makes it true: {repair.summary}."
-    if alone or not step.is_continued or trial.is_rough or shape_error(trial.problem.claim):
+    is_computed = op_of(children(inquiry.claim)[0]) in _COMPUTATIONS and step.statement.is_display and not step.premise
+    if alone or not (step.is_continued or is_computed) or trial.is_rough or shape_error(trial.problem.claim):
         return None
     if is_isolated:
         return "Its right side breaks the next link too, while the members around it agree."
-    if is_unrelated and not trial.form.used and _is_plain(inquiry):
+    if is_unrelated and not trial.form.used and all(map(letters, children(inquiry.claim))) and _is_plain(inquiry):
         return "Both sides are in the same symbols, and the page gives no relation between them."
     return None
 
@@ -125,8 +129,9 @@ def _is_plain(inquiry: Inquiry) -> bool:
     if inquiry.reading.atoms or any(symbol.role is Role.FUNCTION or symbol.random for symbol in core.free):
         return False
     # A sum over a family that only one side has may well have a known value, as that of probabilities does.
-    left, right = (_summed(side) for side in children(core))
-    return left == right and not any(map(conventions.is_accented, core.free))
+    changes = [part.claim for level in levels[:1] for part in level] or [core]
+    is_even = all(_summed(children(change)[0]) == _summed(children(change)[1]) for change in changes)
+    return is_even and not any(map(conventions.is_accented, core.free))
 
 
 def _summed(side: Term) -> set[Symbol]:

@@ -106,6 +106,8 @@ def consequence(earlier: Statement, later: Statement) -> Step | None:
     is_drawn = later.use is Use.EQUATION or (later.use is Use.CLAIM and later.cue in _HENCE)
     if not (is_arrow or is_next_row or (is_next_display and is_drawn)):
         return None
+    if later.is_listed and not is_arrow:
+        return None
     old, new = names_in(earlier.last_link), names_in(later.first_link)
     if not is_arrow and len(later.chain.members[0]) <= 2 and not _mentions(earlier, later.chain.members[0][0]):
         return None  # it names something new

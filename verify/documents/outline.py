@@ -107,11 +107,11 @@ class _Outliner:
         self._is_doubting = self._is_doubting or "contradiction" in sentence.text
         rows = [layout(formula.tokens) if formula.tokens else () for formula in sentence.formulas]
         hints = list(prose.hints(sentence.text, [unmarked(row) for row in rows])) if rows else []
-        first = self._next
+        first, is_doubted = self._next, self._is_doubting or cues.casts_doubt(sentence.text[:2000], rows)
         for place, (formula, row) in enumerate(zip(sentence.formulas, rows, strict=True)):
             self._obey(sentence.directives.get(place, []))
-            before = sentence.text.partition(f"⟦{place}⟧")[0][-_CUE_REACH:]
-            base = self._base(formula, first, sentence)
+            before = sentence.before(place)[-_CUE_REACH:]
+            base = replace(self._base(formula, first, sentence), is_doubted=is_doubted)
             self._add_formula(base, formula, row, before if before.strip() else self._previous)
             for latex in (latex for about, latex in hints if about == place):
                 for chain in chains(tokenize(latex, formula.line)):
@@ -147,7 +147,6 @@ class _Outliner:
             formula=self._next,
             sentence=first,
             is_display=formula.is_display,
-            is_doubted=self._is_doubting or cues.casts_doubt(sentence.text[:2000]),
             cites=tuple(re.findall(r"\\eqref\{([^{}]*)\}", sentence.text[:2000])),
             givens=self._sections[-1].givens,
             headings=tuple(section.title for section in self._sections[1:]),
@@ -165,7 +164,7 @@ class _Outliner:
         if stated is Use.CLAIM or formula.error:
             self._add(replace(base, chain=Chain((row,))))
             return
-        found = chains_of(row)
+        found, base = chains_of(row), replace(base, is_listed=cues.lists_equations(before))
         labels = (formula.label, *(label for chain in found for label in chain.labels))
         for chain in found:
             if not chain.signs and not _says_something(chain.members[0], formula.is_display):

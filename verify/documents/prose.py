@@ -27,10 +27,11 @@ _PROPERTIES: tuple[tuple[tuple[str, str], ...], ...] = (
         (r"(?<!skew-)(?<!anti-)\bsymmetric(?: .*matri|\W*$)", r"@^\top = @"),
     ),
     ((r"ortho(?:gonal|normal) .*matri", r"@^\top @ = I"),),
-    ((r"idempotent", r"@ @ = @"),),
+    ((r"idempotent|\bprojection(?: matri\w+)?\W*$", r"@ @ = @"),),
     ((r"(?:invertible|non-?singular|square) .*matri|non-?singular", r"@ \text{ square}"),),
     ((r"\brandom (?:\w+ )?(?:variable|vector|matri)", r"@ \text{ random}"), (r"constants?\b", r"@ \text{ constant}")),
     (
+        (r"\b(?:bernoulli|binary|indicator)(?: random)?(?: variables?| labels?)?\W*$", r"@ \in \{0, 1\}"),
         (r"non-?negative (?:integer|whole)", r"@ \in \mathbb{Z}, @ \ge 0"),
         (r"positive (?:integer|whole)|natural number|\bnumber of|sample size", r"@ \in \mathbb{N}"),
         (r"\bintegers?\W*$", r"@ \in \mathbb{Z}"),

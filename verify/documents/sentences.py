@@ -19,6 +19,13 @@ class Sentence:
     directives: dict[int, list[Directive]] = field(default_factory=dict)  # those before each formula, or at the end
     opens_paragraph: bool = False
 
+    def before(self, place: int) -> str:
+        """The words that introduce a formula. A new clause after a display leaves the earlier ones behind."""
+        text = self.text.partition(f"⟦{place}⟧")[0]
+        display = next((k for k in reversed(range(place)) if self.formulas[k].is_display), None)
+        clause = text.partition(f"⟦{display}⟧")[2]
+        return clause if len(clause.split()) > 3 else text
+
 
 def sentences(pieces: Iterable[Piece]) -> Iterator[Sentence | Heading | Break]:
     """A sentence runs on through a display, though Markdown sets that as a paragraph. Only closing breaks come out."""

@@ -7,7 +7,7 @@ from verify.documents.statements import Hypothesis, Statement, Use
 from verify.reading.context import Context, Key
 from verify.reading.givens import declare
 from verify.reading.inference import infer
-from verify.reading.layout import has_sign, names_in
+from verify.reading.layout import Row, has_sign, parse, text_of, walk
 from verify.terms import Symbol
 
 
@@ -16,9 +16,14 @@ def is_declaration(statement: Statement) -> bool:
     chain = statement.chain
     signs = [sign.text for sign in chain.signs]
     is_typed = signs == [r"\to"] and has_sign(chain.members[0], (":",))
-    return is_typed or (
-        signs == [r"\in"] and any(name.startswith(r"\mathbb") for name in names_in(chain.members[1][:1]))
-    )
+    space = text_of(chain.members[-1])
+    return is_typed or (signs == [r"\in"] and (space.startswith(r"\mathbb") or space == r"\{0,1\}"))
+
+
+def _covariances(rows: Sequence[Row]) -> list[Row]:
+    """That a Σ with a pseudo-inverse is a matrix, though a number's `^+` would be its positive part."""
+    nodes = (node for row in rows for node in walk(row) if r"\Sigma" in node.name and text_of(node.sup) == "+")
+    return [parse(rf"{name} \text{{ matrix}}") for name in dict.fromkeys(text_of((replace(n, sup=()),)) for n in nodes)]
 
 
 class Sorts:
@@ -40,13 +45,16 @@ class Sorts:
         return self._stated[statement.givens]
 
     def contexts(self, statement: Statement) -> Iterator[Context]:
-        """That of the whole passage; then, since letters get reused, that of the statement's own formula."""
+        """That of the whole passage; then, since letters get reused, that of its own formula and definitions."""
         if statement.givens not in self._shared:
             self._shared[statement.givens] = self._inferred(statement, self._declared(statement), self._all)
         yield self._shared[statement.givens]
         if statement not in self._local:
             kin = [other for other in self._all if other.formula == statement.formula]
-            self._local[statement] = self._inferred(statement, self.stated(statement), kin)
+            heads = {(node.bare,) for other in kin for node in walk(other.chain.row) if not node.sub}
+            earlier = [other for other in self._all if other.chain.members[0] in heads and other.holds_at(statement)]
+            definitions = {other.chain.members[0]: other for other in sorted(earlier, key=lambda other: other.number)}
+            self._local[statement] = self._inferred(statement, self.stated(statement), [*kin, *definitions.values()])
         yield self._local[statement]
 
     def _declared(self, statement: Statement) -> Context:
@@ -61,7 +69,8 @@ class Sorts:
     def _inferred(self, statement: Statement, context: Context, statements: Sequence[Statement]) -> Context:
         usable = [other for other in statements if other.use is not Use.SKIP and not other.error]
         usable.sort(key=lambda other: (not other.is_hint, not other.is_display))
-        context = infer([*(given.row for given in statement.givens), *(other.chain.row for other in usable)], context)
+        rows = [other.chain.row for other in usable]
+        context = infer([*(given.row for given in statement.givens), *_covariances(rows), *rows], context)
         return self._with_chance(context)
 
     def _with_chance(self, context: Context) -> Context:

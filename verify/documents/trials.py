@@ -9,6 +9,7 @@ from itertools import combinations, islice
 
 from verify import provers
 from verify.documents import conventions, rounding
+from verify.documents.densities import named_densities
 from verify.documents.facts import Facts
 from verify.documents.links import APPROXIMATE, Step
 from verify.documents.narrowing import narrowed
@@ -75,7 +76,8 @@ class Inquiry:
     @cached_property
     def equations(self) -> list[Equation]:
         found = self.passage.facts.equations(self.step, self.context) if self.has_sides else []
-        return [*found, *(mean for mean in conventions.means(self.claim) if all(e.left != mean.left for e in found))]
+        usual = [*conventions.means(self.claim), *named_densities(self.claim)]
+        return [*found, *(equation for equation in usual if all(other.left != equation.left for other in found))]
 
     @property
     def has_sides(self) -> bool:
@@ -116,9 +118,11 @@ class Inquiry:
             return
         if self.start.lonely and self.forms and not self.forms[0].lonely:
             yield self.tried(self.forms[0])
-        yield self.tried(self.start)
+        # A quadrature is better spent under the page's conditions.
+        if not (is_costly(Problem(self.claim)) and self.start.lonely and self.conditions(self.claim)):
+            yield self.tried(self.start)
         yield from self._rounded()
-        for claim, guess in conventions.other_bases(self.claim):
+        for claim, guess in conventions.other_units(self.claim):
             yield self.tried(Rewritten(claim), [guess])
         if shape_error(self.claim):
             return
