@@ -28,7 +28,7 @@ def advice(inquiry: Inquiry) -> str:
         return _about_lonely(min(best.lonely, key=lambda symbol: _likelihood(symbol, inquiry)), inquiry)
     if undecided := next((trial for trial in trials if trial.outlook is Outlook.UNKNOWN), None):
         return f"No proof was found, and no point could be checked: {undecided.note}."
-    names = ", ".join(sorted(map(plain, letters(inquiry.claim))))
+    names = ", ".join(sorted({*map(plain, letters(inquiry.claim))}))
     return (
         f"It does not hold for all {names}, so it rests on a relation that was not found on the page;"
         " state that with `given:`, or mark the step with `role: claim` to see a counterexample."

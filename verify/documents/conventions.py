@@ -78,7 +78,7 @@ def implied(claim: Term) -> list[Given]:
         if (_is_real(name) and (name in under or _letter(name) in _SCALES))
         or (_is_square(name) and (name in under or _letter(name) in _COVARIANCES) and not _is_block(_symbol(name)))
     ]
-    return [*map(_positive, positive), *map(_guess, dict.fromkeys(_index_bounds(claim)))]
+    return [*map(_positive, positive), *map(_guess, dict.fromkeys((*_index_bounds(claim), *_sizes(claim))))]
 
 
 def _is_block(symbol: Symbol) -> bool:
@@ -89,10 +89,12 @@ def _is_block(symbol: Symbol) -> bool:
 
 def _must_be_positive(part: Term) -> Iterator[Term]:
     is_real_power = op_of(part) == "pow" and kind_of(children(part)[1]) > Kind.INTEGER
-    pending = list(children(part)[:1]) if op_of(part) in _OF_POSITIVES or is_real_power else []
+    pending = (
+        list(children(part)[: 1 + (op_of(part) == "beta")]) if op_of(part) in _OF_POSITIVES or is_real_power else []
+    )
     while pending:
         yield (term := pending.pop())
-        if op_of(term) in ("mul", "div", "det"):
+        if op_of(term) in ("mul", "div", "det") or (op_of(term) == "add" and op_of(part) in ("gamma", "beta")):
             pending += children(term)
         elif op_of(term) == "pow" and op_of(children(term)[0]) == "det":
             pending.append(children(term)[0])
@@ -118,6 +120,21 @@ def _index_bounds(claim: Term) -> Iterator[Term]:
     for slot, index in _slots(claim):
         if isinstance(index, Symbol) and index in claim.free and ranges.get(slot, index) != index:
             yield apply("le", index, ranges[slot])
+
+
+def is_unnamed(size: Term) -> bool:
+    """Whether it is a size that was inferred, and named after its matrix."""
+    return isinstance(size, Symbol) and size.name.startswith(("n_{", "m_{"))
+
+
+def _sizes(claim: Term) -> Iterator[Term]:
+    """Matrices whose size the page never gave have the one size that the step names, as in tr(I_n)."""
+    limits = {arg for part in subterms(claim) if isinstance(part, Bind) for arg in part.args}
+    indices = {index for _, index in _slots(claim)}
+    naturals = {symbol for symbol in claim.free - limits - indices if symbol.kind is Kind.NATURAL and not symbol.role}
+    unnamed = {size for symbol in claim.free for size in symbol.shape if size in naturals and is_unnamed(size)}
+    if len(unnamed) == 1 and len(named := naturals - unnamed) == 1:
+        yield apply("eq", *unnamed, *named)
 
 
 def means(claim: Term) -> Iterator[Equation]:

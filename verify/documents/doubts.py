@@ -128,6 +128,8 @@ def _is_plain(inquiry: Inquiry) -> bool:
     core = levels[0][0].claim if levels and op_of(children(inquiry.claim)[0]) == "call" else inquiry.claim
     if inquiry.reading.atoms or any(symbol.role is Role.FUNCTION or symbol.random for symbol in core.free):
         return False
+    if mentions(core, "det", "trace") and any(conventions.is_unnamed(size) for size in core.free - letters(core)):
+        return False  # one of its letters may be the size of its matrices
     # A sum over a family that only one side has may well have a known value, as that of probabilities does.
     changes = [part.claim for level in levels[:1] for part in level] or [core]
     is_even = all(_summed(children(change)[0]) == _summed(children(change)[1]) for change in changes)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.evidence.result import Judge, Repair
-from verify.operators import is_scalar, latex, shape_error
+from verify.documents.screening import Outlook, screened
+from verify.evidence.result import Judge, Repair, Result, Verdict
+from verify.operators import is_scalar, latex, shape_error, zero_like
 from verify.repairs.edits import EditKind, Site
 from verify.repairs.mending import Mender
 from verify.terms import ZERO, Apply, Number, Problem, Role, Symbol, Term, apply, children, op_of, subterms
@@ -33,7 +34,17 @@ def slip(problem: Problem, judge: Judge) -> Repair | None:
     def where_changed(kind: EditKind) -> EditKind:
         return lambda site: iter(()) if site.parent in shared else kind(site)
 
-    return Mender(problem, judge, None, _WORK).by_edit([*map(where_changed, kinds)], may_be_trivial=is_long)
+    def strictly(edited: Problem) -> Result:
+        """An edit that makes a side vanish has not mended the step but emptied it."""
+        pairs = zip(children(claim), children(edited.claim), strict=False)
+        is_emptied = any(new != old and _vanishes(new, edited) and not _vanishes(old, edited) for old, new in pairs)
+        return Result(Verdict.OPEN, "") if is_emptied and len(shared) > 2 else judge(edited)
+
+    return Mender(problem, strictly, None, _WORK).by_edit([*map(where_changed, kinds)], may_be_trivial=is_long)
+
+
+def _vanishes(side: Term, problem: Problem) -> bool:
+    return screened(replace(problem, claim=apply("eq", side, zero_like(side))), tries_proof=False)[0] is Outlook.HOLDS
 
 
 def _limits(site: Site) -> Iterator[Term]:

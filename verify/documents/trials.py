@@ -117,7 +117,8 @@ class Inquiry:
             yield from self._rounded()
             return
         if self.start.lonely and self.forms and not self.forms[0].lonely:
-            yield self.tried(self.forms[0])
+            claim = self.forms[0].claim
+            yield self.tried(self.forms[0], self.conditions(claim) if is_costly(Problem(claim)) else ())
         # A quadrature is better spent under the page's conditions.
         if not (is_costly(Problem(self.claim)) and self.start.lonely and self.conditions(self.claim)):
             yield self.tried(self.start)
