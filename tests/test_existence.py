@@ -17,6 +17,7 @@ def verdict(case):
         r"X \sim \mathrm{Exp}(2) ;; E[e^{3X}] = -2",
         r"X, Y \overset{iid}{\sim} N(0, 1) ;; E[X/Y] = 0",
         r"f(x) := |x| ;; f'(0) = 5",
+        r"f: \mathbb{R} \to \mathbb{R} ;; \int_0^2 f(t)^2 dt = -3 ;; 4 = 5",
         r"\int 2x \, dx = x^2 + \lfloor x \rfloor",
         r"0 < a < 2 ;; \frac{d^2}{da^2} \int_0^2 |x - a| \, dx = 0",
     ],

@@ -105,6 +105,8 @@ class _Case:
         survey = self.survey
         is_hard = survey.outcomes[Outcome.UNKNOWN] or any(symbol.role for symbol in self.goal.symbols)
         if not survey.support and is_hard and (relaxed := with_atoms(self.goal)) != self.goal:
+            if relaxed.facts != self.goal.facts and provers.prove(replace(self.goal, claim=FALSE), quick=True):
+                return None
             # The claim may be false of free atoms, so only its being defined is asked.
             other = Survey(replace(relaxed, claim=verdicts.being_defined(relaxed.claim)))
             other.extend(1, self.budget.second.work)
@@ -139,12 +141,10 @@ class _Case:
         return verdicts.tested(problem, [trial.found for trial in survey.support])
 
     def _without_a_live_point(self) -> Result:
-        if self.survey.outcomes[Outcome.UNKNOWN]:
-            return verdicts.undecided(
-                self.problem, f"No proof was found, and no point could be checked{self._cause()}."
-            )
         if self.goal.facts and provers.prove(replace(self.goal, claim=FALSE), self.is_quick):
             return verdicts.contradictory(self.problem)
+        if self.survey.outcomes[Outcome.UNKNOWN]:
+            return verdicts.undecided(self.problem, f"No point could be checked{self._cause()}.")
         unguided = Survey(self.goal, is_guided=False)
         unguided.extend(1, self.budget.second.work)
         # An unknown function may well be one for which the claim is defined.

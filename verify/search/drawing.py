@@ -16,6 +16,7 @@ from verify.search.ranges import allowed_values, approximately, entry_range, loe
 from verify.search.structures import Blank, Structure
 from verify.terms import (
     IMAGINARY,
+    ONE,
     PI,
     ZERO,
     Apply,
@@ -85,7 +86,8 @@ class Drawing:
         real = self._real(key)
         if self.symbol.kind is not Kind.COMPLEX or (imaginary := self._real((key, "im"))) == ZERO:
             return real
-        return real + imaginary * IMAGINARY
+        part = IMAGINARY if imaginary == ONE else imaginary * IMAGINARY
+        return part if real == ZERO else real + part
 
     def _real(self, key: Key) -> Term:
         if is_scalar(self.symbol):
@@ -134,6 +136,8 @@ class Drawing:
             prior = usual if structure is structures.generic else 6.0 if structure is structures.low_rank else 2.0
         if structure is structures.orthonormal and any(map(_is_orthonormality, self.facts)):
             prior = 200.0
+        elif structure is structures.permutation and any(mentions(fact, "identity") for fact in self.facts):
+            prior = 40.0
         met, missed = self.record[structure, True], self.record[structure, False]
         return prior * ((met + 1) / (met + missed + 1)) ** 3
 

@@ -102,6 +102,13 @@ def _orthogonal(m: Blank, n: int) -> Value:
     return multiply(multiply(add(identity(n), negate(turn)), inverse(add(identity(n), turn))), signs)
 
 
+def permutation(m: Blank) -> Value:
+    """With signs, so that a quarter turn is among them."""
+    free = list(range(m.height))
+    places = [free.pop(m.count(f"place {i}", len(free)) - 1) for i in range(m.height)]
+    return filled(m.height, m.width, lambda i, j: fmpq(3 - 2 * m.count(f"sign {i}", 2) if j == places[i] else 0))
+
+
 def symmetric(m: Blank) -> Value:
     return filled(m.height, m.width, lambda i, j: m.entry(min(i, j), max(i, j)))
 
@@ -153,6 +160,6 @@ Structure = Callable[[Blank], Value]
 
 ANY_SHAPE: tuple[Structure, ...] = (generic, low_rank, constant, sparse, diagonal, increasing, stochastic, orthonormal)
 SQUARE: tuple[Structure, ...] = (symmetric, definite, semidefinite, squared, spectral, skew, nilpotent)
-SQUARE += (projection, idempotent, involution)
+SQUARE += (projection, idempotent, involution, permutation)
 LINEAR = (generic, constant, sparse, diagonal, symmetric, skew, nilpotent)  # in their choices
 DEFINITE = (definite, semidefinite, squared, spectral)

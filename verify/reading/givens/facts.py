@@ -177,9 +177,12 @@ def _described(reader: Reader, clause: Clause) -> list[Term]:
             return [apply("iid", apply("law_of", first), *dict.fromkeys(_whole(one, clause) for one in subjects))]
         terms = [item for item in items if isinstance(item, Term)]
         if len(terms) == len(items) > 1:
-            if words == "independent" and len(terms) > 2:
-                reader.guess("of mutual independence, only that of each pair is used")
-            return [apply("independent", x, y) for k, x in enumerate(terms) for y in terms[k + 1 :]]
+            pairs = [apply("independent", x, y) for k, x in enumerate(terms) for y in terms[k + 1 :]]
+            if words == "pairwise independent":
+                return pairs
+            columns = [term if is_scalar(term) else apply("vec", term) for term in terms]
+            rests = [apply("vstack", *columns[k + 1 :]) for k in range(len(terms) - 2)]
+            return pairs + [apply("independent", x, rest) for x, rest in zip(terms, rests, strict=False)]
     phrases = re.findall(r"positive \w*definite|full \w+ rank|\w+", words)
     if not all(phrase in _PROPERTIES for phrase in phrases):
         raise Unreadable(f"the words “{clause.words}” were not understood", clause.subject[0].token)
