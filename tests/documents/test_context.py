@@ -105,3 +105,22 @@ def test_explain_shows_the_context_and_the_trials(checker):
     assert "context  q = 1-p   (cited, line 1)" in account
     assert "role     definition" in account
     assert "proved   2(1 - p) + 2p = 2" in account
+
+
+def test_a_solved_equation_proves_nothing_later(verdicts):
+    first = "# One\n$$\\sqrt{x + 6} = x$$\n"
+    second = r"$$\begin{aligned} -3x &> 9 \\ x &> -3 \end{aligned}$$"
+    assert "proved" not in verdicts(first + second)
+    assert "proved" not in verdicts(first + "# Two\n" + second)
+
+
+def test_otherwise_ends_a_case(verdicts):
+    step = "$$z = |a| + a = 2a$$"
+    assert verdicts("If $a > 0$ then " + step) == "proved"
+    assert verdicts("If $a > 0$ then all is well. Otherwise, " + step) != "proved"
+
+
+def test_letters_that_do_not_commute(verdicts):
+    step = "$$z = PQ + QP = 2PQ$$"
+    assert verdicts(step) == "proved"
+    assert verdicts("The operators $P$ and $Q$ do not commute.\n\n" + step) != "proved"

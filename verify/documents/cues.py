@@ -22,9 +22,14 @@ _SOLVING = re.compile(
     r"\b(?:solv\w+|solutions?|roots?|equat(?:e|ing)|(?:set|setting|equal)\b.{0,80}\bto (?:zero|0)|vanish\w*)\b", re.I
 )
 _DOUBT = re.compile(
-    r"\b(?:contradiction|absurd\w*|wrong(?:ly)?|incorrect\w*|mistak\w+|false|fallac\w+|tempt\w+|erroneous\w*|modulo"
-    r"|impossible|no solutions?|in (?:binary|base|hex\w*|octal)|characteristic (?:two|⟦)|finite field|integer division"
+    r"\b(?:contradiction|absurd\w*|wrong(?:ly)?|incorrect\w*|mistak\w+|false|fallac\w+|tempt\w+|erroneous\w*"
+    r"|impossible|no solutions?|round(?:ed|ing|s)? (?:up|down|off|to)|after rounding|remainder|integer division"
     r"|not (?:true|hold|correct|valid|the case|always|in general)|naive(?:ly)? (?:expect|think)|floating.point)\b",
+    re.IGNORECASE,
+)
+_ARITHMETIC = re.compile(
+    r"\b(?:mod\b|modulo|modular|in (?:binary|base|hex\w*|octal)|characteristic (?:two|three|⟦)"
+    r"|finite field|boolean algebra)",
     re.IGNORECASE,
 )
 _APPOSED = re.compile(
@@ -63,10 +68,25 @@ def is_case(cue: str) -> bool:
     return cue in ("if", "when", "case")
 
 
-def casts_doubt(text: str, rows: Sequence[Row]) -> bool:
-    """Whether a sentence may be false on purpose, or true only in another arithmetic."""
-    rings = (node for row in rows for node in row if node.name in (r"\mathbb{Z}", r"\mathbb{F}") and node.sub)
-    return bool(_DOUBT.search(text)) or any(not node.sub[0].sign for node in rings)
+def casts_doubt(text: str) -> bool:
+    """Whether a sentence may be false on purpose, or true only roughly."""
+    return bool(_DOUBT.search(text))
+
+
+def changes_arithmetic(text: str, rows: Sequence[Row]) -> bool:
+    """Whether the rest of the section may count modulo something, or in another base."""
+    nodes = [node for row in rows for node in row]
+    has_ring = any(node.name in (r"\mathbb{Z}", r"\mathbb{F}") and node.sub and not node.sub[0].sign for node in nodes)
+    return has_ring or any(node.word == "GF" for node in nodes) or bool(_ARITHMETIC.search(text))
+
+
+def is_exercise(title: str) -> bool:
+    """Whether nothing that the section says holds after it."""
+    return bool(re.match(r"\W*(?:problem|exercise|question|example|task|solution|q\d)", title, re.IGNORECASE))
+
+
+def ends_case(text: str) -> bool:
+    return bool(re.match(r"\W*(?:otherwise|else|conversely|in general|case\b)", text, re.IGNORECASE))
 
 
 def lists_equations(before: str) -> bool:

@@ -12,6 +12,7 @@ from verify.documents.trials import Inquiry, Trial
 from verify.evidence.result import Result, Verdict
 from verify.operators import is_scalar, shape_error
 from verify.reading.context import key_of
+from verify.reading.layout import text_of
 from verify.terms import Basis, Bind, Given, Problem, Role, Symbol, Term, children, mentions, op_of, subterms
 
 _MOST_MENDED = 3
@@ -66,9 +67,10 @@ def failures(inquiry: Inquiry) -> list[Trial]:
 def _excuse(inquiry: Inquiry, problem: Problem) -> str:
     """Rounding, or a hypothesis that often goes unsaid, if that accounts for the failure."""
     units = rounding.decimals(inquiry.step.left) | rounding.decimals(inquiry.step.right)
-    for rounded in (rounding.within_rounding(problem.claim, units, Fraction(1)), rounding.roughly(problem.claim)):
+    loose = rounding.roughly(problem.claim, has_percent="%" in text_of(inquiry.step.right))
+    for rounded in (rounding.within_rounding(problem.claim, units, Fraction(1)), *loose):
         if rounded and _holds(replace(problem, claim=rounded), []):
-            return "The sides differ, but by no more than rounding may explain."
+            return "The sides differ, but by no more than rounding or a percentage may explain."
     for givens in () if inquiry.is_declared else conventions.allowances(problem.claim, _unbounded(inquiry)):
         if _holds(problem, givens):
             needed = next(([given] for given in givens[:6] if _holds(problem, [given])), givens)

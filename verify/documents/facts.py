@@ -10,7 +10,7 @@ from verify.documents.links import Step
 from verify.documents.matching import flattened
 from verify.documents.rewriting import Equation, is_name, letters
 from verify.documents.statements import MEMORY, Statement, Use
-from verify.operators import shape_error
+from verify.operators import is_scalar, shape_error
 from verify.reading.context import Context
 from verify.reading.formula import read_link
 from verify.reading.givens import read_given
@@ -70,6 +70,7 @@ class Facts:
             # A number that another section gave to a letter belonged to its example.
             if not (is_cited or other.number >= self._first or other.is_stated):
                 own = [e for e in own if letters(e.right) or not isinstance(e.left, Symbol)]
+            own = [e for e in own if is_cited or _is_usable(other, e, step)]
             found += [replace(e, is_cited=is_cited, is_binding=is_cited or self._binds(other, e, step)) for e in own]
             for equation in own[:1]:
                 if other.use is not Use.CLAIM or isinstance(equation.right, Number):
@@ -152,6 +153,15 @@ class Facts:
             with suppress(Unreadable):
                 self._givens[row, context] = read_given(row, context).facts
         return self._givens[row, context]
+
+
+def _is_usable(statement: Statement, equation: Equation, step: Step) -> bool:
+    """An equation in one unknown belongs to its own solution, and a solution takes its unknowns from nowhere else."""
+    symbols = letters(equation.left) | letters(equation.right)
+    if step.premise and any(symbol.name in step.premise.names for symbol in letters(equation.left)):
+        return False
+    is_unknown = len(symbols) == 1 and not any(s.role or s.random or s.opaque or not is_scalar(s) for s in symbols)
+    return statement.use is Use.ASSUMPTION or not is_unknown or (is_name(equation.left) and not letters(equation.right))
 
 
 def _is_about(fact: Term, symbols: frozenset[Symbol]) -> bool:

@@ -35,6 +35,7 @@ class _Section:
     title: str
     reach: Reach
     givens: tuple[Hypothesis, ...]
+    has_own_arithmetic: bool = False
 
 
 def outline_of(document: Document) -> Outline:
@@ -59,7 +60,8 @@ class _Outliner:
         self._case: Reach | None = None
         self._is_asserting = self._is_doubting = False
         self._directives: dict[str, Directive] = {}  # those that wait for the next display
-        self._previous = ""
+        self._previous = ""  # the sentence before, if it has no formula
+        self._latest = ""  # the same, whatever it has
 
     @property
     def _next(self) -> int:
@@ -73,7 +75,7 @@ class _Outliner:
         self._sections.append(_Section(heading.level, heading.title, Reach(self._next), self._sections[-1].givens))
         if not self._open_block(heading.title):
             self.outline.starts.add(self._next)
-        self._previous = ""
+        self._previous = self._latest = ""
 
     def close_block(self) -> None:
         for reach in filter(None, (self._block, self._case)):
@@ -107,7 +109,14 @@ class _Outliner:
         self._is_doubting = self._is_doubting or "contradiction" in sentence.text
         rows = [layout(formula.tokens) if formula.tokens else () for formula in sentence.formulas]
         hints = list(prose.hints(sentence.text, [unmarked(row) for row in rows])) if rows else []
-        first, is_doubted = self._next, self._is_doubting or cues.casts_doubt(sentence.text[:2000], rows)
+        section = self._sections[-1]
+        section.has_own_arithmetic |= cues.changes_arithmetic(sentence.text[:2000], rows)
+        is_doubted = self._is_doubting or section.has_own_arithmetic or cues.casts_doubt(sentence.text[:2000])
+        if self._case and cues.ends_case(sentence.text):
+            self._case.last, self._case = self._next - 1, None
+        if prose.denies_commuting(f"{self._latest} {sentence.text[:2000]}"):
+            hints += prose.operators(rows)
+        self._latest, first = sentence.text[-_CUE_REACH:] if sentence.text.strip() else self._latest, self._next
         for place, (formula, row) in enumerate(zip(sentence.formulas, rows, strict=True)):
             self._obey(sentence.directives.get(place, []))
             before = sentence.before(place)[-_CUE_REACH:]
@@ -185,6 +194,7 @@ class _Outliner:
         scopes = [section, self._block] if statement.use in (Use.ASSUMPTION, Use.EQUATION) else []
         if statement.is_hint or statement.cue == "where":
             scopes = [self._sections[min(1, len(self._sections) - 1)].reach]
+        scopes += [outer.reach for outer in self._sections if cues.is_exercise(outer.title)]
         if cues.is_case(statement.cue):
             if self._case and self._case.first < statement.sentence:
                 self._case.last, self._case = statement.sentence - 1, None

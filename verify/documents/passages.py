@@ -14,7 +14,7 @@ from verify.documents.stated import stated_links
 from verify.documents.statements import MEMORY, Statement, Use
 from verify.documents.trials import Passage
 from verify.evidence.result import Result, Verdict
-from verify.reading.layout import Row, walk
+from verify.reading.layout import Row, names_in, walk
 from verify.reading.sources import Line
 from verify.reading.tokens import Token
 from verify.running.checker import Checker
@@ -88,7 +88,9 @@ def passages(outline: Outline, lines: Sequence[Line]) -> Iterator[PassageTask]:
 def _needs_no_check(statement: Statement) -> bool:
     """Whether it can be taken over from another passage, whose verdicts are not known here."""
     chain = statement.chain
-    is_naming = len(chain.members[0]) <= 2 and not statement.cue and not statement.is_stated
+    head = chain.members[0]
+    is_naming = 0 < len(head) <= 2 and head[0].name and head[0].name not in names_in(chain.members[-1])
+    is_naming = bool(is_naming) and not statement.cue and not statement.is_stated
     return not statement.error and len(chain.signs) <= 1 and (statement.use is not Use.CLAIM or is_naming)
 
 

@@ -2,7 +2,7 @@ r"""Hypotheses in words, put in symbols: "let X be an n × p matrix" becomes `X 
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from verify.documents.sentences import MARK
 from verify.reading.layout import Row, listed, split, text_of
@@ -17,6 +17,9 @@ _PREDICATE = re.compile(
     r"(?:of (?:size|dimensions?|length) ⟦\d+⟧|of \w+)?)"
 )
 _APPOSITION = re.compile(rf"(?P<words>(?:⟦\d+⟧ )?(?:{_WORD},? ){{1,5}}){_NAMES}")
+_ORDERED = re.compile(
+    r"not (?:necessarily )?commut|non-?(?:commut|abelian)|elements? of (?:a|the) (?:group|ring)|quaternion|operators ⟦"
+)
 _NEGATION = re.compile(r"\b(?:not|no|never|neither|necessarily)\b")
 
 # The first pattern of each group that matches gives its statement about the name.
@@ -61,6 +64,19 @@ def hints(text: str, rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
     for match in re.finditer(rf"{MARK} (?:is|be) independent of {MARK}", text):
         for a, b in zip(_names(rows[int(match[1])]), _names(rows[int(match[2])]), strict=False):
             yield int(match[2]), rf"{a} \perp {b}"
+
+
+def denies_commuting(text: str) -> bool:
+    return bool(_ORDERED.search(text))
+
+
+def operators(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
+    """That the letters which stand side by side are square matrices, the usual things that do not commute."""
+    for place, row in enumerate(rows):
+        pairs = [pair for pair in pairwise(row) if all(len(node.name) == 1 and not node.sub for node in pair)]
+        yield from (
+            (place, rf"{name} \text{{ square}}") for name in dict.fromkeys(n.name for pair in pairs for n in pair)
+        )
 
 
 def _names(row: Row) -> list[str]:

@@ -26,12 +26,19 @@ def within_rounding(claim: Term, units: dict[Fraction, Fraction], share: Fractio
     return apply("le", apply("abs", left - right), apply("add", 0, *map(effect, units)))
 
 
-def roughly(claim: Term) -> Term | None:
-    """That a round number, such as 10¹² or 3000, is within a twentieth of the other side."""
+def roughly(claim: Term, has_percent: bool) -> list[Term]:
+    """The loose senses in which a number may be said to be its right side."""
     if op_of(claim) != "eq" or claim.free or not all(map(is_scalar, children(claim))):
-        return None
+        return []
     left, right = children(claim)
+    gap = apply("abs", left - right)
     factor = children(right)[-1] if op_of(right) == "mul" else right
     is_power = op_of(factor) == "pow" and children(factor)[0] == Number(Fraction(10))
     is_round = is_power or (isinstance(right, Number) and right.value % 1000 == 0)
-    return apply("le", 20 * apply("abs", left - right), apply("abs", right)) if is_round else None
+    is_whole = isinstance(left, Number) and isinstance(right, Number) and left.value % 1 and not right.value % 1
+    senses = {
+        apply("le", 20 * gap, apply("abs", right)): is_round,  # 1024 = 10³
+        apply("lt", gap, 1): is_whole,  # 61.47 = 62
+        apply("le", 100 * apply("abs", left - 100 * right), apply("abs", left)): has_percent,  # 45/50 · 100 = 90%
+    }
+    return [sense for sense, applies in senses.items() if applies]
