@@ -31,6 +31,12 @@ def test_a_wrong_move_between_equations(verdicts):
     assert verdicts(r"Solve $$3x + 2a = 5x - b \implies 2x = 2a - b$$") == "suspect"
 
 
+@pytest.mark.parametrize(("first", "wrong", "right"), [("2x = 6", "x = 4", "x = 3"), ("-3x > 9", "x > -3", "x < -3")])
+def test_the_last_move_of_a_solution(verdicts, first, wrong, right):
+    assert verdicts(rf"Solve \begin{{gather}} {first} \\ {wrong} \end{{gather}}") == "suspect"
+    assert verdicts(rf"Solve \begin{{gather}} {first} \\ {right} \end{{gather}}") == "proved"
+
+
 def test_a_list_of_definitions_is_no_solution(verdicts):
     assert verdicts(r"$$\begin{aligned} u &= a + b \\ v &= a - b \end{aligned}$$") == ""
 

@@ -8,6 +8,7 @@ from verify.documents.matching import flattened
 from verify.documents.rewriting import Equation, letters
 from verify.operators import OPERATORS, is_scalar, kind_of, latex, loose_shape, same_size, shape_error, zero_like
 from verify.terms import (
+    IMAGINARY,
     ONE,
     PI,
     Apply,
@@ -150,7 +151,7 @@ def means(claim: Term) -> Iterator[Equation]:
 
 
 def other_units(claim: Term) -> Iterator[tuple[Term, Given]]:
-    """A calculation in numbers shows which logarithm its author means, and whether angles are in degrees."""
+    """A calculation shows which logarithm its author means, whether angles are in degrees, and what i is."""
 
     def changed(ops: tuple[str, ...], change: Callable[[str, Term], Term]) -> Term:
         return rewrite(claim, lambda part: change(op_of(part), children(part)[0]) if op_of(part) in ops else part)
@@ -160,7 +161,10 @@ def other_units(claim: Term) -> Iterator[tuple[Term, Given]]:
         r"\log = \log_{10}": changed(("log",), lambda _, x: apply("logb", x, 10)),
         "angles are in degrees": changed(("sin", "cos", "tan"), lambda op, x: apply(op, x * PI / 180)),
     }
-    return ((other, Given(text, Basis.GUESSED)) for text, other in others.items() if other != claim and not claim.free)
+    if claim.free:
+        units = (symbol for symbol in map(Symbol, "ij") if symbol in claim.free)
+        others = {rf"{unit.name} := \sqrt{{-1}}": substitute(claim, {unit: IMAGINARY}) for unit in units}
+    return ((other, Given(text, Basis.GUESSED)) for text, other in others.items() if other != claim)
 
 
 def is_accented(symbol: Symbol) -> bool:

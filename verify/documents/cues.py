@@ -24,6 +24,7 @@ _SOLVING = re.compile(
 _DOUBT = re.compile(
     r"\b(?:contradiction|absurd\w*|wrong(?:ly)?|incorrect\w*|mistak\w+|false|fallac\w+|tempt\w+|erroneous\w*"
     r"|impossible|no solutions?|round(?:ed|ing|s)? (?:up|down|off|to)|after rounding|remainder|integer division"
+    r"|(?:first|second|leading)[ -]order in|dropping|neglect\w*|ignoring|up to (?:an? )?(?:\w+ )?constants?"
     r"|not (?:true|hold|correct|valid|the case|always|in general)|naive(?:ly)? (?:expect|think)|floating.point)\b",
     re.IGNORECASE,
 )
@@ -78,6 +79,11 @@ def changes_arithmetic(text: str, rows: Sequence[Row]) -> bool:
     nodes = [node for row in rows for node in row]
     has_ring = any(node.name in (r"\mathbb{Z}", r"\mathbb{F}") and node.sub and not node.sub[0].sign for node in nodes)
     return has_ring or any(node.word == "GF" for node in nodes) or bool(_ARITHMETIC.search(text))
+
+
+def gives_a_reason(before: str) -> bool:
+    """Whether the words may hold a hypothesis that no rule here understands."""
+    return bool(re.search(r"\b(?:since|because|as|for|when|if|using|by|are|is an?|only)\b", before, re.IGNORECASE))
 
 
 def is_exercise(title: str) -> bool:

@@ -33,7 +33,9 @@ class Decision:
 def decided(following: Step | None, steps: Sequence[Step], passage: Passage) -> list[tuple[Step, Decision]]:
     """The move from the equation before takes the place of the chain's first link, if it is reported."""
     done: list[tuple[Step, Decision]] = []
-    if following and (moved := _guarded(following, passage)).is_reported:
+    premise = following.premise if following else None
+    is_sound = premise and not any((premise, k) in passage.facts.failed for k in range(len(premise.chain.signs)))
+    if following and is_sound and (moved := _guarded(following, passage)).is_reported:
         done, steps = [(following, moved)], [step for step in steps if step.index]
         _note_failures(done, passage)
     for step in steps:
@@ -139,7 +141,7 @@ def _only_names(inquiry: Inquiry) -> bool:
         is_bare = max(size_of(left), size_of(right)) < 2  # `0 = 1` is how a contradiction ends
         return (is_bare or bool(inquiry.claim.free)) and len(step.statement.chain.signs) == 1
     head = (*children(left), left)[0]
-    return is_name(left) and all(head in form.lonely for form in (inquiry.start, *inquiry.forms))
+    return step.sign == "=" and is_name(left) and all(head in form.lonely for form in (inquiry.start, *inquiry.forms))
 
 
 def _open(inquiry: Inquiry, reason: str) -> Result:

@@ -23,7 +23,8 @@ _LONG = 10  # parts
 def finding(inquiry: Inquiry, is_isolated: bool = False) -> Result | str:
     """The finding, or else why there is none. A step `is_isolated` if its chain holds without the new member."""
     step, checker = inquiry.step, inquiry.passage.checker
-    if not (step.is_claim or not inquiry.claim.free) or not (candidates := failures(inquiry)):
+    is_loose = op_of(inquiry.claim) == "or"  # one side has ±
+    if is_loose or not (step.is_claim or not inquiry.claim.free) or not (candidates := failures(inquiry)):
         return ""
     if reason := _excuse(inquiry, candidates[0].problem):
         return reason
@@ -115,6 +116,8 @@ def _is_worth_mending(inquiry: Inquiry, trial: Trial) -> bool:
     shortest = min(map(size_of, children(trial.form.claim)), default=0)
     if not letters(claim):
         return False
+    if step.premise and step.premise.formula == step.statement.formula and len(step.names) == 1:
+        return True
     if step.is_continued:
         return len(alone) <= 2 if shortest >= 3 else not alone
     if trial.form.used or any(is_name(side) and size_of(side) < 4 for side in children(inquiry.claim)):
@@ -128,6 +131,8 @@ def _is_plain(inquiry: Inquiry) -> bool:
     """Whether what changes in the step is in ordinary letters, of which the page need not have said anything."""
     levels = narrowed(inquiry.claim)
     core = levels[0][0].claim if levels and op_of(children(inquiry.claim)[0]) == "call" else inquiry.claim
+    if inquiry.step.statement.is_qualified and not inquiry.is_declared:
+        return False
     if inquiry.reading.atoms or any(symbol.role is Role.FUNCTION or symbol.random for symbol in core.free):
         return False
     if mentions(core, "det", "trace") and any(conventions.is_unnamed(size) for size in core.free - letters(core)):
@@ -135,6 +140,8 @@ def _is_plain(inquiry: Inquiry) -> bool:
     # A sum over a family that only one side has may well have a known value, as that of probabilities does.
     changes = [part.claim for level in levels[:1] for part in level] or [core]
     is_even = all(_summed(children(change)[0]) == _summed(children(change)[1]) for change in changes)
+    # So may a term that is replaced by a number, as y² is by 1.
+    is_even = is_even and not (op_of(children(core)[0]) == "add" and Rewritten(changes[0]).lonely)
     return is_even and not any(map(conventions.is_accented, core.free))
 
 

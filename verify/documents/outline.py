@@ -173,7 +173,8 @@ class _Outliner:
         if stated is Use.CLAIM or formula.error:
             self._add(replace(base, chain=Chain((row,))))
             return
-        found, base = chains_of(row), replace(base, is_listed=cues.lists_equations(before))
+        found = chains_of(row)
+        base = replace(base, is_listed=cues.lists_equations(before), is_qualified=cues.gives_a_reason(before))
         labels = (formula.label, *(label for chain in found for label in chain.labels))
         for chain in found:
             if not chain.signs and not _says_something(chain.members[0], formula.is_display):

@@ -36,7 +36,9 @@ def roughly(claim: Term, has_percent: bool) -> list[Term]:
     is_power = op_of(factor) == "pow" and children(factor)[0] == Number(Fraction(10))
     is_round = is_power or (isinstance(right, Number) and right.value % 1000 == 0)
     is_whole = isinstance(left, Number) and isinstance(right, Number) and left.value % 1 and not right.value % 1
+    prefixes = [apply("eq", left, unit**power * right) for unit in (1000, 1024) for power in (1, 2, 3)]
     senses = {
+        apply("or", *prefixes): isinstance(right, Number),  # 4 · 1024 = 4, with "kB" in the prose
         apply("le", 20 * gap, apply("abs", right)): is_round,  # 1024 = 10³
         apply("lt", gap, 1): is_whole,  # 61.47 = 62
         apply("le", 100 * apply("abs", left - 100 * right), apply("abs", left)): has_percent,  # 45/50 · 100 = 90%

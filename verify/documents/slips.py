@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from verify.documents.screening import Outlook, screened
 from verify.evidence.result import Judge, Repair, Result, Verdict
-from verify.operators import is_scalar, latex, shape_error, zero_like
+from verify.operators import is_scalar, latex, plain, shape_error, zero_like
 from verify.repairs.edits import EditKind, Site
 from verify.repairs.mending import Mender
 from verify.terms import ZERO, Apply, Number, Problem, Role, Symbol, Term, apply, children, op_of, subterms
 
 _WORK = 25_000
 _SHORT = 7  # parts
-_WEAKER = {"lt": "le", "gt": "ge"}
+_OTHER_ORDERS = {"lt": ("le", "gt"), "gt": ("ge", "lt"), "le": ("ge",), "ge": ("le",)}
 
 
 def size_of(term: Term) -> int:
@@ -22,11 +22,9 @@ def size_of(term: Term) -> int:
 def slip(problem: Problem, judge: Judge) -> Repair | None:
     """In a short step, an edit that makes the sides the same explains nothing."""
     claim = problem.claim
-    if (
-        op_of(claim) in _WEAKER
-        and judge(weak := replace(problem, claim=Apply(_WEAKER[op_of(claim)], children(claim)))).verdict.is_confirmed
-    ):
-        return Repair("the inequality is not strict", latex(weak.claim))
+    for relation in _OTHER_ORDERS.get(op_of(claim), ()):
+        if judge(other := replace(problem, claim=Apply(relation, children(claim)))).verdict.is_confirmed:
+            return Repair(f"write {plain(other.claim)}", latex(other.claim))
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
     kinds = (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
     shared = set.intersection(*(set(subterms(side)) for side in children(claim)))

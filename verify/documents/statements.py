@@ -60,6 +60,7 @@ class Statement:
     is_aside: bool = False  # a "where" or "if" clause, which also holds for what precedes it in its sentence
     is_doubted: bool = False  # the prose says that it may be false on purpose
     is_listed: bool = False  # the prose calls it one of a system of equations
+    is_qualified: bool = False  # the words before it seem to give a reason for it
     cue: str = ""  # the words that gave it its role
     labels: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()  # the labels that its sentence refers to
