@@ -204,7 +204,7 @@ def nearby_rational(x: arb) -> fmpq | None:
     """A simple rational in the ball. It is a guess at the true value, to be checked exactly."""
     if x.contains(0):
         return fmpq(0)
-    if not (x.rad() < _TIGHT and abs(x) > _TIGHT):
+    if not (x.rad() < _TIGHT and _TIGHT < abs(x) < 2**64):
         return None
     guess = rational(fraction(x.mid().fmpq()).limit_denominator(10**6))
     return guess if x.overlaps(arb(guess)) else None

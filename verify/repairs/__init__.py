@@ -13,7 +13,7 @@ from verify.terms import Effort, Problem, Term, children, op_of, subterms
 from verify.terms.folding import folded
 from verify.terms.storage import point_from_json
 
-_WORK = {Effort.QUICK: 40_000, Effort.SEARCH: 40_000, Effort.FULL: 100_000}
+_WORK = {Effort.QUICK: 40_000, Effort.SEARCH: 40_000, Effort.FULL: 60_000}
 
 
 def with_repair(problem: Problem, result: Result, judge: Judge, draws: bool = True) -> Result:

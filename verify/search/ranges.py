@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import arb, fmpq
 
@@ -33,6 +34,13 @@ def approximately(x: Value | None) -> Fraction | None:
 
 
 def entry_range(symbol: Symbol, facts: Sequence[Term], point: Point) -> Interval:
+    known = frozenset((other, point[other]) for fact in facts for other in fact.free if other in point)
+    return _entry_range(symbol, tuple(facts), known)
+
+
+@lru_cache(maxsize=1 << 10)
+def _entry_range(symbol: Symbol, facts: Sequence[Term], known: frozenset[tuple[Symbol, Term]]) -> Interval:
+    point = dict(known)
     within = _OF_KIND.get(symbol.kind, Interval())
     for fact in _for_each_entry(facts):
         if not (isinstance(fact, Apply) and fact.op in ORDERS):

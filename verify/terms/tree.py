@@ -39,9 +39,9 @@ class Term:
     _hash: int
 
     @classmethod
-    def _made(cls, key: tuple[object, ...], free: frozenset[Symbol], **fields: object) -> Self:
+    def _made(cls, key: tuple[object, ...], stable: object, free: frozenset[Symbol], **fields: object) -> Self:
+        """`key` may name the parts by their addresses, since the node keeps them alive; `stable` may not."""
         node = object.__new__(cls)
-        stable = tuple(crc32(part.encode()) if isinstance(part, str) else part for part in key)
         vars(node).update(fields, free=free, _hash=hash(stable))
         _ALIVE[key] = node
         return node
@@ -96,7 +96,9 @@ class Number(Term):
 
     def __new__(cls, value: Fraction) -> Self:
         key = 2 * value.numerator, value.denominator  # doubled, since -1 and -2 have the same hash
-        return _ALIVE.get(key) or cls._made(key, frozenset(), value=Fraction(value))
+        return _ALIVE.get(key) or cls._made(
+            key, key, frozenset(), value=value if type(value) is Fraction else Fraction(value)
+        )
 
 
 def as_term(value: TermLike) -> Term:
@@ -130,7 +132,15 @@ class Symbol(Term):
         key = name, shape, kind, role, random, opaque
         if (node := _ALIVE.get(key)) is None:
             node = cls._made(
-                key, frozenset(), name=name, shape=shape, kind=kind, role=role, random=random, opaque=opaque
+                key,
+                (crc32(name.encode()), *key[1:]),
+                frozenset(),
+                name=name,
+                shape=shape,
+                kind=kind,
+                role=role,
+                random=random,
+                opaque=opaque,
             )
             vars(node)["free"] = shape[0].free | shape[1].free | {node}
         return cast(Self, node)
@@ -144,7 +154,8 @@ class Apply(Term):
     args: tuple[Term, ...]
 
     def __new__(cls, op: str, args: tuple[Term, ...] = ()) -> Self:
-        return _ALIVE.get((op, args)) or cls._made((op, args), _free_in(args), op=op, args=args)
+        key = op, *map(id, args)
+        return _ALIVE.get(key) or cls._made(key, (crc32(op.encode()), args), _free_in(args), op=op, args=args)
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -157,10 +168,12 @@ class Bind(Term):
     args: tuple[Term, ...]
 
     def __new__(cls, op: str, variable: Symbol, body: Term, args: tuple[Term, ...] = ()) -> Self:
-        key = op, variable, body, args
+        key = id(variable), op, id(body), *map(id, args)
         if (node := _ALIVE.get(key)) is None:
             free = _free_in((variable, body)) - {variable} | _free_in(args)
-            node = cls._made(key, free, op=op, variable=variable, body=body, args=args)
+            node = cls._made(
+                key, (crc32(op.encode()), variable, body, args), free, op=op, variable=variable, body=body, args=args
+            )
         return cast(Self, node)
 
 
