@@ -36,6 +36,12 @@ def _is_compound(claim: Term) -> bool:
     return op_of(claim) in (*CONNECTIVES, "forall") or (op_of(claim) == "eq" and mentions(claim, "floor", "ceil"))
 
 
+def _is_arithmetic(claim: Term) -> bool:
+    """An equation between constants is beyond z3 if it is beyond the evaluator's exact numbers."""
+    is_constant = op_of(claim) == "eq" and not claim.free
+    return not is_constant and (is_scalar_relation(claim) or op_of(claim) in (*CONNECTIVES, "integer"))
+
+
 def _recurs(claim: Term) -> bool:
     """Whether some part has a simple step from n to n + 1."""
     exponents = (children(part)[1] for part in subterms(claim) if op_of(part) == "pow")
@@ -56,7 +62,7 @@ METHODS = (
     Method("chance.inequalities", lambda claim: _is_order(claim) and CHANCE in woken(claim)),
     Method("sums.termwise", lambda claim: _is_order(claim) and mentions(claim, *_AGGREGATES)),
     Method("calculus.substitution", _has("integral", "sum")),
-    Method("arithmetic", lambda claim: is_scalar_relation(claim) or op_of(claim) in (*CONNECTIVES, "integer"), False),
+    Method("arithmetic", _is_arithmetic, False),
     Method("logic", _is_compound),
     Method("inequalities", lambda claim: _is_order(claim) and is_scalar_relation(claim), False, share=1),
     Method("sums.induction", _recurs, False),

@@ -20,8 +20,9 @@ def is_positive_by_intervals(gap: Term, region: Region) -> bool:
     variables = sorted(gap.free, key=lambda symbol: symbol.name)
     if not 0 < len(variables) < len(_MOST_BOXES):
         return False
-    ends = [(section.low.at, section.high.at) for section in map(region.section, variables)]
-    if any(is_infinite(end) or end.free for pair in ends for end in pair):
+    sections = [region.section(x, frozenset()) for x in variables]
+    ends = [(section.low.at, section.high.at) for section in sections]
+    if any(is_infinite(end) for pair in ends for end in pair):
         return False
     slopes = None if mentions(gap, *PIECEWISE) else [differentiate(gap, x) for x in variables]
     with ctx.workprec(80):

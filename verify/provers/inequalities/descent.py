@@ -68,7 +68,7 @@ class Descent:
         if options := branches((gap,)):
             return all(self._is_positive(g, is_strict, region.where(*selected), depth) for (g,), selected in options)
         for x in sorted(gap.free, key=lambda x: (_involvement(gap, x), x.name)):
-            section = region.section(x)
+            section = region.section(x, gap.free)
             for form in _forms(gap, x, region):
                 if section.is_smooth(form) and self._along(form, is_strict, section, region, depth - 1):
                     return True
@@ -127,7 +127,7 @@ class Descent:
 
     def _in_halves(self, gap: Term, is_strict: bool, region: Region, depth: int) -> bool:
         (x,) = gap.free
-        section = region.section(x)
+        section = region.section(x, gap.free)
         if (middle := _middle(section)) is None:
             return False
         cut = End(middle, is_open=False)

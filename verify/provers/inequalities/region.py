@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 from flint import ctx
@@ -16,7 +17,7 @@ from verify.provers.work import Work
 from verify.search.choices import Mood
 from verify.search.ranges import NO_VALUE
 from verify.search.sampler import Sampler
-from verify.terms import INFINITY, Apply, Given, Problem, Symbol, Term, apply, op_of, substitute, subterms
+from verify.terms import INFINITY, Apply, Given, Number, Problem, Symbol, Term, apply, op_of, substitute, subterms
 
 TRANSCENDENTAL: tuple[str, ...] = ("exp", "log", "logb", "erf", "erfc", "normal_cdf")
 TRANSCENDENTAL += ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
@@ -81,13 +82,17 @@ class Region:
             self._samples[symbols] = [point for point in drawn if point is not None]
         return self._samples[symbols]
 
-    def section(self, x: Symbol) -> Section:
+    def section(self, x: Symbol, among: frozenset[Symbol]) -> Section:
         """An interval in `x` that holds the region. Facts about `x` that are not bounds on it are forgotten."""
         others = self._with(tuple(fact for fact in self.facts if x not in fact.free))
         lows, highs = list[End](), list[End]()
         for fact in self.facts:
             for end, is_low in _ends(fact, x, others.glance) if x in fact.free else ():
-                (lows if is_low else highs).append(end)
+                # A bound in a variable that is not `among` those of the gap says no more than its own range does.
+                if end.at.free <= among:
+                    (lows if is_low else highs).append(end)
+                elif isinstance(edge := getattr(others.glance.range(end.at), "low" if is_low else "high"), Fraction):
+                    (lows if is_low else highs).append(End(Number(edge), end.is_open))
         low = _tightest(lows, "ge", self) or End(-INFINITY, is_open=True)
         high = _tightest(highs, "le", self) or End(INFINITY, is_open=True)
         between = [
