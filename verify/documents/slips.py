@@ -23,7 +23,8 @@ def slip(problem: Problem, judge: Judge) -> Repair | None:
     """In a short step, an edit that makes the sides the same explains nothing."""
     claim = problem.claim
     for relation in _OTHER_ORDERS.get(op_of(claim), ()):
-        if judge(other := replace(problem, claim=Apply(relation, children(claim)))).verdict.is_confirmed:
+        # A few points are too little to tell the direction of an inequality.
+        if judge(other := replace(problem, claim=Apply(relation, children(claim)))).verdict is Verdict.PROVED:
             return Repair(f"write {plain(other.claim)}", latex(other.claim))
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
     kinds = (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
