@@ -88,7 +88,7 @@ def _records(path: str) -> Iterator[dict[str, Any]]:
         raise UsageError(f"{path}: {error}") from None
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            record = json.loads(line) if line.strip() else None
+            record: Any = json.loads(line) if line.strip() else None
         except (ValueError, RecursionError):
             raise UsageError(f"{path}:{number}: not JSON; save a report with --format jsonl") from None
         match record:
@@ -97,7 +97,7 @@ def _records(path: str) -> Iterator[dict[str, Any]]:
                     f"{path}:{number}: written in format {version} by a later lemmalint; upgrade to replay it"
                 )
             case {"version": int(), "verdict": str(verdict)} if verdict in list(Verdict):
-                yield dict(record)
+                yield record
             case _ if line.strip():
                 raise UsageError(f"{path}:{number}: not a record of a report; save one with --format jsonl")
 

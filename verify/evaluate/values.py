@@ -41,10 +41,10 @@ def value(term: Term, env: Env) -> Value:
         env = env.parent
     if (known := env.memo.get(term)) is None:
         known = _compiled(term)(env)
-        if type(known) is fmpq and known.height_bits() < 512:
-            env.spend(1)
-        elif isinstance(known, Matrix):
+        if isinstance(known, Matrix):
             env.spend(len(known.rows) * len(known.rows[0]))
+        elif isinstance(known, fmpq) and known.height_bits() < 512:
+            env.spend(1)
         else:
             known = tidy(known)
             env.spend(1 + (known.height_bits() // 512 if isinstance(known, fmpq) else ctx.prec // 256))

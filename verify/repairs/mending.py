@@ -40,9 +40,10 @@ class Mender:
     @cached_property
     def _envs(self) -> list[Env]:
         """Each remembers the values of the parts that an edit leaves alone."""
-        first, *rest = self._points(_MOODS) or [None]
-        witness = None if self._witness is None else Env(self._witness, self._run)
-        return [env for env in (first, witness, *rest) if env][: None if self._problem.symbols else 1]
+        envs = self._points(_MOODS if self._problem.symbols else _MOODS[:1])
+        if self._witness is not None:
+            envs.insert(1, Env(self._witness, self._run))  # after a generic point, which rejects more
+        return envs
 
     def _points(self, moods: Sequence[Mood]) -> list[Env]:
         sampler = Sampler(self._problem, self._run)
@@ -71,7 +72,7 @@ class Mender:
             gap = Simplifier(self._problem.facts, quick=True).simplify(left - right)
         except Exhausted:
             return None
-        if op_of(gap) == "add" or _size(gap) > min(8, _size(right) - 1):
+        if op_of(gap) == "add" or gap == left or _size(gap) > min(8, _size(right) - 1):
             return None
         claim = Apply("eq", (left, right + gap))
         return None if _is_trivial(claim) else self._confirmed(claim, f"add {plain(gap)} to the right side")
