@@ -76,6 +76,14 @@ def test_evidence_that_does_not_fit_its_statement_fails(records, name, path, val
     assert recheck(changed).status is Status.FAILS
 
 
+def test_a_step_that_rests_on_the_page_holds(tmp_path, capsys):
+    page = "Let $u = x + 1$. Then\n\n$$(x + 1)^2 - 1 = u^2 - 1 = x^2 + 2x$$\n"
+    (tmp_path / "page.md").write_text(page)
+    assert main(["check", str(tmp_path / "page.md"), "--output", str(tmp_path / "page.jsonl")]) == 0
+    assert main(["replay", str(tmp_path / "page.jsonl")]) == 0
+    assert "2 hold, 0 fail" in capsys.readouterr().out
+
+
 def test_a_python_case_is_not_rechecked():
     record = {"version": 1, "verdict": "proved", "id": "own/case", "expected": "proved", "evidence": None}
     assert recheck(record).status is Status.NOT_RECHECKED

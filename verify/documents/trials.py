@@ -110,7 +110,10 @@ class Inquiry:
         reason = result.reason
         if result.read not in (latex(self.claim), latex(self.reading.term)):
             reason = f"It comes down to {_short(result.plain)}. {reason}"
-        return replace(result, read=latex(self.reading.term), plain=plain(self.reading.term), reason=reason)
+        read, evidence = latex(self.reading.term), result.evidence
+        if evidence and "problem" in evidence.data and read != result.read:
+            evidence = replace(evidence, data={**evidence.data, "stands_for": read})
+        return replace(result, read=read, plain=plain(self.reading.term), reason=reason, evidence=evidence)
 
     def _results(self) -> Iterator[Result | None]:
         if self.step.sign in APPROXIMATE:

@@ -57,13 +57,19 @@ def _print_product(show: Printer, term: Apply | Bind) -> Printed:
         if is_open:
             level = Level.PREFIX
         # A name before a bracket could be taken for a function, and digits would run together.
-        looks_called = part.startswith(("(", r"\left(")) and not re.search(r"\)$|^\d+$", text)
+        looks_called = part.startswith(("(", r"\left(")) and k > 0 and _ends_in_a_name(term.args[k - 1])
         if text and (part[0].isdigit() or (looks_called and show.is_latex) or (text[-1].isdigit() and "frac" in part)):
             text += r" \cdot " if show.is_latex else "·"
         elif text and (show.is_latex or not re.fullmatch(r"\d+|.*\)", text) or re.match(r"[A-Za-z]{2}", part)):
             text += " "
         text += part
     return text or "1", level
+
+
+def _ends_in_a_name(factor: Term) -> bool:
+    if op_of(factor) == "mul":
+        return any(map(_ends_in_a_name, children(factor)[-1:]))
+    return not isinstance(factor, Number) and op_of(factor) not in ("add", "neg", "div", "transpose", "sqrt")
 
 
 def _print_quotient(show: Printer, term: Apply | Bind) -> Printed:

@@ -74,11 +74,10 @@ def _of_step(record: Record, stated: object) -> Rechecked:
         return Rechecked(Status.NO_EVIDENCE)
     problem = stored_problem(evidence["data"])
     is_same = stated is None or (isinstance(stated, Problem) and problem_to_json(stated) == problem_to_json(problem))
-    if (
-        not is_same
-        or latex(folded(problem.claim, problem.givens)) != record["read"]
-        or not _has_the_givens(record, problem)
-    ):
+    # In a document, the evidence may be about what the step comes down to, once the page's equations are put in.
+    subject = evidence["data"].get("stands_for") if stated is None else None
+    subject = subject or latex(folded(problem.claim, problem.givens))
+    if not is_same or subject != record["read"] or not _has_the_givens(record, problem):
         return Rechecked(Status.FAILS, "the evidence is about another statement")
     if verdict is Verdict.PROVED:
         return _of_proof(problem, evidence["data"])
