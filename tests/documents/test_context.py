@@ -66,6 +66,7 @@ def test_nor_when_another_section_cites_it(verdicts):
         ("Let $x$ be a positive number.", "|x| + x = 2x"),
         ("For all $t > 1$:", r"t^3 + t \ge t^2 + 1"),
         ("Here $X$ and $Y$ are independent random variables.", "E[XY] = E[X]E[Y]"),
+        ("Let $X$ be a random variable with mean $m$.", "E[X] + m = 2m"),
         ("Take a symmetric matrix $A$.", r"A + A^\top = 2A"),
     ],
 )

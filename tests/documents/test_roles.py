@@ -18,6 +18,10 @@ def test_a_relation_that_is_no_claim_has_no_record(verdicts, text):
     assert verdicts(text) == ""
 
 
+def test_a_cue_ends_with_its_clause(verdicts):
+    assert verdicts("With $c = 2b$, $$(a+b)^2 = a^2 + ac + b^2$$") == "proved"
+
+
 def test_a_chain_goes_on_after_its_definition(verdicts):
     assert verdicts("$$s := (a+b)^2 = a^2 + 2ab + b^2$$") == "proved"
 

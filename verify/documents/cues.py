@@ -24,7 +24,7 @@ _SOLVING = re.compile(
 _DOUBT = re.compile(
     r"\b(?:contradiction|absurd\w*|wrong(?:ly)?|incorrect\w*|mistak\w+|false|fallac\w+|tempt\w+|erroneous\w*"
     r"|impossible|no solutions?|round(?:ed|ing|s)? (?:up|down|off|to)|after rounding|remainder|integer division"
-    r"|(?:first|second|leading)[ -]order in|dropping|neglect\w*|ignoring|up to (?:an? )?(?:\w+ )?constants?"
+    r"|(?:first|second|leading)[ -]order in|drop(?:ping|ped)?|neglect\w*|ignoring|up to (?:an? )?(?:\w+ )?constants?"
     r"|not (?:true|hold|correct|valid|the case|always|in general)|naive(?:ly)? (?:expect|think)|floating.point)\b",
     re.IGNORECASE,
 )
@@ -33,6 +33,7 @@ _ARITHMETIC = re.compile(
     r"|finite field|boolean algebra)",
     re.IGNORECASE,
 )
+_OPENER = re.compile(r"with|for|given|under", re.IGNORECASE)
 _APPOSED = re.compile(
     r"\b(of|variables?|matri(?:x|ces)|vectors?|functions?|quantit(?:y|ies)|parameters?|mean|variance) $"
 )
@@ -57,6 +58,8 @@ def use_of(chain: Chain, before: str, is_display: bool) -> tuple[Use, str]:
     cues = list(_CUE.finditer(f"{before} {chain.lead}".rstrip()))
     if (solving := _SOLVING.search(before)) and not _CUE.search(chain.lead):
         return Use.EQUATION, solving[0]
+    if is_display and not chain.lead and before.rstrip().endswith("⟧ ,") and cues and _OPENER.match(cues[-1][0]):
+        return Use.CLAIM, ""  # "With x = …, ⟨display⟩": the clause of the cue has ended
     return (Use[cues[-1].lastgroup or ""], cues[-1][0].lower()) if cues else (Use.CLAIM, "")
 
 

@@ -98,8 +98,8 @@ def _sign_of_slip(inquiry: Inquiry, trial: Trial, is_isolated: bool) -> str | No
     is_unrelated = not any(e.left.free and letters(e.left) <= letters(inquiry.claim) for e in inquiry.equations)
     if not trial.is_rough and (not inquiry.claim.free or (step.is_continued and inquiry.is_declared and is_unrelated)):
         return None if mentions(inquiry.claim, "infinity") and not inquiry.is_declared else ""
-    if _is_worth_mending(inquiry, trial) and (repair := slip(trial.problem, inquiry.passage.checker.judge)):
-        return f"One small edit makes it true: {repair.summary}."
+    if _is_worth_mending(inquiry, trial) and slip(trial.problem, inquiry.passage.checker.judge):
+        return "One small edit makes it true."
     is_computed = op_of(children(inquiry.claim)[0]) in _COMPUTATIONS and step.statement.is_display and not step.premise
     if alone or not (step.is_continued or is_computed) or trial.is_rough or shape_error(trial.problem.claim):
         return None

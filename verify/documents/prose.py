@@ -17,6 +17,9 @@ _PREDICATE = re.compile(
     r"(?:of (?:size|dimensions?|length) ⟦\d+⟧|of \w+)?)"
 )
 _APPOSITION = re.compile(rf"(?P<words>(?:⟦\d+⟧ )?(?:{_WORD},? ){{1,5}}){_NAMES}")
+_MOMENTS = re.compile(
+    rf"{MARK} (?:(?:is|be) an? (?:[\w-]+ ){{1,3}}with|has|have) (?:mean|expectation) {MARK}(?: and variance {MARK})?"
+)
 _ORDERED = re.compile(
     r"not (?:necessarily )?commut|non-?(?:commut|abelian)|elements? of (?:a|the) (?:group|ring)|quaternion|operators ⟦"
 )
@@ -61,6 +64,11 @@ def hints(text: str, rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
                 yield from ((place, form.replace("@", name)) for form in _described(match["words"].lower(), sizes))
             if re.search(r"(?<!linearly )(?<!conditionally )\bindependent\b(?! of)", match["words"]):
                 yield from ((place, rf"{a} \perp {b}") for (_, a), (place, b) in combinations(names, 2))
+    for match in _MOMENTS.finditer(text):
+        for name in _names(rows[int(match[1])]):
+            yield int(match[2]), rf"\mathbb{{E}}[{name}] = {text_of(rows[int(match[2])])}"
+            if match[3]:
+                yield int(match[3]), rf"\operatorname{{Var}}({name}) = {text_of(rows[int(match[3])])}"
     for match in re.finditer(rf"{MARK} (?:is|be) independent of {MARK}", text):
         for a, b in zip(_names(rows[int(match[1])]), _names(rows[int(match[2])]), strict=False):
             yield int(match[2]), rf"{a} \perp {b}"
