@@ -113,8 +113,10 @@ class Expander:
         """Give up one use, and remember that, so that the next costs nothing."""
         name = use.text if use.text in self.macros else latest.text
         fault = f"{name} calls itself, or expands to more than {MAX_EXPANSION:,} tokens"
-        if name in self.macros and not self.macros[name].parameters:
-            self.macros[name] = replace(self.macros[name], fault=fault)
+        # One with arguments may only have been handed the macro that is at fault.
+        if (macro := self.macros.get(name)) and (not macro.parameters or any(t.text == name for t in macro.body)):
+            self.macros[name] = replace(macro, fault=fault)
+        # A token from after the use, such as the closing dollar, may have been looked at and put back.
         stream.pending = [token for token in stream.pending if token[1:] > use[1:] and token.text[0] != "\\"][:1]
         return use._replace(text=FAULT + fault)
 
