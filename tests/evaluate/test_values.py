@@ -103,3 +103,9 @@ def test_a_fact_about_every_index_is_checked_over_one_period():
     assert not holds_at(bind("forall", k, apply("gt", apply("member", family, k), 0), 1, INFINITY), point)
     with pytest.raises(Unknown):
         holds_at(bind("forall", k, apply("lt", k * apply("member", family, k), 99), 1, INFINITY), point)
+
+
+def test_a_function_has_no_derivative_in_an_argument_that_it_lacks():
+    f = Symbol("f", role=Role.FUNCTION)
+    with pytest.raises(Unknown):
+        value_at(apply("call", apply("partial", f, 2), 1, 2), {f: bind("lambda", x, x**2)})

@@ -35,6 +35,8 @@ def as_lambda(function: Term) -> Bind | None:
             return function
         case Apply("partial", (inner, Number(slot))) if written := as_lambda(inner):
             variables, body = uncurried(written)
+            if slot > len(variables):
+                return None
             variable = variables[int(slot) - 1]
             body = bind("derivative", variable, body, variable)
             for variable in reversed(variables[1:]):
