@@ -20,5 +20,8 @@ def monomials(term: Term, simplifier: Simplifier) -> list[tuple[Term, tuple[Term
 
 def closed_word(atom: Term, simplifier: Simplifier) -> tuple[Term, ...] | None:
     """The letters of the product whose trace is a simplified `trace`, `inner` or `entry`."""
-    word = word_of(Algebra.of(simplifier), atom)
+    try:
+        word = word_of(Algebra.of(simplifier), atom)
+    except Misfit:
+        return None
     return tuple(letter.term for letter in word) if word else None
