@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,9 @@ def start(tmp_path):
 
     def start(*words, **streams):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-        processes.append(subprocess.Popen([*COMMAND, *words], cwd=tmp_path, text=True, **streams))
+        # A shell starts its background jobs with Ctrl-C ignored, and the command would inherit that.
+        listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        processes.append(subprocess.Popen([*COMMAND, *words], cwd=tmp_path, text=True, preexec_fn=listen, **streams))
         return processes[-1]
 
     yield start

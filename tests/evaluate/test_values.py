@@ -109,3 +109,7 @@ def test_a_function_has_no_derivative_in_an_argument_that_it_lacks():
     f = Symbol("f", role=Role.FUNCTION)
     with pytest.raises(Unknown):
         value_at(apply("call", apply("partial", f, 2), 1, 2), {f: bind("lambda", x, x**2)})
+
+
+def test_a_constant_is_its_own_conditional_mean():
+    assert value_at(apply("conditional", 3, x), {x: ZERO}) == 3

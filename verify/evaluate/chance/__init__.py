@@ -12,11 +12,12 @@ from verify.evaluate.chance.expansion import Expansion
 from verify.evaluate.chance.polynomials import varies
 from verify.evaluate.chance.writing import Writer
 from verify.evaluate.env import Env
+from verify.evaluate.values import value
 from verify.numbers import Undefined, Unknown, Value
 from verify.numbers.matrices import each, entries, scalar
 from verify.numbers.scalars import truth
-from verify.operators import OPERATORS, is_scalar, meaning_of, plain
-from verify.terms import Apply, Bind, Term, apply, children, substitute, with_children
+from verify.operators import OPERATORS, is_random, is_scalar, meaning_of, plain
+from verify.terms import Apply, Bind, Term, apply, children, mentions, substitute, with_children
 
 __all__ = ["Expansion", "average", "conditional", "expectation", "surely", "without_means"]
 
@@ -28,6 +29,8 @@ def expectation(term: Term, env: Env) -> Value:
 
 def conditional(term: Term, env: Env) -> Value:
     """A conditional expectation has a value only if it does not vary."""
+    if not (is_random(term) or mentions(term, "draw")):
+        return value(children(term)[0], env)
     if any(map(varies, entries(found := Expansion(env).of(term, env)))):
         raise Unknown(f"{plain(term)} is random")
     return found
