@@ -58,6 +58,15 @@ def test_a_habit_that_is_not_understood_cannot_refute(case):
     assert verdicts(case) == ["suspect"]
 
 
+def test_a_leading_condition_cannot_refute():
+    assert "refuted" not in verdicts(r"t \le 0, |t| = -t")
+
+
+def test_a_falling_power_is_not_taken_for_a_power():
+    (unread,) = read_statement(r"t^{\underline{3}} = t (t - 1) (t - 2)", [])
+    assert "falling power" in unread.reason
+
+
 @pytest.mark.parametrize(
     "case",
     [

@@ -1,11 +1,11 @@
 """The steps that a stated claim makes, and the conditions that it carries."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from verify.reading.formula import Reader, logic
-from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split
+from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of
 from verify.reading.layout.nodes import BARS, ROUND
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, ORDERS, RELATIONS, words
 from verify.reading.sentences import QUANTIFYING, sentence_of
@@ -51,6 +51,9 @@ def steps_of(row: Row) -> tuple[list[Step], list[Row]]:
     sentence = sentence_of(row, _CONDITIONAL)
     bounds = {aside: bound for aside in sentence.asides if (bound := _bound(aside, sentence.statements[0]))}
     steps = [step for statement in sentence.statements if statement not in bounds for step in _steps(statement)]
+    first, *others = (statement for statement in sentence.statements if statement not in bounds)
+    if others and _bound(first, others[-1]):
+        steps = [replace(step, guess=f"`{text_of(first)}` is a claim, not a condition") for step in steps]
     definitions = [step for step in steps if step.sign and step.sign.sign in _DEFINING]
     if len(steps) == len(definitions):
         raise Unreadable("the formula makes no claim")

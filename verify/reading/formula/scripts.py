@@ -120,6 +120,8 @@ def powered(reader: Reader, base: Term, mark: Row) -> Term:
         return adjoint(base)
     if text == r"\circ":
         return base * PI / 180
+    if len(mark) == 1 and mark[0].text == r"\underline":
+        raise stop("the falling power {} is not read", mark)
     return power(reader, base, reader.formula(mark))
 
 
