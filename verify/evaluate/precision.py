@@ -12,7 +12,6 @@ from verify.terms import Term
 
 Answer = TypeVar("Answer")
 
-FIRST_LOOK = (128,)
 ALL_PRECISIONS = (128, 512, 4096)
 _EXACT_AT = 512
 

@@ -1,4 +1,4 @@
-"""The verdicts on a problem. `proved` and `refuted` are made here, from evidence that is checked here."""
+"""The verdicts on a problem. `proved` and `refuted` are made here; a witness is examined anew, a proof trusted."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -9,11 +9,10 @@ from verify.numbers.matrices import scalar
 from verify.numbers.scalars import ball, compare, is_zero
 from verify.operators import sorts
 from verify.operators.differentials import chain
+from verify.operators.logic import ORDERS
 from verify.operators.notation import Level, Printed, Printer, Printing, function, named, template
 from verify.operators.record import Operator, define
 from verify.terms import IMAGINARY, ONE, Apply, Bind, Term, apply
-
-_ALLOWED = {"gt": (1,), "ge": (0, 1), "lt": (-1,), "le": (-1, 0)}
 
 
 def analytic(
@@ -31,7 +30,7 @@ def analytic(
         if isinstance(x, acb):
             is_outside = any(is_zero(x - acb(pole)) for pole in poles)
         else:
-            is_outside = any(compare(x, fmpq(bound)) not in _ALLOWED[relation] for relation, bound in bounds)
+            is_outside = any(compare(x, fmpq(bound)) not in ORDERS[relation] for relation, bound in bounds)
         if is_outside:
             raise Undefined(f"{name} is taken outside its domain")
         return getattr(ball(x), method)()

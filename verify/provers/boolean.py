@@ -7,10 +7,10 @@ proof but never makes a wrong one.
 from verify.evidence.cnf import Cnf, Undecided
 from verify.evidence.proof import Proof
 from verify.evidence.sat import Unsatisfiable, solve
+from verify.provers.algebra.normal import CONNECTIVES
 from verify.provers.simplifier import Simplifier
 from verify.terms import ONE, SCALAR, ZERO, Apply, Kind, Role, Symbol, Term, op_of, subterms
 
-CONNECTIVES = frozenset({"not", "and", "or", "xor", "implies", "iff"})
 RELATIONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge"})
 QUICK_CONFLICTS, CONFLICTS = 500, 20_000
 

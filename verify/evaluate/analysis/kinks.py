@@ -1,9 +1,9 @@
 """Parts of a body that switch from one formula to another with the sign of a scalar."""
 
-from verify.operators import is_complex, is_scalar
+from verify.operators import ORDERS, is_complex, is_scalar
 from verify.terms import FALSE, TRUE, Apply, Term, as_term
 
-RELATION_SIGNS = {"lt": (-1,), "le": (-1, 0), "eq": (0,), "ne": (-1, 1), "ge": (0, 1), "gt": (1,)}
+RELATION_SIGNS = {**ORDERS, "eq": (0,), "ne": (-1, 1)}
 
 
 def deciding(node: Term) -> Term | None:
