@@ -13,7 +13,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["verify"]):
-    from verify.documents.outline import outline_of
+    from verify.documents.outline.outliner import outline_of
     from verify.reading.sources import BadFile, Formula, read_text
 
 # Random bytes would seldom spell a command, so each byte above 127 stands for one of these.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from verify.documents.deciding import Decision
-from verify.documents.outline import outline_of
+from verify.documents.deciding.decisions import Decision
+from verify.documents.outline.outliner import outline_of
 from verify.documents.passages import passages
 from verify.operators import plain
 from verify.reading.sources import BadFile, decoded, read_text

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from verify.documents.deciding import Decision, decided
-from verify.documents.facts import Facts, labels_in
-from verify.documents.links import consequence, links_of
-from verify.documents.outline import Outline
+from verify.documents.context.facts import Facts, labels_in
+from verify.documents.context.sorts import Sorts, is_declaration
+from verify.documents.deciding.decisions import Decision, decided
+from verify.documents.deciding.trials import Passage
+from verify.documents.outline.outliner import Outline
+from verify.documents.outline.statements import MEMORY, Statement, Use
+from verify.documents.outline.steps import consequence, links_of
 from verify.documents.places import place_of, shown
-from verify.documents.sorts import Sorts, is_declaration
 from verify.documents.stated import stated_links
-from verify.documents.statements import MEMORY, Statement, Use
-from verify.documents.trials import Passage
 from verify.evidence.result import Result, Verdict
 from verify.reading.layout import Row, names_in, walk
 from verify.reading.sources import Line

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.documents.cues import is_case
-from verify.documents.outline import outline_of
+from verify.documents.outline.cues import is_case
+from verify.documents.outline.outliner import outline_of
+from verify.documents.outline.statements import MEMORY, Statement, Use
 from verify.documents.places import place_of
-from verify.documents.statements import MEMORY, Statement, Use
 from verify.evidence.result import Place, Verdict
 from verify.reading.layout import Row, names_in
 from verify.reading.sources import BadFile, Line, read_file

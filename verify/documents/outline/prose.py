@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
-from verify.documents.sentences import MARK
+from verify.documents.outline.sentences import MARK
 from verify.reading.layout import Row, listed, split, text_of
 
 _NAMES = r"(?P<names>⟦\d+⟧(?:(?:,? and| ,|,)+ ⟦\d+⟧){0,8})"

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from verify.documents import conventions, rounding
-from verify.documents.narrowing import narrowed
-from verify.documents.rewriting import Rewritten, is_name, letters
-from verify.documents.screening import Outlook, screened
-from verify.documents.slips import size_of, slip
-from verify.documents.trials import Inquiry, Trial
+from verify.documents.context import conventions
+from verify.documents.deciding.screening import Outlook, screened
+from verify.documents.deciding.slips import size_of, slip
+from verify.documents.deciding.trials import Inquiry, Trial
+from verify.documents.forms import rounding
+from verify.documents.forms.narrowing import narrowed
+from verify.documents.forms.rewriting import Rewritten, is_name, letters
 from verify.evidence.result import Result, Verdict
 from verify.operators import is_scalar, shape_error
 from verify.reading.context import key_of

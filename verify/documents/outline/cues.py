@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from verify.documents.statements import Use
+from verify.documents.outline.statements import Use
 from verify.reading.chains import Chain
 from verify.reading.layout import Row
 

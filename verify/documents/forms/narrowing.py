@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.documents.matching import alike, flattened, joined, parts_of
+from verify.documents.forms.matching import alike, flattened, joined, parts_of
 from verify.operators import is_infinite, is_scalar, shape_error, zero_like
 from verify.terms import ONE, Bind, Number, Term, apply, children, fresh, op_of, substitute
 

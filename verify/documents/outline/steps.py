@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify.documents.statements import Statement, Use
+from verify.documents.outline.statements import Statement, Use
 from verify.reading.layout import Form, Node, Row, has_sign, lines_of, listed, names_in, text_of, walk
 from verify.reading.layout.vocabulary import COMPARISONS
 from verify.reading.tokens import Token

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from verify.documents.matching import Rule, flattened
+from verify.documents.forms.matching import Rule, flattened
 from verify.operators import shape_error
 from verify.terms import Apply, Given, Number, Role, Symbol, Term, children, mentions, op_of, subterms
 

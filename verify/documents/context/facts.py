@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from verify.documents.links import Step
-from verify.documents.matching import flattened
-from verify.documents.rewriting import Equation, is_name, letters
-from verify.documents.statements import MEMORY, Statement, Use
+from verify.documents.forms.matching import flattened
+from verify.documents.forms.rewriting import Equation, is_name, letters
+from verify.documents.outline.statements import MEMORY, Statement, Use
+from verify.documents.outline.steps import Step
 from verify.operators import is_scalar, shape_error
 from verify.reading.context import Context
 from verify.reading.formula import read_link

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from verify.documents.statements import Hypothesis, Statement, Use
+from verify.documents.outline.statements import Hypothesis, Statement, Use
 from verify.reading.context import Context, Key
 from verify.reading.givens import declare
 from verify.reading.inference import infer

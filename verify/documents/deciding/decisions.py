@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from verify.documents import doubts
-from verify.documents.advice import advice
-from verify.documents.links import APPROXIMATE, Step
-from verify.documents.rewriting import is_name
-from verify.documents.slips import size_of
-from verify.documents.statements import Use
-from verify.documents.trials import Inquiry, Passage
+from verify.documents.deciding import doubts
+from verify.documents.deciding.advice import advice
+from verify.documents.deciding.slips import size_of
+from verify.documents.deciding.trials import Inquiry, Passage
+from verify.documents.forms.rewriting import is_name
+from verify.documents.outline.statements import Use
+from verify.documents.outline.steps import APPROXIMATE, Step
 from verify.evidence.result import Result, Verdict
 from verify.operators import latex, plain, shape_error
 from verify.reading.context import Context, Key

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.documents.screening import Outlook, screened
+from verify.documents.deciding.screening import Outlook, screened
 from verify.evidence.result import Judge, Repair, Result, Verdict
 from verify.operators import is_scalar, latex, plain, shape_error, zero_like
 from verify.repairs.edits import EditKind, Site

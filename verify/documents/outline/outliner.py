@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from verify.documents import cues, prose
-from verify.documents.sentences import Sentence, sentences
-from verify.documents.statements import Hypothesis, Reach, Statement, Use
+from verify.documents.outline import cues, prose
+from verify.documents.outline.sentences import Sentence, sentences
+from verify.documents.outline.statements import Hypothesis, Reach, Statement, Use
 from verify.evidence.result import Verdict
 from verify.reading.chains import Chain, chains, chains_of
 from verify.reading.layout import Form, Node, Row, layout, text_of, unmarked

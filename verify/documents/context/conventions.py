@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
-from verify.documents.matching import flattened
-from verify.documents.rewriting import Equation, letters
+from verify.documents.forms.matching import flattened
+from verify.documents.forms.rewriting import Equation, letters
 from verify.operators import OPERATORS, is_scalar, kind_of, latex, loose_shape, same_size, shape_error, zero_like
 from verify.terms import (
     IMAGINARY,

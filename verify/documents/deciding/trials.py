@@ -8,14 +8,15 @@ from functools import cached_property, partial
 from itertools import combinations, islice
 
 from verify import provers
-from verify.documents import conventions, rounding
-from verify.documents.densities import named_densities
-from verify.documents.facts import Facts
-from verify.documents.links import APPROXIMATE, Step
-from verify.documents.narrowing import narrowed
-from verify.documents.rewriting import Equation, Rewritten, is_name, letters, rewritings
-from verify.documents.screening import Outlook, integrands, is_costly, screened
-from verify.documents.sorts import Sorts
+from verify.documents.context import conventions
+from verify.documents.context.densities import named_densities
+from verify.documents.context.facts import Facts
+from verify.documents.context.sorts import Sorts
+from verify.documents.deciding.screening import Outlook, integrands, is_costly, screened
+from verify.documents.forms import rounding
+from verify.documents.forms.narrowing import narrowed
+from verify.documents.forms.rewriting import Equation, Rewritten, is_name, letters, rewritings
+from verify.documents.outline.steps import APPROXIMATE, Step
 from verify.evidence.restating import restated
 from verify.evidence.result import Result, Verdict
 from verify.operators import RELATIONS, latex, plain, shape_error

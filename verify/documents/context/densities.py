@@ -3,7 +3,7 @@ r"""Densities that are named after their laws, such as `\mathrm{Gam}(x; a, b)`. 
 import re
 from collections.abc import Callable, Iterator
 
-from verify.documents.rewriting import Equation
+from verify.documents.forms.rewriting import Equation
 from verify.operators import is_scalar, latex, loose_shape, shape_error
 from verify.terms import PI, Basis, Given, Symbol, Term, apply, children, fresh, op_of, subterms
 

@@ -1,0 +1,1 @@
+"""Other forms of a step: with equations put in (`rewriting`, by `matching`), `narrowing` it, or up to `rounding`."""
