@@ -1,13 +1,7 @@
 """From layout to terms, under a context.
 
-`grammar` reads sums and products, and `logic` what is looser. Each factor goes to the module that knows its kind:
-
-- names: `names`, `indices`, `scripts`, `customs`
-- functions: `standard`, `calls`
-- what shows where it ends: `enclosed`, `sets`
-- operators: `sums` and `ranges`, `derivatives`, `integrals`, `limits`
-- chance: `chance`, `events`, `densities`, `laws`
-- dots: `ellipses`, `progressions`, `probes`
+`grammar` reads sums and products, `logic` what is looser, and `sets` what follows ∈. Each factor goes to the
+folder that knows its kind: `naming`, `functions`, `brackets`, `binders`, `chance` or `dots`.
 
 They share one `reader.Reader`, fit terms together with `shapes`, and on a page fall back on `atoms`.
 """

@@ -3,22 +3,13 @@
 from contextlib import nullcontext
 
 from verify.operators import is_scalar
-from verify.reading.formula import (
-    atoms,
-    calls,
-    chance,
-    derivatives,
-    enclosed,
-    events,
-    integrals,
-    limits,
-    logic,
-    names,
-    scripts,
-    standard,
-    sums,
-)
-from verify.reading.formula.ellipses import DOTS, Run, listing, with_runs
+from verify.reading.formula import atoms, logic
+from verify.reading.formula.binders import derivatives, integrals, limits, sums
+from verify.reading.formula.brackets import enclosed
+from verify.reading.formula.chance import events, moments
+from verify.reading.formula.dots.ellipses import DOTS, Run, listing, with_runs
+from verify.reading.formula.functions import calls, compositions, standard
+from verify.reading.formula.naming import names, scripts
 from verify.reading.formula.reader import END, Cursor, Reader, Refused, stop
 from verify.reading.formula.shapes import alike, is_column, multiplied, total
 from verify.reading.layout import Form, Node, Row, has_sign, split, text_of, unmarked
@@ -239,7 +230,7 @@ class Grammar(Reader):
             for read in (
                 sums.extreme,
                 limits.limit,
-                chance.operator,
+                moments.operator,
                 events.probability,
                 standard.function,
                 calls.call,
@@ -252,7 +243,7 @@ class Grammar(Reader):
             return sums.big_operator(self, cursor)
         if node.sign == r"\int":
             return integrals.integral(self, cursor)
-        if (term := derivatives.derivative(self, cursor) or calls.composed(self, cursor)) is not None:
+        if (term := derivatives.derivative(self, cursor) or compositions.composed(self, cursor)) is not None:
             return term
         cursor.take()
         if node.sign == r"\infty" and not node.has_scripts:

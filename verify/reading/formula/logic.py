@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import pairwise
 
 from verify.operators import is_infinite, is_scalar, loose_shape
-from verify.reading.formula.ellipses import Run, listing
+from verify.reading.formula.dots.ellipses import Run, listing
 from verify.reading.formula.reader import SLOT, Reader, Refused, joined_by, stop
 from verify.reading.formula.sets import membership, space
 from verify.reading.formula.shapes import alike

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from verify.operators import is_infinite, is_scalar, kind_of, loose_shape, same_shape
-from verify.reading.formula.ellipses import Run, listing
-from verify.reading.formula.indices import index
+from verify.reading.formula.dots.ellipses import Run, listing
+from verify.reading.formula.naming.indices import index
 from verify.reading.formula.reader import Reader, joined_by, rational, stop
 from verify.reading.formula.shapes import alike
 from verify.reading.layout import Node, Row, listed, split, text_of

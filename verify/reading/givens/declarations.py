@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from verify.operators import is_scalar, latex, loose_shape
 from verify.reading.context import Context, Definition, Key, Slot, key_of, symbol_of
-from verify.reading.formula import indices, names
-from verify.reading.formula.ellipses import Run, listing
+from verify.reading.formula.chance.laws import is_named_law, law
+from verify.reading.formula.dots.ellipses import Run, listing
 from verify.reading.formula.grammar import Grammar
-from verify.reading.formula.laws import is_named_law, law
+from verify.reading.formula.naming import indices, names
 from verify.reading.formula.reader import stop
 from verify.reading.formula.sets import space
 from verify.reading.formula.shapes import holes_in

@@ -2,7 +2,10 @@
 
 from verify.operators import is_scalar
 from verify.reading.context import Definition
-from verify.reading.formula import Reader, calls, densities, indices, names
+from verify.reading.formula import Reader
+from verify.reading.formula.chance import densities
+from verify.reading.formula.functions import calls
+from verify.reading.formula.naming import indices, names
 from verify.reading.layout import Form, Node, Row, free_in, has_sign, is_name, names_in, split, text_of, walk
 from verify.reading.layout.nodes import ROUND, SQUARE
 from verify.terms import Role, Symbol

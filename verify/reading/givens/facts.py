@@ -7,8 +7,8 @@ from dataclasses import replace
 from verify.operators import is_random, is_scalar, loose_shape, same_shape
 from verify.reading.context import Definition, symbol_of
 from verify.reading.formula import Reader, logic
-from verify.reading.formula.ellipses import Run, listing
-from verify.reading.formula.laws import law
+from verify.reading.formula.chance.laws import law
+from verify.reading.formula.dots.ellipses import Run, listing
 from verify.reading.formula.reader import has_placeholder, stop
 from verify.reading.formula.sets import membership, space
 from verify.reading.formula.shapes import alike, is_column

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from verify.reading.formula.ellipses import is_dots
+from verify.reading.formula.dots.ellipses import is_dots
 from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, ORDERS, RELATIONS, words
 from verify.reading.sentences import QUANTIFYING, sentence_of

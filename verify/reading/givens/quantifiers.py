@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from verify.reading.formula import Reader, indices, logic
-from verify.reading.formula.ellipses import DOTS
+from verify.reading.formula import Reader, logic
+from verify.reading.formula.dots.ellipses import DOTS
+from verify.reading.formula.naming import indices
 from verify.reading.formula.reader import joined_by, rational, shifted
 from verify.reading.formula.sets import space
 from verify.reading.formula.uses import Extent

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verify.reading.context import Context, Definition, Key, Slot, key_of, symbol_of
 from verify.reading.formula import Uses
-from verify.reading.formula.sums import unknown_extent
+from verify.reading.formula.binders.sums import unknown_extent
 from verify.reading.layout import Row, parse, text_of
 from verify.terms import INFINITY, Bind, Kind, Role, Symbol, Term, apply, children, op_of, subterms
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from verify.operators import LOEWNER_ORDERS, ORDERS
 from verify.reading import context
-from verify.reading.formula.names import IDENTITIES
+from verify.reading.formula.naming.names import IDENTITIES
 from verify.reading.formula.reader import rational
 from verify.reading.layout.vocabulary import words
 from verify.terms import Symbol, Term, children, op_of

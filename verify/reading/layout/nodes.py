@@ -92,6 +92,7 @@ ROUND, SQUARE, CURLY, GROUP = "( )", "[ ]", r"\{ \}", "{ }"
 BARS, DOUBLE_BARS, ANGLES = r"\lvert \rvert", r"\lVert \rVert", r"\langle \rangle"
 FLOOR, CEILING, EVALUATION = r"\lfloor \rfloor", r"\lceil \rceil", r"\left. \right|"
 INTERVALS = (ROUND, SQUARE, "( ]", "[ )")
+ARGUMENTS = (ROUND, SQUARE, CURLY, GROUP)  # these only group
 
 
 def grouped(row: Row, bracket: str = GROUP) -> Node:

@@ -3,12 +3,14 @@
 from contextlib import suppress
 
 from verify.operators import is_random, is_scalar, loose_shape
-from verify.reading.formula import atoms, laws, scripts, standard
-from verify.reading.formula.events import conditioned, note_measure
+from verify.reading.formula import atoms
+from verify.reading.formula.chance import laws
+from verify.reading.formula.chance.events import conditioned, note_measure
+from verify.reading.formula.functions import standard
+from verify.reading.formula.naming import scripts
 from verify.reading.formula.reader import Cursor, Reader, is_placeholder, stop
-from verify.reading.formula.standard import ARGUMENTS
 from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, parse, split, text_of
-from verify.reading.layout.nodes import BARS, DOUBLE_BARS, ROUND
+from verify.reading.layout.nodes import ARGUMENTS, BARS, DOUBLE_BARS, ROUND
 from verify.reading.layout.vocabulary import ADDITIVE
 from verify.reading.tokens import Unreadable
 from verify.terms import Role, Symbol, Term, apply, substitute

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from verify.reading.formula.probes import same, tidy
-from verify.reading.formula.progressions import Run, rule_of
+from verify.reading.formula.dots.probes import same, tidy
+from verify.reading.formula.dots.progressions import Run, rule_of
 from verify.reading.formula.reader import Reader, joined_by, shifted
 from verify.reading.layout import Node, Row
 from verify.terms import INFINITY, ONE, Kind, Term

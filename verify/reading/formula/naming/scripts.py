@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from verify.operators import is_complex, is_scalar, loose_shape
-from verify.reading.formula import indices
+from verify.reading.formula.naming import indices
 from verify.reading.formula.reader import Reader, Refused, rational, stop
 from verify.reading.formula.shapes import entrywise, is_column, is_vector
 from verify.reading.layout import Node, Row, text_of

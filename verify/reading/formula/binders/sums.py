@@ -1,8 +1,9 @@
 """Sums, products and extremes over a range, and how far they reach."""
 
 from verify.operators import is_scalar, loose_shape
-from verify.reading.formula import atoms, densities, logic
-from verify.reading.formula.ranges import Index, Ranges
+from verify.reading.formula import atoms, logic
+from verify.reading.formula.binders.ranges import Index, Ranges
+from verify.reading.formula.chance import densities
 from verify.reading.formula.reader import Cursor, Reader, has_placeholder, joined_by, stop
 from verify.reading.formula.shapes import alike, total, with_shape
 from verify.reading.formula.uses import Indexed

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from verify.reading.formula.ellipses import DOTS
-from verify.reading.formula.indices import INDEX_LETTERS, is_counter
+from verify.reading.formula.dots.ellipses import DOTS
+from verify.reading.formula.naming.indices import INDEX_LETTERS, is_counter
 from verify.reading.formula.reader import Reader, has_placeholder, shifted, stop
 from verify.reading.formula.sets import space
 from verify.reading.layout import Form, Node, Row, free_in, grouped, has_sign, is_name, listed, names_in, split

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from verify.operators import is_infinite
-from verify.reading.formula import atoms, densities
+from verify.reading.formula import atoms
+from verify.reading.formula.chance import densities
 from verify.reading.formula.reader import Cursor, Reader, stop
 from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
 from verify.reading.layout.nodes import INTERVALS, ROUND

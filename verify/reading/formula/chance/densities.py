@@ -1,8 +1,8 @@
 """Densities. `p(x|y)` is the joint `p_{x,y}(x, y)` over the marginal `p_y(y)`, so the product rule is algebra."""
 
 from verify.operators import latex
-from verify.reading.formula.ellipses import Run, column, listing
-from verify.reading.formula.indices import is_counter
+from verify.reading.formula.dots.ellipses import Run, column, listing
+from verify.reading.formula.naming.indices import is_counter
 from verify.reading.formula.reader import Reader
 from verify.reading.layout import Form, Node, Row, has_sign, listed, split, text_of, transformed
 from verify.terms import ONE, Apply, Role, Symbol, Term, apply, subterms

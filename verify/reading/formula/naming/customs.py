@@ -4,7 +4,7 @@ import re
 
 from verify.operators import is_complex, is_scalar
 from verify.reading.context import Definition
-from verify.reading.formula import indices, scripts
+from verify.reading.formula.naming import indices, scripts
 from verify.reading.formula.reader import Reader, stop
 from verify.reading.formula.shapes import hole, is_column, is_vector
 from verify.reading.layout import Form, Node, names_in, parse, text_of

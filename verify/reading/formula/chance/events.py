@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from verify.operators import kind_of
-from verify.reading.formula import densities, logic, scripts
+from verify.reading.formula import logic
+from verify.reading.formula.chance import densities
+from verify.reading.formula.functions.standard import is_taken
+from verify.reading.formula.naming import scripts
 from verify.reading.formula.reader import END, Cursor, Reader, joined_by, stop
-from verify.reading.formula.standard import ARGUMENTS, is_taken
 from verify.reading.layout import Node, Row, has_sign, listed, split, text_of
-from verify.reading.layout.nodes import CURLY, ROUND
+from verify.reading.layout.nodes import ARGUMENTS, CURLY, ROUND
 from verify.reading.layout.vocabulary import RELATIONS
 from verify.terms import FALSE, TRUE, Kind, Role, Symbol, Term, apply, op_of
 

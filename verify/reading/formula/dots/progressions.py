@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from verify.reading.formula.probes import constant, probe, same, tidy
+from verify.reading.formula.dots.probes import constant, probe, same, tidy
 from verify.reading.formula.reader import Reader, Refused, joined_by, rational
 from verify.reading.layout import Node
 from verify.terms import (

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from verify.operators import is_scalar, kind_of, loose_shape
 from verify.reading.context import Definition
-from verify.reading.formula import scripts
+from verify.reading.formula.naming import scripts
 from verify.reading.formula.reader import SLOT, Cursor, Reader, Refused, stop
 from verify.reading.layout import Form, Node, Row, has_sign, is_name, listed, split, text_of, walk
 from verify.reading.layout.nodes import CURLY, GROUP, ROUND, SQUARE

@@ -1,8 +1,8 @@
 """Limits, and evaluation at a point or between two."""
 
 from verify.operators import is_infinite, loose_shape
-from verify.reading.formula.derivatives import following
-from verify.reading.formula.indices import is_counter
+from verify.reading.formula.binders.derivatives import following
+from verify.reading.formula.naming.indices import is_counter
 from verify.reading.formula.reader import Cursor, Reader, stop
 from verify.reading.formula.shapes import total
 from verify.reading.layout import Node, Row, free_in, has_sign, is_name, listed, names_in, split, text_of, walk

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from verify.operators import is_complex, is_scalar, kind_of, loose_shape
 from verify.reading.context import Definition
-from verify.reading.formula import indices, scripts
-from verify.reading.formula.customs import by_custom
+from verify.reading.formula.naming import indices, scripts
+from verify.reading.formula.naming.customs import by_custom
 from verify.reading.formula.reader import Reader, stop
 from verify.reading.formula.shapes import hole, is_vector
 from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of

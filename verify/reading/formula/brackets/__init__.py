@@ -1,0 +1,1 @@
+"""Factors that show where they end."""

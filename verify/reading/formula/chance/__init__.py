@@ -1,0 +1,1 @@
+"""Expectations, probabilities, densities and laws."""

@@ -1,0 +1,1 @@
+"""Functions: which names are called, and on what."""
