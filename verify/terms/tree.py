@@ -36,6 +36,8 @@ class Term:
     """
 
     free: frozenset[Symbol]  # the symbols that the value depends on, those in their shapes included
+    op: str = ""  # the name of the operator; a leaf has none
+    children: tuple[Term, ...] = ()
     _hash: int
 
     @classmethod
@@ -155,7 +157,9 @@ class Apply(Term):
 
     def __new__(cls, op: str, args: tuple[Term, ...] = ()) -> Self:
         key = op, *map(id, args)
-        return _ALIVE.get(key) or cls._made(key, (crc32(op.encode()), args), _free_in(args), op=op, args=args)
+        return _ALIVE.get(key) or cls._made(
+            key, (crc32(op.encode()), args), _free_in(args), op=op, args=args, children=args
+        )
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -172,7 +176,14 @@ class Bind(Term):
         if (node := _ALIVE.get(key)) is None:
             free = _free_in((variable, body)) - {variable} | _free_in(args)
             node = cls._made(
-                key, (crc32(op.encode()), variable, body, args), free, op=op, variable=variable, body=body, args=args
+                key,
+                (crc32(op.encode()), variable, body, args),
+                free,
+                op=op,
+                variable=variable,
+                body=body,
+                args=args,
+                children=(body, *args),
             )
         return cast(Self, node)
 

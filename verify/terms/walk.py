@@ -2,28 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from verify.terms.tree import Apply, Bind, Symbol, Term
 
 
 def children(term: Term) -> tuple[Term, ...]:
-    match term:
-        case Apply(_, args):
-            return args
-        case Bind(_, _, body, args):
-            return (body, *args)
-    return ()
+    """The body of a binder comes before its other arguments."""
+    return term.children
 
 
 def with_children(term: Term, parts: Iterable[Term]) -> Term:
     """The same node over other children, given in the order of `children`."""
-    match term:
-        case Apply(op, _):
-            return Apply(op, tuple(parts))
-        case Bind(op, variable, _, _):
-            body, *args = parts
-            return Bind(op, variable, body, tuple(args))
-    return term
+    if (new := tuple(parts)) == term.children:
+        return term
+    return Bind(term.op, term.variable, new[0], new[1:]) if isinstance(term, Bind) else Apply(term.op, new)
 
 
 def subterms(term: Term) -> Iterator[Term]:
@@ -33,16 +26,21 @@ def subterms(term: Term) -> Iterator[Term]:
         if (current := pending.pop()) not in seen:
             seen.add(current)
             yield current
-            pending.extend(reversed(children(current)))
+            pending.extend(reversed(current.children))
 
 
 def op_of(term: Term) -> str:
     """The name of the operator at the root, or "" at a leaf."""
-    return term.op if isinstance(term, Apply | Bind) else ""
+    return term.op
 
 
 def mentions(term: Term, *ops: str) -> bool:
-    return any(op_of(part) in ops for part in subterms(term))
+    return not _operators_in(term).isdisjoint(ops)
+
+
+@lru_cache(maxsize=1 << 15)
+def _operators_in(term: Term) -> frozenset[str]:
+    return frozenset(part.op for part in subterms(term))
 
 
 def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
@@ -51,7 +49,7 @@ def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
 
     def visit(node: Term) -> Term:
         if node not in done:
-            done[node] = rule(with_children(node, map(visit, children(node))))
+            done[node] = rule(with_children(node, map(visit, node.children)))
         return done[node]
 
     return visit(term)
@@ -84,7 +82,7 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
             if renamed != variable:
                 inner[variable] = renamed
             return Bind(op, renamed, substitute(body, inner), tuple(substitute(arg, values) for arg in args))
-    return with_children(term, (substitute(child, values) for child in children(term)))
+    return with_children(term, [substitute(child, values) for child in term.children])
 
 
 def _reshaped(symbol: Symbol, values: Mapping[Symbol, Term]) -> Symbol:

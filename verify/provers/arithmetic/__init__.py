@@ -15,7 +15,8 @@ from verify.terms import FALSE, Symbol, Term, mentions
 if TYPE_CHECKING:
     from verify.provers.simplifier import Simplifier
 
-SIDE_STEPS, GOAL_STEPS = 100_000, 1_500_000  # z3's own count of its work
+SIDE_STEPS, GOAL_STEPS = 50_000, 1_500_000  # z3's own count of its work
+SIDE_HARDNESS, GOAL_HARDNESS = 80, 200
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
@@ -43,13 +44,15 @@ def follows(formula: Term, simplifier: Simplifier, is_side_condition: bool = Fal
     problem.add_facts(everything=formula == FALSE)
     if is_side_condition and problem.is_linear and not problem.has_choices and not problem.integers:
         return False  # the signs have tried this already
+    if problem.hardness > (SIDE_HARDNESS if is_side_condition else GOAL_HARDNESS):
+        return False
     from verify.provers.arithmetic.solver import solve
 
     steps = SIDE_STEPS if is_side_condition else GOAL_STEPS
     # Nonlinear problems are decidable over the reals, so integers are first relaxed.
     for keeps_integers in (True,) if problem.is_linear else (False, True)[: 1 + bool(problem.integers)]:
         is_undecidable = keeps_integers and not problem.is_linear
-        if solve(problem, keeps_integers, steps // 4 if is_undecidable else steps)[0] is False:
+        if solve(problem, keeps_integers, steps // 10 if is_undecidable else steps)[0] is False:
             simplifier.trusts("z3")
             return True
     return False
@@ -63,4 +66,4 @@ def suggest(facts: Sequence[Term], simplifier: Simplifier) -> dict[Symbol, Term]
     for fact in facts:
         problem.assertions += [problem.formula(simplifier.simplify(part)) for part in (*conditions(fact), fact)]
     problem.add_facts(everything=True)
-    return model(problem, GOAL_STEPS // 5)
+    return model(problem, GOAL_STEPS // 10) if problem.hardness <= GOAL_HARDNESS else None

@@ -46,11 +46,20 @@ class Translation:
         self.assertions: list[str] = []
         self.integers: list[str] = []
         self.tests: list[tuple[str, str]] = []  # truth values that say whether a number is an integer
-        self.is_linear, self.has_choices = True, False
+        self.degree, self.has_choices = 1, False
         self._variables: dict[tuple[Atom, Exponent], str] = {}
         self._truths: dict[Term, str] = {}
         self._unstated: list[Atom] = []
         self._terms = 0
+
+    @property
+    def is_linear(self) -> bool:
+        return self.degree == 1
+
+    @property
+    def hardness(self) -> int:
+        """A rough guide to the work that z3 does not count, which is on algebraic numbers of high degree."""
+        return (self.degree - 1) * len(self._variables)
 
     def script(self, keeps_integers: bool) -> str:
         lines = [
@@ -118,7 +127,7 @@ class Translation:
         parts = []
         for monomial, value in poly.terms.items():
             factors = [name for atom, power in monomial for name in self._power(atom, power)]
-            self.is_linear &= len(factors) < 2
+            self.degree = max(self.degree, len(factors))
             parts.append(_joined("*", [_number(value), *factors], ""))
         return _joined("+", parts, "0.0")
 
@@ -137,7 +146,7 @@ class Translation:
         if power == 1:
             self._unstated.append(atom)
             return name
-        self.is_linear = False
+        self.degree = max(self.degree, 2, power.denominator)
         if power < 0:
             self.assertions.append(f"(= (* {name} {self._variable(atom, -power)}) 1.0)")
         else:

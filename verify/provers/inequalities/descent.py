@@ -13,6 +13,7 @@ from verify.terms import INFINITY, ONE, ZERO, Number, Symbol, Term, apply, bind,
 
 _DEPTHS = (2, 4, 6)
 _MOST_GOALS = 60
+_MOST_TERMS = 24  # derivatives that have grown past this only grow on
 
 
 class Descent:
@@ -47,6 +48,8 @@ class Descent:
             return False
         if isinstance(gap := region.glance.simplify(written), Number):
             return gap.value > 0 or (gap.value == 0 and not is_strict)
+        if len(region.glance.ratio(gap).top) > _MOST_TERMS:
+            return False
         key = gap, is_strict, region.facts
         if key not in self._known or 0 <= self._known[key] < depth:
             is_new, self._known[key] = key not in self._known, depth
@@ -79,12 +82,17 @@ class Descent:
         for anchor in _anchors(slope, section):
             if self._from_anchor(gap, slope, anchor, is_strict, section, region, depth):
                 return self._by("monotony")
-        ends = [self._value(gap, end.at, section) for end in (section.low, section.high) if not is_infinite(end.at)]
-        goals = [(end, is_strict, section.others) for end in ends if end]
-        bend = (-differentiate(slope, section.x), False, section.inside())
-        return (
-            len(goals) == 2 and section.is_smooth(slope) and self._all([*goals, bend], depth) and self._by("concavity")
-        )
+        return self._is_arched(gap, slope, is_strict, section, depth) and self._by("concavity")
+
+    def _is_arched(self, gap: Term, slope: Term, is_strict: bool, section: Section, depth: int) -> bool:
+        """A concave gap is least at an end."""
+        ends, bend = (section.low.at, section.high.at), -differentiate(slope, section.x)
+        if any(map(is_infinite, ends)) or not section.inside().is_plausible(_sign(bend, False)):
+            return False
+        goals = [(least, is_strict, section.others) for end in ends if (least := self._value(gap, end, section))]
+        if len(goals) < 2 or not section.is_smooth(slope):
+            return False
+        return self._all([*goals, (bend, False, section.inside())], depth)
 
     def _from_anchor(
         self, gap: Term, slope: Term, anchor: Term, is_strict: bool, section: Section, region: Region, depth: int

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import tee
 
 from flint import ctx
 
@@ -31,7 +32,7 @@ _MOODS = (Mood.GENERIC, Mood.EDGE, Mood.TINY, Mood.LARGE, Mood.POSITIVE, Mood.MI
 class Region:
     def __init__(self, facts: tuple[Term, ...], work: Work) -> None:
         self.facts, self.work = tuple(dict.fromkeys(facts)), work
-        self._samples: dict[frozenset[Symbol], list[Point]] = {}
+        self._samples: dict[frozenset[Symbol], Iterator[Point]] = {}
         self._children: dict[tuple[Term, ...], Region] = {}
 
     @cached_property
@@ -44,6 +45,10 @@ class Region:
         return self._simplifier(quick=True)
 
     def _simplifier(self, quick: bool) -> Simplifier:
+        """Regions differ in their last facts, so each starts from what the region before those knows."""
+        wider = (self._children.get(self.facts[:k]) for k in range(len(self.facts) - 1, 0, -1))
+        if known := next(filter(None, wider), None):
+            return (known.glance if quick else known.simplifier).assuming(*self.facts)
         simplifier = Simplifier(self.facts, quick)
         simplifier.work = self.work
         return simplifier
@@ -72,15 +77,17 @@ class Region:
                     continue
         return True
 
-    def _points(self, symbols: frozenset[Symbol]) -> list[Point]:
+    def _points(self, symbols: frozenset[Symbol]) -> Iterator[Point]:
+        """Drawn on demand, since the first point or two dispose of most false goals."""
         symbols = symbols.union(*(fact.free for fact in self.facts))
         if symbols not in self._samples:
             self.work.spend(200)
             problem = Problem(apply("and", *symbols), (Given("", facts=self.facts),))
             sampler = Sampler(problem, Run(work=10_000), is_guided=False)
             drawn = (sampler.point(sampler.choices(seed, mood), tries=3) for seed, mood in enumerate(_MOODS))
-            self._samples[symbols] = [point for point in drawn if point is not None]
-        return self._samples[symbols]
+            self._samples[symbols] = (point for point in drawn if point is not None)
+        self._samples[symbols], points = tee(self._samples[symbols])
+        return points
 
     def section(self, x: Symbol, among: frozenset[Symbol]) -> Section:
         """An interval in `x` that holds the region. Facts about `x` that are not bounds on it are forgotten."""

@@ -6,7 +6,7 @@ from verify.operators import is_scalar
 from verify.provers.inequalities.classical import classical_bounds
 from verify.provers.inequalities.region import ELEMENTARY, PIECEWISE
 from verify.provers.simplifier import Simplifier
-from verify.terms import Apply, Kind, Number, Symbol, Term, apply, op_of, with_children
+from verify.terms import Apply, Kind, Number, Symbol, Term, apply, children, op_of, with_children
 
 _LOGIC = ("eq", "ne", "lt", "le", "gt", "ge", "and", "or", "not", "implies", "iff")
 _SIGNS = {frozenset({1}): "gt", frozenset({0, 1}): "ge", frozenset({-1}): "lt", frozenset({-1, 0}): "le"}
@@ -40,14 +40,23 @@ def over_real_variables(
                 facts.append(apply("ge", x, 1))
             elif order := _SIGNS.get(simplifier.signs(term)):
                 facts.append(apply(order, x, 0))
-            for name, bound in classical_bounds(term, simplifier):
+            for name, bound in classical_bounds(written if op_of(written) == "factorial" else term, simplifier):
                 lemmas.append(name)
                 facts.append(opened(bound))
         return names[term]
 
+    def brings_atoms(term: Term) -> bool:
+        """A fact about a sum or a factorial that the sides do not have would only add variables."""
+        if is_kept(term):
+            return any(map(brings_atoms, children(term)))
+        if not op_of(term):
+            return False
+        simple = simplifier.simplify(term)
+        return simple not in names and (not is_kept(simple) or brings_atoms(simple)) and bool(op_of(simple))
+
     opened_sides = [opened(side) for side in sides]
     for fact in simplifier.facts:
-        if isinstance(fact, Apply) and fact.op in _LOGIC and is_kept(fact):
+        if isinstance(fact, Apply) and fact.op in _LOGIC and is_kept(fact) and not brings_atoms(fact):
             facts.append(opened(_between_integers(fact, simplifier)))
     return opened_sides, tuple(facts), list(dict.fromkeys(lemmas))
 
