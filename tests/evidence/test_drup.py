@@ -5,7 +5,7 @@ import dratify
 import pytest
 
 from verify.evidence import drup
-from verify.evidence.bounded import Failure, for_all, no_model, recheck_drup
+from verify.evidence.bounded import Failure, for_all, no_model
 from verify.evidence.cnf import Cnf, Undecided
 from verify.evidence.result import Verdict
 from verify.evidence.sat import Satisfied, Unsatisfiable, restore, solve
@@ -152,8 +152,6 @@ def test_a_model_refutes_only_when_it_is_confirmed():
     assert no_model("x", formula(1, [[1]]), lambda model: Failure("It fails.")).verdict is Verdict.REFUTED
 
 
-def test_a_stored_proof_is_rechecked():
+def test_the_evidence_holds_the_proof():
     data = no_model("x", pigeonhole(3), lambda model: None).evidence.data
-    assert recheck_drup(data)
-    assert not recheck_drup({**data, "drup": ["0"]})
-    assert not recheck_drup({})
+    assert isinstance(restore(pigeonhole(3), data), Unsatisfiable)

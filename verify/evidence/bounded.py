@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from verify.evidence import drup
 from verify.evidence.cnf import Cnf, Model, Undecided
 from verify.evidence.result import Drawing, Evidence, Result, Verdict
 from verify.evidence.sat import CONFLICTS, Unsatisfiable, solve
@@ -63,16 +62,6 @@ def no_model(
     if failure := confirm(answer.model):
         return _failed(statement, failure, {})
     return _result(statement, Verdict.OPEN, "The encoding has a model that is no counterexample.")
-
-
-def recheck_drup(data: Mapping[str, Any]) -> bool:
-    """Whether the `drup` lines of stored evidence refute its `cnf`."""
-    try:
-        clauses = [[*map(int, line.split())][:-1] for line in data["cnf"].splitlines()[1:]]
-        drup.check(clauses, data["drup"])
-    except (AttributeError, KeyError, TypeError, ValueError):
-        return False
-    return True
 
 
 def _result(statement: str, verdict: Verdict, reason: str, **fields: Any) -> Result:
