@@ -106,7 +106,8 @@ def write_sets(system: SetSystem) -> str:
 
 def _lines(text: str) -> Iterator[_Line]:
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if words := re.split("[#%]", line, maxsplit=1)[0].replace(",", " ").split():
+        # Spreadsheets put commas or semicolons between cells, and may quote them.
+        if words := re.findall(r'[^\s,;"]+', re.split("[#%]", line, maxsplit=1)[0]):
             yield _Line(number, words)
 
 
@@ -159,5 +160,13 @@ def _edge_list(text: str) -> Graph:
         line.limit(len(edges), MOST_EDGES, "edges")
     if not edges:
         raise Malformed(1, "the file has no edges")
+    if _is_heading(edges[0], {vertex for edge in edges[1:] for vertex in edge}):
+        raise next(_lines(text)).fault("this looks like a heading, not an edge; put a # before it")
     are_numbers = all(map(str.isdecimal, vertices))
     return Graph(sorted(vertices, key=lambda name: (len(name), name)) if are_numbers else vertices, edges)
+
+
+def _is_heading(first: tuple[str, str], others: set[str]) -> bool:
+    """Two words over columns of numbers, or the usual names of the columns."""
+    is_over_numbers = bool(others) and all(map(str.isdecimal, others)) and not any(map(str.isdecimal, first))
+    return is_over_numbers or (others.isdisjoint(first) and " ".join(first).lower() in ("source target", "from to"))

@@ -11,6 +11,7 @@ GRAPHS, FORMULAS, SETS = Colouring(), Satisfiability(), SetSplitting()
         "c a triangle\np edge 3 3\ne 1 2\ne 1 3\ne 2 3\n",
         "p col 3 6\r\ne 1 2\r\ne 2 1\r\n\r\ne 1 3\r\ne 3 1\r\ne\t2 3\r\ne 3 2",
         "# a triangle\n0 1\n0,2\n1\t2  # last\n",
+        '"1";"2"\n"1";"3"\n"2";"3"\n',
         "c p {}\nc e {'weight': 2}\np e {}\ne p\n",
     ],
 )
@@ -47,6 +48,8 @@ def test_what_is_written_reads_back(problem):
         (GRAPHS, ".col", "p edge 1000000000 0\n", 1, "from 0 to 500"),
         (GRAPHS, ".col", f"p edge {'9' * 5000} 0\n", 1, "from 0 to 500"),
         (GRAPHS, ".txt", "1 2\n1 2 3\n", 2, "two vertices"),
+        (GRAPHS, ".csv", "\nu,v\n1,2\n", 2, "a heading"),
+        (GRAPHS, ".csv", "Source,Target\nann,bob\n", 1, "a heading"),
         (GRAPHS, ".txt", "# nothing\n", 1, "no edges"),
         (GRAPHS, ".txt", "".join(f"0 {v}\n" for v in range(1, 600)), 500, "more than 500 vertices"),
         (FORMULAS, ".cnf", "p cnf 4 1\n1 2 3 4 0\n", 2, "more than 3 literals"),
