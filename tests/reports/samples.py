@@ -40,7 +40,7 @@ MARKUP = '</title></svg><script>document.title="run"</script><img src=x>\x1b[31m
 HOSTILE = Result(
     Verdict.REFUTED,
     MARKUP,
-    r"\text{<script>document.title='run'</script>}",
+    r"x + \text{<script>document.title='run'</script>}",
     MARKUP,
     (Given(r"\href{javascript:alert(1)}{x}"), Given(MARKUP)),
     Evidence("witness", ((MARKUP, f"[[{MARKUP}]] [[<img src=x>]]"),)),

@@ -92,6 +92,11 @@ def test_junit_counts_each_outcome_and_names_each_case_once():
     assert len({case.get("name") for case in root.iter("testcase")}) == 8
 
 
+def test_a_page_shows_a_statement_in_words_as_text():
+    result = replace(QUOTIENT, read=r"\text{it holds}", plain="it holds")
+    assert '<div class="statement words">it holds</div>' in rendered("html", [result])
+
+
 def test_github_gets_one_line_for_each_finding():
     warning, error, hostile = rendered("github", [*RESULTS, HOSTILE]).splitlines()
     assert warning.startswith("::warning file=my notes.md,line=20,")

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from verify.evidence.result import Result
 from verify.reports import wording
 from verify.reports.html.figures import Gallery
-from verify.reports.html.typesetting import formula, given, sentence, values
+from verify.reports.html.typesetting import formula, given, is_prose, sentence, values
 from verify.reports.report import SUMMARY_ORDER, Report, counted, is_unexpected
 
 
@@ -72,5 +72,5 @@ def _environment() -> Environment:
     environment.filters |= {"formula": formula, "given": given, "values": values, "counted": counted}
     environment.filters |= {"location": wording.location, "origin": wording.origin, "excerpt": wording.excerpt}
     environment.filters |= {"parting": wording.parting, "sentence": sentence, "heading": wording.title}
-    environment.tests["unexpected"] = is_unexpected
+    environment.tests |= {"unexpected": is_unexpected, "prose": is_prose}
     return environment

@@ -59,10 +59,15 @@ def _breakable(math: ElementTree.Element) -> Markup:
     return Markup("".join(f'<span class="side">{side}</span>' for side in written))
 
 
+def is_prose(latex: str) -> bool:
+    """A statement in words is better left as text, since a browser cannot break it inside a formula."""
+    return bool(re.fullmatch(r"\\text\{[^{}]*\}", latex))
+
+
 def given(text: str) -> Markup:
     """A given is LaTeX, unless it is a sentence about a guess, which has its LaTeX in backticks."""
-    is_prose = "`" in text or _WORDS.search(re.sub(r"\\text[a-z]*\{[^{}]*\}", "", text))
-    return _marked_up(text, _QUOTED, formula) if is_prose else formula(text)
+    is_sentence = "`" in text or _WORDS.search(re.sub(r"\\text[a-z]*\{[^{}]*\}", "", text))
+    return _marked_up(text, _QUOTED, formula) if is_sentence else formula(text)
 
 
 def sentence(text: str) -> Markup:
