@@ -53,8 +53,9 @@ def test_an_included_file_is_reported_once_with_its_roots_macros_and_rechecked_w
 
 
 @pytest.mark.parametrize("text", [FALSE, "% role: claim\n\\[ 2x = x \\]", '{"claim": "2x = x"}'])
-def test_standard_input_may_be_of_any_kind(lemmalint, monkeypatch, text):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_standard_input_may_be_of_any_kind(lemmalint, monkeypatch, text, encoding):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode(encoding))))
     [record] = lemmalint("check", "-", "--format", "jsonl").records
     assert (record["path"], record["verdict"]) == ("-", "refuted")
 
@@ -67,6 +68,12 @@ def test_the_cache_changes_no_byte_of_a_report(lemmalint):
     moved = lemmalint(*words)
     assert moved == lemmalint(*words, "--no-cache")
     assert [given["line"] for given in moved.records[-1]["given"]] == [3]
+
+
+def test_a_report_on_the_current_folder_is_titled_with_its_name(lemmalint):
+    write(thesis__good_md=TRUE)
+    os.chdir("thesis")
+    assert "<h1>thesis</h1>" in lemmalint("check", ".", "--format", "html").out
 
 
 def test_output_takes_its_format_from_its_suffix(lemmalint):

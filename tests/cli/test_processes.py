@@ -48,6 +48,14 @@ def test_an_interrupted_run_is_silent_and_leaves_no_worker(start, tmp_path, endi
     assert not Path("/proc", worker).exists()
 
 
+@pytest.mark.parametrize(("closing", "records"), [("<&-", 1), (">&-", 0), ("2>&-", 1)])
+def test_a_closed_stream_counts_as_an_empty_one(tmp_path, closing, records):
+    (tmp_path / "list.jsonl").write_text('{"claim": "1 + 1 = 2"}')
+    command = ["sh", "-c", f'"$@" {closing}', "sh", *COMMAND, "check", "list.jsonl", "-", "--format", "jsonl"]
+    run = subprocess.run(command, cwd=tmp_path, input="", capture_output=True, text=True)
+    assert (run.returncode, len(run.stdout.splitlines())) == (0, records)
+
+
 def test_watch_checks_again_after_a_save(start, tmp_path):
     (tmp_path / "list.jsonl").write_text('{"claim": "1 + 1 = 2"}')
     process = start("check", "list.jsonl", "--watch", "--format", "jsonl")

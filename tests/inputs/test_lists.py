@@ -8,6 +8,7 @@ LINES = [
     (r'{"id": "a", "given": ["x \\ge 0"], "claim": "|x| = x", "note": 1}', "a", "proved", ""),
     (r'{"id": 7, "given": "x < 0", "claim": "|x| = x"}', 7, "refuted", ""),
     ('{"claim": "1 < 2", "given": null}', None, "proved", ""),
+    ('{"id": 1e999, "claim": "1 < 2"}', "Infinity", "proved", ""),
     ('{"id": "cut", "claim": "x =', "cut", "open", "not JSON"),
     (r'{"id": "slash", "claim": "\sqrt{4} = 2"}', "slash", "open", "backslash twice"),
     (r'{"id": "tab", "claim": "\theta = 0"}', "tab", "open", "backslash twice"),

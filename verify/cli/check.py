@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NoReturn
 
 from verify.cli.errors import UsageError, complain
@@ -69,7 +70,8 @@ def _sources(args: argparse.Namespace) -> list[Source]:
 def _check(args: argparse.Namespace, runner: Runner, sources: list[Source]) -> int:
     if not sources:
         complain("warning", f"no documents in {', '.join(args.paths)}")
-    title = ", ".join(args.paths) if len(args.paths) <= 3 else f"{len(sources)} files"
+    names = [Path.cwd().name if Path(path) == Path() else path for path in args.paths]
+    title = ", ".join(names) if len(names) <= 3 else f"{len(sources)} files"
     with progress(args, "checking", len(sources) if len(sources) > 1 else None) as advance:
         tally = emit(args, checked(sources, runner, args.stdin_name, advance), title, _FilesRead(sources, runner))
     return tally.status(args.strict)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -58,7 +59,7 @@ def _task(line: str, place: Place) -> Task:
     if not isinstance(entry, dict):
         return _refused('the line is not an object such as {"id": "a", "given": [], "claim": "x = x"}', None, place)
     id = entry.get("id")
-    if not isinstance(id, str | int | float | None):
+    if not isinstance(id, str | int | float | None) or id in (math.inf, -math.inf):
         id = json.dumps(id)
     claim, given = entry.get("claim"), entry.get("given")
     givens = [] if given in (None, "") else [given] if isinstance(given, str) else given

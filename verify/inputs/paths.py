@@ -85,7 +85,7 @@ def checked(
 def _tasks_of(source: Source, stdin_name: str | None) -> Iterable[Task]:
     try:
         data = contents(source.path)
-        name = (stdin_name or name_for(data)) if source.path == "-" else source.path
+        name = (stdin_name or _name_for(text_of(data))) if source.path == "-" else source.path
         return tasks_in(source, data, name)
     except UnreadableFile as error:
         if source.is_named:
@@ -118,14 +118,14 @@ def contents(path: str) -> bytes:
     return data
 
 
-def name_for(data: bytes) -> str:
+def _name_for(text: str) -> str:
     """A name whose suffix says what kind of text this seems to be."""
     for pattern, suffix in (
-        (rb'\A[^\n]{0,4}\{[^\n]*"claim"\s*:', "jsonl"),
-        (rb'(?s)\A.{0,4}\{.*"cells"\s*:', "ipynb"),
-        (rb"(?m)^[ \t]*(\\documentclass|\\begin\{document\}|\\(sub)*section\b|% *(given|role|expect):)", "tex"),
+        (r'\A\s*\{.*"claim"\s*:', "jsonl"),
+        (r'(?s)\A\s*\{.*"cells"\s*:', "ipynb"),
+        (r"(?m)^[ \t]*(\\documentclass|\\begin\{document\}|\\(sub)*section\b|% *(given|role|expect):)", "tex"),
     ):
-        if re.search(pattern, data):
+        if re.search(pattern, text):
             return f"stdin.{suffix}"
     return "stdin.md"
 
@@ -160,8 +160,8 @@ def _documents_under(top: str, exclusions: Exclusions) -> list[Source]:
 def _is_no_root(path: str) -> bool:
     """A LaTeX file that includes others goes first, since its chapters are best read with its macros."""
     with suppress(UnreadableFile):
-        data = contents(path) if path.lower().endswith(".tex") else b""
-        return not (rb"\documentclass" in data and (rb"\input" in data or rb"\include{" in data))
+        text = text_of(contents(path)) if path.lower().endswith(".tex") else ""
+        return not (r"\documentclass" in text and (r"\input" in text or r"\include{" in text))
     return True
 
 
