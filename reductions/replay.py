@@ -1,7 +1,6 @@
 """Rechecking a saved record of `lemmalint reduce`. It never runs code that the record names."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from reductions.catalogue import BUNDLED, COLOURS
@@ -10,39 +9,29 @@ from reductions.instances.files import Malformed
 from reductions.symbolic import check_all_graphs
 from verify.evidence.result import Result
 from verify.evidence.sat import restore
+from verify.replay import Rechecked, Status
 
 
-def signed(result: Result, name: str) -> Result:
-    """Name the reduction in the evidence, and say whether a replay can recheck it."""
-    if result.evidence is None:
-        return result
-    data = {"reduction": name, "recheckable": name in BUNDLED, **result.evidence.data}
-    return replace(result, evidence=replace(result.evidence, data=data))
-
-
-def recheck(data: Mapping[str, Any], verdict: str, record: Mapping[str, Any]) -> tuple[bool | None, str]:
-    """Whether the record holds, or None if it cannot be rechecked, with a phrase that says how or why not.
-
-    One instance is rechecked from its stored models and proofs, with no solver. A bounded check is done again.
-    """
-    name = data.get("reduction")
-    if not isinstance(name, str) or name not in BUNDLED:
-        return None, "the reduction is not bundled, and a replay runs no code from a report"
+def recheck_reduction(record: Mapping[str, Any]) -> Rechecked:
+    """One instance is rechecked from its stored models and proofs, with no solver. A bounded check is done again."""
+    data = record["evidence"]["data"]
+    if not isinstance(name := data["reduction"], str) or name not in BUNDLED:
+        return Rechecked(Status.NOT_RECHECKED, "the reduction is not bundled, and a replay runs no code from a report")
     try:
         redone = _redo(name, data)
     except Malformed as error:
-        return False, f"the stored instance is malformed: {error}"
+        return Rechecked(Status.FAILS, f"the stored instance is malformed: {error}")
     except Refused as error:
-        return None, str(error)
+        return Rechecked(Status.NOT_RECHECKED, str(error))
     if redone is None:
-        return False, "the evidence is incomplete"
+        return Rechecked(Status.FAILS, "the evidence is incomplete")
     result, how = redone
-    if result.verdict != verdict:
-        return False, f"the evidence gives {result.verdict}, not {verdict}. {result.reason}"
+    if result.verdict != record["verdict"]:
+        return Rechecked(Status.FAILS, f"the evidence gives {result.verdict}, not {record['verdict']}. {result.reason}")
     for key, value in {"plain": result.plain, **result.extra}.items():
         if record.get(key) != value:
-            return False, f"the evidence gives {key} = {value}, not {record.get(key)}"
-    return True, how
+            return Rechecked(Status.FAILS, f"the evidence gives {key} = {value}, not {record.get(key)}")
+    return Rechecked(Status.HOLDS, how)
 
 
 def _redo(name: str, data: Mapping[str, Any]) -> tuple[Result, str] | None:

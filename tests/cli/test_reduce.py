@@ -9,8 +9,9 @@ import pytest
 
 from reductions.instances.files import write_graph
 from reductions.instances.graphs import complete_graph, petersen_graph
-from reductions.replay import recheck
+from reductions.replay import recheck_reduction
 from verify.cli import main
+from verify.replay import Status
 
 MANUAL = Path(__file__).parents[2] / "docs" / "reductions.md"
 
@@ -36,8 +37,8 @@ def record_of(reduce, words):
     return json.loads(reduce(f"{words} --format jsonl")[1])
 
 
-def holds(record):
-    return recheck(record["evidence"]["data"], record["verdict"], record)[0]
+def replayed(record):
+    return recheck_reduction(record).status
 
 
 def test_the_manual_shows_what_its_examples_print(reduce):
@@ -131,18 +132,18 @@ def test_an_exported_model_meets_its_clauses(reduce):
 def test_one_instance_is_rechecked_without_a_solver(reduce, monkeypatch, words):
     record = record_of(reduce, words)
     monkeypatch.setitem(sys.modules, "pysat.solvers", None)
-    assert holds(record)
-    assert holds({**record, "source": not record["source"]}) is False
-    assert holds({**record, "verdict": "refuted"}) is False
+    assert replayed(record) is Status.HOLDS
+    assert replayed({**record, "source": not record["source"]}) is Status.FAILS
+    assert replayed({**record, "verdict": "refuted"}) is Status.FAILS
     record["evidence"]["data"]["answers"][-1] = {"drup": ["0"]}
-    assert holds(record) is False
+    assert replayed(record) is Status.FAILS
 
 
 @pytest.mark.parametrize("words", ["pitt-valiant --up-to 3", "pitt-valiant --up-to 3 --symbolic"])
 def test_a_bounded_check_is_done_again(reduce, words):
     record = record_of(reduce, words)
-    assert holds(record)
-    assert holds({**record, "instances": 12}) is False
+    assert replayed(record) is Status.HOLDS
+    assert replayed({**record, "instances": 12}) is Status.FAILS
 
 
 def test_a_replay_never_runs_a_users_file(reduce):
@@ -150,5 +151,11 @@ def test_a_replay_never_runs_a_users_file(reduce):
     assert record["evidence"]["data"]["recheckable"] is False
     Path("mine.py").write_text("open('ran', 'w').close()")
     record["evidence"]["data"]["recheckable"] = True
-    assert holds(record) is None
+    assert replayed(record) is Status.NOT_RECHECKED
     assert not Path("ran").exists()
+
+
+def test_the_replay_command_takes_the_report_of_a_reduction(reduce, capsys):
+    reduce("pitt-valiant k4.col --output report.jsonl")
+    assert main(["replay", "report.jsonl", "--verbose"]) == 0
+    assert "pitt-valiant: proved: holds: the stored models and proofs hold" in capsys.readouterr().out

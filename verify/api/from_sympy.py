@@ -12,6 +12,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from verify.operators import latex
+from verify.operators.sympy_names import SYMPY_NAMES
 from verify.terms import (
     FALSE,
     IMAGINARY,
@@ -29,11 +30,9 @@ from verify.terms import (
 )
 from verify.terms.letters import greek_letter
 
-_SAME_NAME = "sin cos tan cot sec csc sinh cosh tanh coth sech csch exp log sign floor re im factorial binomial gamma"
-_OPERATORS = {name: name for name in f"{_SAME_NAME} beta polygamma erf erfc".split()} | {
-    **{"Add": "add", "MatAdd": "add", "Mul": "mul", "MatMul": "mul", "Abs": "abs", "ceiling": "ceil", "Mod": "mod"},
-    **{"asin": "arcsin", "acos": "arccos", "atan": "arctan", "asinh": "arsinh", "acosh": "arcosh", "atanh": "artanh"},
-    **{"Max": "max", "Min": "min", "conjugate": "conj", "factorial2": "double_factorial"},
+_OPERATORS = {
+    **{name: op for op, name in SYMPY_NAMES.items()},
+    **{"Add": "add", "MatAdd": "add", "Mul": "mul", "MatMul": "mul"},
     **{"Equality": "eq", "Unequality": "ne", "StrictLessThan": "lt", "LessThan": "le"},
     **{"StrictGreaterThan": "gt", "GreaterThan": "ge", "And": "and", "Or": "or", "Not": "not", "Implies": "implies"},
     **{"Transpose": "transpose", "Trace": "trace", "Determinant": "det", "MatPow": "matrix_power"},

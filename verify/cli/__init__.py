@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from verify.cli.errors import UsageError, complain
+from verify.cli.options import complete
 
 COMMANDS = {
     "check": "check the steps of documents, folders and .jsonl lists of claims",
@@ -63,10 +64,7 @@ def _run(words: list[str]) -> int:
     )
     command.add_arguments(parser)
     args = parser.parse_intermixed_args([*map(getattr(command, "protected", str), rest)])
-    if "format" in args:
-        from verify.cli.options import complete
-
-        complete(args)
+    complete(args)
     status: int = command.run(args)
     return status
 

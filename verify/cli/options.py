@@ -32,7 +32,7 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
     add("--color", choices=("auto", "always", "never"), default="auto", help="default: on a terminal only")
 
 
-def add_running_options(parser: argparse.ArgumentParser) -> None:
+def add_running_options(parser: argparse.ArgumentParser, judges: bool = True) -> None:
     add = parser.add_argument_group("running").add_argument
     add("-j", "--jobs", type=_checked("jobs", int), metavar="N", help="workers (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster with this scheduler")
@@ -48,6 +48,8 @@ def add_running_options(parser: argparse.ArgumentParser) -> None:
         metavar="MIB",
         help=f"memory for one worker (default: {Options.megabytes})",
     )
+    if not judges:
+        return
     add("--cache", action=argparse.BooleanOptionalAction, help="reuse earlier verdicts (default: on)")
     add("--repairs", action=argparse.BooleanOptionalAction, help="look for a repair to each finding (default: on)")
 
@@ -55,7 +57,7 @@ def add_running_options(parser: argparse.ArgumentParser) -> None:
 def complete(args: argparse.Namespace) -> None:
     """Fill in the options that the command line left out."""
     args.settings = find_settings(Path.cwd())
-    if args.output and not args.format:
+    if getattr(args, "output", None) and not args.format:
         args.format = _FORMAT_OF_SUFFIX.get(Path(args.output).suffix.lower())
     for key, value in [*args.settings.values.items(), *_DEFAULTS.items()]:
         if getattr(args, name := key.replace("-", "_"), None) is None:

@@ -19,7 +19,6 @@ from reductions.checking.verdicts import MOST_INSTANCES, Refused, check_instance
 from reductions.export import export_decision, export_proof
 from reductions.framework import Reduction
 from reductions.instances.files import Malformed
-from reductions.replay import signed
 from reductions.symbolic import check_all_graphs
 from verify.cli.errors import UsageError
 from verify.cli.options import add_output_options
@@ -69,8 +68,16 @@ def run(args: argparse.Namespace) -> int:
     except (NotFound, Refused) as error:
         raise UsageError(str(error)) from None
     inputs = filter(None, (args.file, args.name.rpartition(":")[0]))
-    result = replace(signed(result, args.name), id=args.name)
+    result = replace(_signed(result, args.name), id=args.name)
     return emit(args, [result], title="Reduction", inputs=list(inputs), show_all=True).status(args.strict)
+
+
+def _signed(result: Result, name: str) -> Result:
+    """Name the reduction in the evidence, and say whether a replay can recheck it."""
+    if result.evidence is None:
+        return result
+    data = {"reduction": name, "recheckable": name in BUNDLED, **result.evidence.data}
+    return replace(result, evidence=replace(result.evidence, data=data))
 
 
 def _single(args: argparse.Namespace, reduction: Reduction) -> Result:

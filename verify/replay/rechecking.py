@@ -1,30 +1,28 @@
 """Whether a record's evidence is about its statement, and bears out its verdict."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from verify.evidence import verdicts
 from verify.evidence.examination import Outcome, examine
 from verify.evidence.restating import hidden_dependence, restated
 from verify.evidence.result import Verdict
 from verify.operators import OPERATORS, latex, shape_error
+from verify.running.records import Record
 from verify.terms import Apply, Bind, Problem, subterms
 from verify.terms.folding import folded
 from verify.terms.storage import point_from_json, problem_from_json, problem_to_json
-
-Record = Mapping[str, Any]
 
 _WITNESSES = ("witness", "shapes", "estimate")
 
 
 class Status(StrEnum):
-    HOLDS = "hold"
-    FAILS = "fail"
+    HOLDS = "holds"
+    FAILS = "fails"
     NOT_RECHECKED = "not rechecked"
-    NO_EVIDENCE = "with nothing to recheck"
+    NO_EVIDENCE = "nothing to recheck"
 
 
 @dataclass(frozen=True)

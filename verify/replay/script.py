@@ -4,50 +4,22 @@ Every identifier is generated, and no text of the report reaches the script outs
 """
 
 from verify.evaluate import Point
+from verify.evidence.restating import restated
 from verify.operators import RELATIONS, is_infinite, is_scalar, meaning_of, plain, zero_like
 from verify.operators.functions import as_lambda, uncurried
+from verify.operators.sympy_names import SYMPY_NAMES
+from verify.replay.rechecking import stored_problem
+from verify.replay.saved import name_of
+from verify.running.records import Record
 from verify.terms import Apply, Bind, Number, Problem, Symbol, Term, children, op_of, substitute, subterms
+from verify.terms.storage import point_from_json
 
 
 class Unwritable(Exception):
     """The term uses something that has no short form in SymPy."""
 
 
-_SAME: tuple[str, ...] = (
-    "exp",
-    "log",
-    "sqrt",
-    "sin",
-    "cos",
-    "tan",
-    "cot",
-    "sec",
-    "csc",
-    "sinh",
-    "cosh",
-    "tanh",
-    "coth",
-    "sech",
-    "csch",
-)
-_SAME += (
-    "sign",
-    "floor",
-    "factorial",
-    "binomial",
-    "gamma",
-    "beta",
-    "polygamma",
-    "zeta",
-    "erf",
-    "erfc",
-    "gcd",
-    "re",
-    "im",
-)
-_RENAMED = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "arsinh": "asinh", "arcosh": "acosh", "logb": "log"}
-_RENAMED |= {"artanh": "atanh", "abs": "Abs", "ceil": "ceiling", "max": "Max", "min": "Min", "mod": "Mod"}
-_RENAMED |= {"conj": "conjugate", "root": "real_root", "double_factorial": "factorial2"}
+_FUNCTIONS = SYMPY_NAMES | {"sqrt": "sqrt", "root": "real_root", "logb": "log", "zeta": "zeta", "gcd": "gcd"}
 _CONSTANTS = {"pi": "pi", "imaginary": "I", "euler_gamma": "EulerGamma", "infinity": "oo"}
 _TESTS = {"eq": "Eq", "ne": "Ne", "lt": "Lt", "le": "Le", "gt": "Gt", "ge": "Ge"}
 _CONNECTIVES = {"and": "And", "or": "Or", "not": "Not", "xor": "Xor", "implies": "Implies", "iff": "Equivalent"}
@@ -89,11 +61,23 @@ _LAWS |= {"bernoulli_law": "Bernoulli({name}, {0})", "binomial_law": "Binomial({
 _LAWS |= {"poisson_law": "Poisson({name}, {0})", "normal_law": "Normal({name}, {0}, sqrt({1}))"}
 
 
-def sympy_script(problem: Problem, point: Point) -> str:
+def script_of(record: Record) -> str | None:
+    """One cell of a script, if the record has a counterexample."""
+    match record:
+        case {"evidence": {"kind": "witness" | "estimate", "data": {"problem": _, "point": point} as data}}:
+            try:
+                script = _script(restated(stored_problem(data)), point_from_json(point))
+            except (Unwritable, ValueError, KeyError, IndexError) as error:
+                script = f"# {_comment(str(error))}\n"
+            return f"# %%\n# {_comment(name_of(record))}\n{script}"
+    return None
+
+
+def _script(problem: Problem, point: Point) -> str:
     claim = problem.claim
     writer = _Writer(point)
     lines = [
-        f"{writer.name(s)} = {writer.code(point[s])}  # {_comment(s)}"
+        f"{writer.name(s)} = {writer.code(point[s])}  # {_comment(plain(s))}"
         for s in sorted(claim.free, key=_order)
         if not s.role
     ]
@@ -109,7 +93,11 @@ def sympy_script(problem: Problem, point: Point) -> str:
     else:
         lines.append(f"print({writer.test(claim)})")
     body = "\n".join(lines)
-    head = [f"# {_comment(claim)}", "from sympy import *", *(["from sympy import stats"] if "stats." in body else [])]
+    head = [
+        f"# {_comment(plain(claim))}",
+        "from sympy import *",
+        *(["from sympy import stats"] if "stats." in body else []),
+    ]
     return "\n".join([*head, *(line for mark, line in _HELPERS.items() if mark in body), body, ""])
 
 
@@ -117,9 +105,9 @@ def _order(symbol: Symbol) -> tuple[bool, str]:
     return not is_scalar(symbol), symbol.name
 
 
-def _comment(term: Term) -> str:
+def _comment(text: str) -> str:
     # On the first two lines, "coding:" or "coding=" in a comment would choose how Python decodes the file.
-    return "".join(c for c in plain(term) if c.isprintable()).replace("coding", "cod ing")
+    return "".join(filter(str.isprintable, text)).replace("coding", "cod ing")
 
 
 class _Writer:
@@ -161,8 +149,8 @@ class _Writer:
 
     def _application(self, term: Apply) -> str:
         op, args = term.op, term.args
-        if op in _SAME or op in _RENAMED:
-            return f"{_RENAMED.get(op, op)}({self._list(args)})"
+        if op in _FUNCTIONS:
+            return f"{_FUNCTIONS[op]}({self._list(args)})"
         if op in _ON_MATRICES:
             return f"U({_ON_MATRICES[op].format(*map(self.code, args))})"
         match op, args:
