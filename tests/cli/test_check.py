@@ -117,3 +117,10 @@ def test_a_setting_that_is_unknown_or_wrong_is_refused(lemmalint, line):
     run = lemmalint("claim", "x = x")
     assert run.status == 2
     assert "pyproject.toml" in run.err
+
+
+def test_settings_in_utf_16_are_refused_and_not_passed_over(lemmalint):
+    Path("pyproject.toml").write_text("[tool.lemmalint]\nstrict = true\n", "utf-16")
+    run = lemmalint("claim", "x = x")
+    assert run.status == 2
+    assert "UTF-8" in run.err

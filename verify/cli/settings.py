@@ -53,8 +53,10 @@ def _table(path: Path) -> dict[str, Any] | None:
         text = path.read_text("utf-8-sig", errors="replace")
     except OSError:
         return None
-    if "lemmalint" not in text:  # a fault in a file that says nothing to us is not ours to report
+    if "lemmalint" not in text.replace("\0", ""):  # a fault in a file that says nothing to us is not ours to report
         return None
+    if "\0" in text:
+        raise UsageError(f"{path}: TOML must be saved as UTF-8, not UTF-16")
     import tomllib
 
     try:
