@@ -88,6 +88,14 @@ def test_a_task_is_run_again_only_when_a_file_that_it_read_changes(tmp_path):
     assert log.read_text() == "xx"
 
 
+def test_a_task_is_run_again_if_a_file_was_saved_while_it_was_being_read(tmp_path):
+    included = tmp_path / "included"
+    task = errand(f"touch:{included}", included, name=str(tmp_path))
+    run(task)
+    run(task)
+    assert included.read_text() == "xx"
+
+
 def test_a_failure_is_not_remembered(tmp_path):
     task = errand(f"touch:{tmp_path}/log", errand("crash"), name=str(tmp_path))
     run(task)

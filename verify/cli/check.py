@@ -85,7 +85,7 @@ def _watch(args: argparse.Namespace, runner: Runner) -> NoReturn:
         sources = _sources(args)
         before = stamps(sources)  # taken first, so that a save during the check is not missed
         _check(args, runner, sources)
-        before = stamps(sources) | before
+        before = runner.inputs | before
         print("Watching for changes. Ctrl-C stops.", file=sys.stderr)
         while stamps(_sources(args)) == before:
             time.sleep(_WATCH_SECONDS)

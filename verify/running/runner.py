@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import heapq
 import itertools
+import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -24,7 +27,7 @@ class Runner:
 
     def __init__(self, options: Options | None = None, jobs: int | None = None, scheduler: str | None = None) -> None:
         self.options = options or Options()
-        self.inputs: set[str] = set()  # the further files that tasks have read or looked for
+        self.inputs: dict[str, str] = {}  # the further files that tasks have read or looked for, with their stamps
         self._cache = Cache(current_database() if self.options.cache else None)
         self._executor: Executor
         if scheduler:
@@ -47,15 +50,17 @@ class Runner:
     def run(self, tasks: Iterable[Task], on_done: Callable[[], object] = lambda: None) -> Iterator[Result | Notice]:
         """`on_done` is called once for each of the given tasks, when all its output has been yielded."""
         self._executor.cancel()  # an earlier run may have been interrupted
+        started = time.time_ns()
         schedule = _Schedule(self._executor, tasks, self._recalled)
         while root := schedule.next_root():
             outputs = []
             for output in schedule.outputs(root):
-                outputs.append(output)
                 if isinstance(output, Input):
-                    self.inputs.add(str(output.path))
+                    output = _as_read(output, started)
+                    self.inputs[str(output.path)] = output.stamp
                 else:
                     yield output
+                outputs.append(output)
             if root.key and not root.is_transient:
                 self._cache.put(self._full_key(root.key), [*map(_stored, outputs)])
             on_done()
@@ -144,6 +149,14 @@ class _Schedule:
                 node.parts.append(child)
             else:
                 node.parts.append(item)
+
+
+def _as_read(file: Input, started: int) -> Input:
+    """A file is stamped after it is read. If it was saved during the run, the stamp may be of a later text."""
+    with suppress(OSError, ValueError):
+        if os.stat(file.path).st_ctime_ns >= started:
+            return Input(file.path, stamp="in doubt")
+    return file
 
 
 def _stored(output: Output) -> Any:
