@@ -80,3 +80,9 @@ def test_documents(tmp_path):
     assert steps.summary in steps.render("html") + steps.render()
     with pytest.warns(UserWarning, match="gone.md"):
         assert not verify.check(tmp_path / "gone.md")
+
+
+def test_a_blank_given_is_no_given_and_a_blank_claim_is_an_error():
+    assert verify.claim("2x = x", [" "]).verdict == "refuted"
+    with pytest.raises(ValueError, match="empty"):
+        verify.claim(" ")

@@ -30,6 +30,8 @@ def claim(
 ) -> Step:
     """Check a claim or chain, in LaTeX or as a SymPy relation. The worst link of a chain decides."""
     givens = [given] if isinstance(given, str) or not isinstance(given, Iterable) else [*given]
+    if isinstance(statement, str) and not statement.strip():
+        raise ValueError("the claim is empty")
     if isinstance(statement, str) and all(isinstance(text, str) for text in givens):
         task = Claim(statement, tuple(givens))
     else:

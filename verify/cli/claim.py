@@ -34,7 +34,7 @@ def protected(word: str) -> str:
 def run(args: argparse.Namespace) -> int:
     if not args.claim.strip():
         raise UsageError("the claim is empty; put it in single quotes, as in 'x^2 \\ge 0'")
-    task = Claim(args.claim.strip(), tuple(given.strip() for given in args.given if given.strip()))
+    task = Claim(args.claim.strip(), tuple(map(str.strip, args.given)))
     with open_runner(args) as runner:
         tally = emit(args, runner.run([task]), title="Claim", show_all=True)
     return tally.status(args.strict) or (OPEN_STATUS if tally.verdicts[Verdict.OPEN] else 0)

@@ -23,6 +23,10 @@ class Claim(Task):
     id: str | float | None = None
     place: Place | None = None
 
+    def __post_init__(self) -> None:
+        # A blank given would count as one that was not read, which forbids `refuted`.
+        object.__setattr__(self, "givens", tuple(text for text in self.givens if text.strip()))
+
     @property
     def key(self) -> str:
         return repr(self)

@@ -66,7 +66,7 @@ def _task(line: str, place: Place) -> Task:
     if fault := _fault(entry, claim, givens):
         return _refused(fault, id, place)
     assert isinstance(claim, str)
-    return Claim(claim, tuple(text for text in givens if text.strip()), id, place)
+    return Claim(claim, tuple(givens), id, place)
 
 
 def _fault(entry: dict[str, Any], claim: object, givens: object) -> str | None:
