@@ -1,11 +1,12 @@
 """A stated claim with its givens, as problems for the judge."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from verify.operators import kind_of, latex
 from verify.reading.context import Context
+from verify.reading.doubts import doubts_about
 from verify.reading.formula import Guess, read_with
 from verify.reading.givens import declare, given_term, read_given
 from verify.reading.inference import How, infer_from
@@ -14,8 +15,12 @@ from verify.reading.layout import Row, is_name, lines_of, listed, names_in, pars
 from verify.reading.layout.vocabulary import RELATIONS
 from verify.reading.steps import Step, steps_of
 from verify.reading.tokens import Token, Unreadable
-from verify.terms import Basis, Bind, Given, Kind, Problem, Role, Symbol, Term, apply, children, op_of, subterms
+from verify.reading.typed import parse_typed
+from verify.terms import Basis, Given, Kind, Problem, Role, apply, children, op_of
 
+_IMAGINARY = {
+    text: parse(rf"{unit} := \sqrt{{-1}}") for unit in "ij" for text in (f"{unit}^2 = -1", rf"{unit} = \sqrt{{-1}}")
+}
 _WEAKER = {"gt": "ge", "lt": "le", "loewner_gt": "loewner_ge"}
 
 
@@ -35,19 +40,11 @@ class Link:
 
 def read_statement(claim: str, givens: Sequence[str] = ()) -> list[Problem | Unread]:
     """One outcome for each link of the claim's chain."""
-    outcomes = [link.outcome for link in read_stated(_parsed(claim), [(_parsed(text), Given(text)) for text in givens])]
+    parsed = [(parse_typed(text), Given(text)) for text in givens]
+    outcomes = [link.outcome for link in read_stated(parse_typed(claim), parsed)]
     if len(outcomes) == 1 and isinstance(outcomes[0], Unread):
         return [replace(outcomes[0], text=claim if len(claim) < 500 else claim[:500] + " …")]
     return outcomes
-
-
-def _parsed(text: str) -> Row:
-    """People paste a formula with its delimiters."""
-    text = text.strip()
-    for opener, closer in (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)")):
-        if text.startswith(opener) and text.endswith(closer):
-            return parse(text[len(opener) : -len(closer)])
-    return parse(text)
 
 
 def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
@@ -59,6 +56,7 @@ def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[Link]:
         token = error.token or (row[0].token if row else Token(""))
         return [Link(Unread(error.reason, text_of(row), token), token, lines_of(row))]
     givens = [*givens, *((condition, Given(text_of(condition))) for condition in conditions)]
+    givens = [(_IMAGINARY.get(text_of(given), given), shown) for given, shown in givens]
     rows = [given for given, _ in givens]
     context = _context(rows, steps)
     defining = [_as_definition(given, context) for given in rows]
@@ -127,26 +125,6 @@ def _as_definition(row: Row, context: Context) -> Row:
     return row
 
 
-def _ties(claim: Term, givens: Sequence[Given]) -> Iterator[Guess]:
-    """A derivative holds the other letters fixed, although a given such as p + q = 1 may mean them to move."""
-    equations = [fact for given in givens for fact in given.facts if op_of(fact) == "eq"]
-    for part in subterms(claim) if equations else ():
-        if isinstance(part, Bind) and part.op == "derivative" and isinstance(at := part.args[0], Symbol):
-            others = {symbol for symbol in part.body.free - {part.variable, at} if symbol.kind >= Kind.REAL}
-            for name in sorted({one.name for fact in equations if at in fact.free for one in fact.free & others}):
-                yield Guess(f"`{name}` stays fixed as `{at.name}` varies")
-
-
-def _loose_letters(claim: Term, context: Context) -> Iterator[Guess]:
-    """Letters that may not be meant to take every value: the k of sin x = 0 ⟹ x = kπ, and an engineer's j."""
-    if op_of(claim) in ("implies", "iff"):
-        premise, solution = children(claim)
-        for name in sorted({symbol.name for symbol in solution.free - premise.free} & set("kmn")):
-            yield Guess(f"the claim is for every `{name}`, not for some")
-    if Symbol("j") in claim.free and not context.is_declared((Role.VARIABLE, "j")) and Symbol("i") not in claim.free:
-        yield Guess("`j` is a real number, not the imaginary unit")
-
-
 def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequence[Guess]) -> Problem | Unread:
     try:
         reading = read_with(step.term, context)
@@ -157,7 +135,7 @@ def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequ
     implied = [
         Given(latex(fact), Basis.DEFINED, (fact,)) for fact in (*reading.facts, *index_bounds(reading.term, context))
     ]
-    doubts = [*doubts, *_ties(reading.term, givens), *_loose_letters(reading.term, context)]
+    doubts = [*doubts, *doubts_about(reading.term, step.row, givens, context)]
     guessed = [
         Given(guess.text, Basis.DEFINED if guess.is_instance else Basis.GUESSED)
         for guess in dict.fromkeys((*doubts, *reading.guesses))

@@ -1,21 +1,20 @@
-"""The steps that a stated claim makes, and the conditions that it carries."""
+"""The steps that a stated claim makes."""
 
+import re
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from verify.reading.conditions import parts_of
 from verify.reading.formula import Reader, logic
-from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of
-from verify.reading.layout.nodes import BARS, ROUND
-from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, ORDERS, RELATIONS, words
-from verify.reading.sentences import QUANTIFYING, sentence_of
+from verify.reading.layout import Node, Row, grouped, has_sign, split, text_of
+from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
 from verify.reading.tokens import Token, Unreadable
 from verify.terms import Term
 
-_CONDITIONAL = QUANTIFYING | words("where with given since provided assuming")
 _COMPARING = RELATIONS - {r"\to"}
 _BOOLEAN = CONNECTIVES | {r"\oplus", r"\to"}
-_BOUNDING = ORDERS | {r"\ne", r"\in", r"\notin"}
+_SIDE = re.compile(r"(\\mathrm\{|\\text\{ )?[LR]\.?H\.?S\.?( ?\})?")
 _DEFINING = (":=", "=:")
 
 
@@ -36,6 +35,10 @@ class Step:
         return (grouped(self.row),)
 
     @property
+    def names_a_side(self) -> bool:
+        return any(_SIDE.fullmatch(text_of(side)) for side in (self.left, self.right))
+
+    @property
     def token(self) -> Token:
         signs = [node for kinds in (ARROWS, RELATIONS) for node in self.left if node.sign in kinds]
         return (self.sign or [*signs, *self.left][0]).token
@@ -48,35 +51,14 @@ class Step:
 
 def steps_of(row: Row) -> tuple[list[Step], list[Row]]:
     """The steps, and the givens that the claim brings along."""
-    sentence = sentence_of(row, _CONDITIONAL)
-    bounds = {aside: bound for aside in sentence.asides if (bound := _bound(aside, sentence.statements[0]))}
-    steps = [step for statement in sentence.statements if statement not in bounds for step in _steps(statement)]
-    first, *others = (statement for statement in sentence.statements if statement not in bounds)
-    if others and _bound(first, others[-1]):
-        steps = [replace(step, guess=f"`{text_of(first)}` is a claim, not a condition") for step in steps]
+    parts = parts_of(row)
+    steps = [step for claim in parts.claims for step in _steps(claim)]
     definitions = [step for step in steps if step.sign and step.sign.sign in _DEFINING]
-    if len(steps) == len(definitions):
+    if not (steps := [step for step in steps if step not in definitions and not step.names_a_side]):
         raise Unreadable("the formula makes no claim")
-    givens = [
-        *(part for part in sentence.conditions if has_sign(part, RELATIONS) or Form.TEXT in {n.form for n in part}),
-        *bounds.values(),
-        *((Node(Form.TEXT, remark),) for remark in sentence.remarks),
-        *(step.row for step in definitions),
-    ]
-    return [step for step in steps if step not in definitions], givens
-
-
-def _bound(aside: Row, claim: Row) -> Row:
-    r"""The condition in `|x| = x, x \ge 0` or `… \quad (|r| < 1)`."""
-    row = aside[0].inside if len(aside) == 1 and aside[0].bracket == ROUND else aside
-    return row if _only_bounds(row, names_in(claim)) and not _only_bounds(claim, names_in(claim)) else ()
-
-
-def _only_bounds(row: Row, letters: frozenset[str]) -> bool:
-    """Whether it compares some of those letters, and they stand only by themselves or between bars."""
-    items = [item for member in split(row, _BOUNDING)[0] for item in listed(member) if names_in(item) & letters]
-    bare = [item[0].inside if len(item) == 1 and item[0].bracket == BARS else item for item in items]
-    return has_sign(row, _BOUNDING) and bool(bare) and all(is_name(item) and not item[0].sup for item in bare)
+    for claim in [claim for claim in parts.doubtful if not has_sign(claim, _DEFINING)][:1]:
+        steps = [replace(step, guess=f"`{text_of(claim)}` is a claim, not a condition") for step in steps]
+    return steps, [*parts.conditions, *(step.row for step in definitions)]
 
 
 def _links(row: Row, signs: Container[str], guess: str = "") -> list[Step]:

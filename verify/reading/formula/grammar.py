@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 
 from verify.operators import is_scalar
-from verify.reading.formula import atoms, logic
+from verify.reading.formula import atoms, congruences, logic
 from verify.reading.formula.binders import derivatives, integrals, limits, sums
 from verify.reading.formula.brackets import enclosed
 from verify.reading.formula.chance import events, moments
@@ -12,13 +12,14 @@ from verify.reading.formula.functions import calls, compositions, standard
 from verify.reading.formula.naming import names, scripts
 from verify.reading.formula.reader import END, Cursor, Reader, Refused, stop
 from verify.reading.formula.shapes import alike, is_column, multiplied, total
-from verify.reading.layout import Form, Node, Row, has_sign, split, text_of, unmarked
-from verify.reading.layout.vocabulary import ADDITIVE, BIG, INFIX, WORDS
+from verify.reading.layout import Form, Node, Row, has_sign, text_of, unmarked
+from verify.reading.layout.nodes import CURLY, ROUND, SQUARE
+from verify.reading.layout.vocabulary import ADDITIVE, BIG, INFIX, RELATIONS, WORDS
 from verify.reading.tokens import Unreadable
 from verify.terms import INFINITY, Kind, Role, Term, apply, op_of
 
 _TIMES = (r"\cdot", r"\times", "*", r"\bullet")
-_LOOSE = {r"\otimes": "kron", r"\odot": "hadamard", r"\circ": "hadamard", r"\bmod": "mod"}
+_LOOSE = {r"\otimes": "kron", r"\odot": "hadamard", r"\circ": "hadamard", r"\bmod": "mod", r"\pmod": "mod"}
 _MAX_IN_A_ROW = 40  # of operators that nest to the left
 
 
@@ -29,18 +30,14 @@ class Grammar(Reader):
         with self.nested(row[0].token):
             if logic.is_logical(row):
                 return logic.formula(self, row, self._sum)
-            return (has_sign(row, (r"\mid",)) and logic.divides(self, row)) or self._sum(row)
+            return (has_sign(row, (r"\mid",)) and congruences.divides(self, row)) or self._sum(row)
 
     def _sum(self, row: Row) -> Term:
         cursor = Cursor(row)
         if _has_additive_dots(row):
             return self._sum_with_dots(cursor)
-        (dividend, *rest), mods = split(row, (r"\bmod",))
-        if len(mods) == 1 and has_sign(dividend, ADDITIVE) and not has_sign(rest[0], ADDITIVE):
-            is_signed = not has_sign(dividend[1:], ADDITIVE)
-            options = {"narrow": "only the last term is reduced", "wide": f"all of `{text_of(dividend)}` is reduced"}
-            if is_signed or self.choose(r"reach \bmod", options) == "wide":
-                return apply("mod", self.formula(dividend), self.formula(rest[0]))
+        if (remainder := congruences.remainder(self, row)) is not None:
+            return remainder
         if limits.covers_all(self, row):
             return limits.evaluated(self, row[:-1], row[-1])
         terms = [self.addend(cursor)]
@@ -88,6 +85,8 @@ class Grammar(Reader):
                 op, right = _LOOSE[node.sign], self._times(cursor)
                 if node.sign == r"\circ" and is_scalar(term):
                     raise stop("{} is read only between matrices, or between functions that are applied", node)
+                if node.sign == r"\otimes" and is_column(term) and is_column(right):
+                    self.guess(r"`\otimes` between vectors is the Kronecker product, not the outer one")
                 term = apply(op, *(alike([term, right]) if op == "hadamard" else (term, right)))
             else:
                 return term
@@ -114,10 +113,12 @@ class Grammar(Reader):
             if sign.has_scripts or (slashes := slashes + (sign.sign == "/")) > _MAX_IN_A_ROW:
                 raise _unexpected(sign)
             start = cursor.index
-            right = [self.addend(cursor)] if cursor.peek().sign in ADDITIVE else self._adjacent(cursor)
+            right = self._signed(cursor)
             first, second = ([factor for factor in side if factor is not None] for side in (factors, right))
             if sign.sign == "*" and not any(all(map(is_scalar, side)) for side in (first, second)):
                 self.guess("`*` is the product of matrices, not of their entries")
+            if sign.sign == r"\bullet" and not any(all(map(is_scalar, side)) for side in (first, second)):
+                raise stop("{} is read only beside a scalar", sign)
             if sign.sign == r"\cdot" and first and second:
                 self.uses.dots.append((first[-1], second[-1]))
             if None in right or (sign.sign != "/" and all(map(is_scalar, second))):
@@ -125,7 +126,7 @@ class Grammar(Reader):
             elif sign.sign == "/":
                 if None in factors:
                     raise Refused("the reach of `/` beside dots is unclear; add brackets", sign.token)
-                count = self._divisor_length(cursor.row[start : cursor.index], second)
+                count = self._divisor_length(cursor.row[start + (cursor.row[start].sign == "-") : cursor.index], second)
                 factors = [multiplied(first) / multiplied(second[:count]), *second[count:]]
             elif None not in factors and is_column(multiplied(first)) and is_column(multiplied(second)):
                 if sign.sign != r"\cdot":
@@ -134,6 +135,14 @@ class Grammar(Reader):
             else:
                 factors += right
         return factors
+
+    def _signed(self, cursor: Cursor) -> list[Term | None]:
+        """The factors after a sign that multiplies or divides. The minus of `a / -b / c` belongs to b alone."""
+        if cursor.peek().sign == "-" and not cursor.peek().has_scripts and cursor.peek(1).sign not in (*ADDITIVE, DOTS):
+            cursor.take()
+            first, *rest = self._adjacent(cursor)
+            return [None if first is None else -first, *rest]
+        return [self.addend(cursor)] if cursor.peek().sign in ADDITIVE else self._adjacent(cursor)
 
     def _divisor_length(self, row: Row, factors: list[Term]) -> int:
         """How many of the factors after a slash are under it: `1/2x` can be read in two ways."""
@@ -156,10 +165,12 @@ class Grammar(Reader):
             elif previous.form is Form.NUMBER and (whole := factors[-1]) and self._is_mixed(previous, node):
                 factors[-1] = whole + self.factor(cursor)
             else:
-                if self.context.stated and len(previous.latex) == len(previous.name) == 1 and node.latex.isdigit():
+                if self.context.stated and factors and _is_odd_product(previous, node):
                     self.guess(f"`{previous.latex} {node.latex}` is a product")
                 factors.append(self.factor(cursor))
             previous = cursor.row[cursor.index - 1]
+        if len(factors) == 1 and self.context.stated and _may_round(cursor.row, cursor.index - 1):
+            self.guess(f"the brackets of `{previous.latex}` only group")
         return factors
 
     def _is_mixed(self, whole: Node, fraction: Node) -> bool:
@@ -228,11 +239,13 @@ class Grammar(Reader):
             if node.args and self._is_spelled_out(cursor):
                 cursor.replace(*node.inside[:-1], node.inside[-1].scripted(node.sub, node.sup, node.primes))
             for read in (
+                derivatives.slashed,
                 sums.extreme,
                 limits.limit,
                 moments.operator,
                 events.probability,
                 standard.function,
+                names.bracketed_entry,
                 calls.call,
             ):
                 if (term := read(self, cursor)) is not None:
@@ -253,6 +266,32 @@ class Grammar(Reader):
         if node.form in (Form.BRACKET, Form.COMMAND, Form.GRID):
             return enclosed.enclosed(self, node)
         raise _unexpected(node)
+
+
+def _is_odd_product(first: Node, second: Node) -> bool:
+    """`x2`, `e^2x` and `x(x > 0)` are products to TeX, but seldom to those who type them."""
+    is_numbered = len(first.latex) == len(first.name) == 1 and second.latex.isdigit()
+    power = first.sup[-1] if first.name == "e" and first.sup else END
+    is_touching = (power.token.line, power.token.column + 1) == second.token[1:]
+    is_cut_short = is_touching and second.name not in ("", "e") and not second.word
+    is_condition = second.bracket == ROUND and has_sign(second.inside, RELATIONS)
+    is_label = second.bracket == ROUND and second.spaced and text_of(second.inside).isdigit()
+    return (
+        is_numbered
+        or is_condition
+        or is_label
+        or (is_cut_short and (power.form is Form.NUMBER or power.name in tuple("ij")))
+    )
+
+
+def _may_round(row: Row, at: int) -> bool:
+    """Whether `[x/2]` or `{2.5}` is a whole term that needs no bracket, and so may be a whole or fractional part."""
+    node = row[at]
+    is_term = not at or row[at - 1].sign in ADDITIVE
+    if node.bracket not in (SQUARE, CURLY) or node.has_scripts or not is_term:
+        return False
+    is_single = len(row) == 1 or not has_sign(node.inside, ADDITIVE)
+    return is_single and not has_sign(node.inside, RELATIONS | {","}) and Form.GRID not in {n.form for n in node.inside}
 
 
 def _has_additive_dots(row: Row) -> bool:

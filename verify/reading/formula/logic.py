@@ -5,15 +5,29 @@ from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 
-from verify.operators import is_infinite, is_scalar, loose_shape
-from verify.reading.formula.dots.ellipses import Run, listing
+from verify.operators import is_infinite, is_scalar, kind_of, loose_shape
+from verify.reading.formula.congruences import congruence
+from verify.reading.formula.dots.ellipses import DOTS, Run, listing
 from verify.reading.formula.reader import SLOT, Reader, Refused, joined_by, stop
 from verify.reading.formula.sets import membership, space
 from verify.reading.formula.shapes import alike
-from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of, walk, without_modulus
+from verify.reading.layout import (
+    Form,
+    Node,
+    Row,
+    grouped,
+    has_sign,
+    is_name,
+    listed,
+    names_in,
+    split,
+    text_of,
+    walk,
+)
+from verify.reading.layout.nodes import CURLY
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
 from verify.reading.tokens import Unreadable
-from verify.terms import Kind, Role, Symbol, Term, apply
+from verify.terms import FALSE, ONE, TRUE, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, subterms
 
 COMPARING = {"=": "eq", ":=": "eq", "=:": "eq", r"\equiv": "eq", r"\ne": "ne", "<": "lt", r"\le": "le", ">": "gt"} | {
     r"\ge": "ge",
@@ -24,6 +38,11 @@ COMPARING = {"=": "eq", ":=": "eq", "=:": "eq", r"\equiv": "eq", r"\ne": "ne", "
 }
 LOGICAL = RELATIONS | ARROWS | CONNECTIVES | {r"\oplus", r"\forall"}
 _WORDS = {"and": r"\land", "or": r"\lor", "not": r"\neg"}
+_CONSTANTS = {r"\top": TRUE, r"\perp": FALSE} | {
+    font % letter: value for letter, value in (("T", TRUE), ("F", FALSE)) for font in (r"\mathrm{%s}", r"\mathbf{%s}")
+}
+_DOUBLE_SIGNS = (r"\pm", r"\mp")
+_PARITIES = {"even": 0, "is even": 0, "odd": 1, "is odd": 1}
 _MAX_CHAIN = 40  # of a connective that nests
 
 Expression = Callable[[Row], Term]
@@ -31,9 +50,6 @@ Expression = Callable[[Row], Term]
 
 def is_logical(row: Row) -> bool:
     return any(node.sign in LOGICAL or (node.form is Form.TEXT and node.text in (*_WORDS, *_PARITIES)) for node in row)
-
-
-_PARITIES = {"even": 0, "is even": 0, "odd": 1, "is odd": 1}
 
 
 def formula(reader: Reader, row: Row, expression: Expression) -> Term:
@@ -58,20 +74,33 @@ def formula(reader: Reader, row: Row, expression: Expression) -> Term:
     return _relations(reader, row) if has_sign(row, RELATIONS) else expression(row)
 
 
-def divides(reader: Reader, row: Row) -> Term | None:
-    r"""`a \mid b`, where both are whole numbers."""
-    sides = split(row, (r"\mid",))[0]
-    if len(sides) != 2 or not all(sides) or has_sign(row, (",", ";")):
-        return None
-    divisor, multiple = map(reader.formula, sides)
-    is_whole = all(symbol.kind <= Kind.INTEGER and not symbol.random for symbol in divisor.free | multiple.free)
-    return apply("eq", apply("mod", multiple, divisor), 0) if is_whole else None
-
-
 def _truth(reader: Reader, row: Row, beside: Node) -> Term:
     if not row:
         raise stop("{} lacks an operand", beside)
-    return reader.want(reader.formula(row), Kind.BOOLEAN)
+    return truth(reader, row)
+
+
+def truth(reader: Reader, row: Row) -> Term:
+    r"""A condition, or a quantity that is 0 or 1. In `a_n \to 0` and in `s \wedge t` for real times there is none."""
+    term = _constant(reader, row) or reader.formula(row)
+    for factor in children(term) if op_of(term) == "mul" else (term,):
+        reader.want(factor, Kind.BOOLEAN)
+    is_open = op_of(term) in ("", "member", "call", "mul") and term.free <= reader.uses.seen.keys() | _counters(term)
+    is_open = is_open or any(symbol.opaque for symbol in term.free)
+    is_binary = is_open or all(symbol.kind is Kind.BOOLEAN for symbol in term.free - _counters(term))
+    if kind_of(term) is Kind.BOOLEAN or term in (ZERO, ONE) or (term.free and is_binary):
+        return term
+    raise stop("{} is neither true nor false", row)
+
+
+def _counters(term: Term) -> set[Symbol]:
+    """The letters in its indices and arguments."""
+    picks = [part for part in subterms(term) if op_of(part) in ("member", "entry", "call")]
+    return {symbol for pick in picks for index in children(pick)[1:] for symbol in index.free}
+
+
+def _constant(reader: Reader, row: Row) -> Term | None:
+    return _CONSTANTS.get(text_of(row)) if not reader.knows(text_of(row)) else None
 
 
 def _connected(reader: Reader, parts: list[Row], signs: list[Node]) -> Term:
@@ -80,6 +109,8 @@ def _connected(reader: Reader, parts: list[Row], signs: list[Node]) -> Term:
         op, binder = ("and", "forall") if kinds == {r"\land"} else ("or", "maximum")
         items = listing(reader, parts, lambda part: _truth(reader, part, signs[0]))
         return joined_by(op, [item.bound(reader, binder) if isinstance(item, Run) else item for item in items])
+    if signs[-1].sign == r"\to" and not names_in(parts[-1]) and not _constant(reader, parts[-1]):
+        raise stop(r"{} is read only as an implication; write a limit with `\lim`", signs[-1])
     terms = [_truth(reader, part, signs[0]) for part in parts]
     if len(signs) > _MAX_CHAIN:
         raise Refused(f"more than {_MAX_CHAIN} connectives stand in a row", signs[0].token)
@@ -120,16 +151,38 @@ def link(reader: Reader, left: Row, sign: Node, right: Row) -> Term:
         return term if sign.sign == r"\in" else apply("not", term)
     if sign.sign not in COMPARING or sign.has_scripts:
         raise Refused(f"`{sign.text}` is not a relation that can be decided", sign.token)
-    if tail := right[len(plain := without_modulus(right)) :]:
-        modulus = reader.want(reader.formula(tail[1:] if tail[0].sign else tail[0].inside[1:]), Kind.NATURAL)
-        difference = reader.want(reader.formula(without_modulus(left)) - reader.formula(plain), Kind.INTEGER)
-        return apply(COMPARING[sign.sign], apply("mod", difference, modulus), 0)
-    doubled = [any(node.sign in (r"\pm", r"\mp") for node in walk(side)) for side in (left, right)]
-    if any(doubled) and not reader.branch:
-        # Signs on both sides are linked, and make two claims. `y = \pm 1` says that one of the signs is right.
-        op = "or" if sign.sign == "=" and not all(doubled) else "and"
+    if (congruent := congruence(reader, left, sign, right, COMPARING[sign.sign])) is not None:
+        return congruent
+    if sign.sign in ("=", r"\ne") and is_name(left) and has_sign(right, (",",)) and not has_sign(right, (DOTS,)):
+        return link(
+            reader, left, replace(sign, text=r"\in" if sign.sign == "=" else r"\notin"), (grouped(right, CURLY),)
+        )
+    if any(map(_is_doubled, (left, right))) and not reader.branch:
+        op = "or" if sign.sign == "=" and _is_choice(reader, left, right) else "and"
         return apply(op, *(_on_branch(reader, branch, left, sign, right) for branch in ("upper", "lower")))
-    return compared(reader, COMPARING[sign.sign], reader.formula(left), reader.formula(right))
+    return compared(reader, COMPARING[sign.sign], reader.formula(left), _right_side(reader, left, right))
+
+
+def _right_side(reader: Reader, left: Row, right: Row) -> Term:
+    r"""The F of `p \land \neg p \equiv F` is no letter."""
+    if has_sign(left, CONNECTIVES) and text_of(right) in ("T", "F") and not reader.knows(text_of(right)):
+        reader.guess(f"`{text_of(right)}` is a truth value")
+        return TRUE if text_of(right) == "T" else FALSE
+    return (has_sign(left, CONNECTIVES) and _constant(reader, right)) or reader.formula(right)
+
+
+def _is_doubled(row: Row) -> bool:
+    return any(node.sign in _DOUBLE_SIGNS for node in walk(row))
+
+
+def _is_choice(reader: Reader, left: Row, right: Row) -> bool:
+    r"""`y = \pm 1` says that one sign is right. `(\pm y)^2 = y^2`, or signs on both sides, make two claims."""
+    if not _is_doubled(left) or _is_doubled(right):
+        return not _is_doubled(left)
+    if has_sign(left, _DOUBLE_SIGNS) or left[0].command == r"\frac":
+        return True
+    reader.guess(r"the claim is for both signs of `\pm`")
+    return False
 
 
 def _within(reader: Reader, element: Term, row: Row) -> Term:
@@ -177,7 +230,7 @@ def conjunction(reader: Reader, row: Row) -> Term:
             waiting.append(part)
             continue
         if not waiting:
-            terms.append(reader.want(reader.formula(part), Kind.BOOLEAN))
+            terms.append(truth(reader, part))
         for item in listing(reader, [*waiting, members[0]]) if waiting else ():
             with reader.binding({SLOT.text: item.body if isinstance(item, Run) else item}):
                 term = reader.formula((SLOT, *part[len(members[0]) :]))

@@ -20,7 +20,7 @@ from verify.reading.layout.vocabulary import ORDERS
 from verify.reading.tokens import Unreadable
 from verify.terms import ONE, SCALAR, ZERO, Apply, Kind, Role, Shape, Symbol, Term, op_of
 
-CHANCY = ("random", "independent", "iid")
+CHANCY = ("random", "independent", "iid", "uncorrelated")
 _ROUNDS = 4  # a size may rest on a declaration that rests on another
 
 

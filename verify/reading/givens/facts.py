@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import combinations
 
 from verify.operators import is_random, is_scalar, loose_shape, same_shape
 from verify.reading.context import Definition, symbol_of
@@ -169,6 +170,9 @@ def _described(reader: Reader, clause: Clause) -> list[Term]:
     for head in clause.heads if sorts else ():
         reader.describe(reader.formula((head,)), *sorts)
     words = " ".join(word for word in clause.words.split() if word not in (*_SORTS, "random"))
+    if words == "uncorrelated" and len(clause.heads) == len(listed(clause.subject)) > 1:
+        variables = [reader.formula((head,)) for head in clause.heads]
+        return [apply("eq", *alike([apply("covariance", x, y), ZERO])) for x, y in combinations(variables, 2)]
     if words in ("independent", "pairwise independent", "iid"):
         items = listing(reader, listed(clause.subject))
         if words == "iid":
@@ -177,7 +181,7 @@ def _described(reader: Reader, clause: Clause) -> list[Term]:
             return [apply("iid", apply("law_of", first), *dict.fromkeys(_whole(one, clause) for one in subjects))]
         terms = [item for item in items if isinstance(item, Term)]
         if len(terms) == len(items) > 1:
-            pairs = [apply("independent", x, y) for k, x in enumerate(terms) for y in terms[k + 1 :]]
+            pairs = [apply("independent", x, y) for x, y in combinations(terms, 2)]
             if words == "pairwise independent":
                 return pairs
             columns = [term if is_scalar(term) else apply("vec", term) for term in terms]

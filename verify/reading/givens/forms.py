@@ -3,15 +3,18 @@
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from verify.reading.formula.dots.ellipses import is_dots
 from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of
+from verify.reading.layout.nodes import CURLY
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, ORDERS, RELATIONS, words
 from verify.reading.sentences import QUANTIFYING, sentence_of
 from verify.reading.tokens import Unreadable
 
-_FILLERS = words("is are a an and be variable variables real mutually")
-_SINGULARS = {"matrices": "matrix", "vectors": "vector"}
+_FILLERS = words("is are a an and be variable variables number numbers real mutually")
+_SINGULARS = {"matrices": "matrix", "vectors": "vector", "integers": "integer"}
+_SETS = {"complex": r"\mathbb{C}", "natural": r"\mathbb{N}"}
 
 
 class Is(Enum):
@@ -47,12 +50,36 @@ def clauses_of(row: Row) -> list[Clause]:
     sentence = sentence_of(row, QUANTIFYING)
     if not sentence.statements:
         raise Unreadable("it states nothing", row[0].token if row else None)
-    clauses = [clause for statement in sentence.statements for clause in _classified(statement)]
+    clauses = [clause for statement in _regrouped(sentence.statements) for clause in _classified(statement)]
     for remark in sentence.remarks:
+        if clauses[-1].form is Is.DRAWN and _words_of(remark) in ("independent", "independently", "iid"):
+            clauses[-1] = replace(clauses[-1], words="iid")
+            continue
         if clauses[-1].form not in (Is.MEMBER, Is.DESCRIBED):
             raise Unreadable(f"the words “{remark}” were not understood", row[0].token)
         clauses += _classified((*clauses[-1].subject, Node(Form.TEXT, remark, row[0].token)))
     return [_qualified(clause, tuple(sentence.conditions)) for clause in clauses]
+
+
+def _regrouped(statements: list[Row]) -> list[Row]:
+    """“A and B symmetric” is one statement, and “A symmetric, B invertible” is two."""
+    result: list[Row] = []
+    for row in statements:
+        if result and all(map(is_name, listed(result[-1]))):
+            result[-1] += (Node(Form.SIGN, ","), *row)
+        else:
+            result.append(row)
+    return [part for row in result for part in _descriptions(row)]
+
+
+def _descriptions(row: Row) -> list[Row]:
+    cuts = [at for at, node in enumerate(row) if at > 1 and node.sign == "," and row[at - 1].form is Form.TEXT]
+    return [row[start + 1 : end] for start, end in pairwise([-1, *cuts, len(row)]) if row[start + 1 : end]]
+
+
+def _words_of(text: str) -> str:
+    said = re.findall(r"\w+", re.sub(r"[-.]", "", text.lower()))
+    return " ".join(_SINGULARS.get(word, word) for word in said if word not in _FILLERS)
 
 
 def _qualified(clause: Clause, qualifiers: tuple[Row, ...]) -> Clause:
@@ -89,7 +116,10 @@ def _classified(row: Row) -> list[Clause]:
     if not signs and has_sign(row, (r"\perp",)):
         return [Clause(Is.INDEPENDENT, row)]
     if not signs and len(row) > 1 and (row[-1].form is Form.TEXT or len(row[-1].word) > 3):
-        said = re.findall(r"\w+", re.sub(r"[-.]", "", (row[-1].word or row[-1].text).lower()))
-        kept = [_SINGULARS.get(word, word) for word in said if word not in _FILLERS]
-        return [Clause(Is.DESCRIBED, row[:-1], words=" ".join(kept))]
+        if (said := _words_of(row[-1].word or row[-1].text)) in _SETS:
+            return [Clause(Is.MEMBER, row[:-1], (Node(Form.NAME, _SETS[said], row[-1].token),))]
+        return [Clause(Is.DESCRIBED, row[:-1], words=said)]
+    if texts in (["="], [r"\ne"]) and is_name(members[0]) and has_sign(members[1], (",",)):
+        sign = replace(signs[0], text=r"\in" if texts == ["="] else r"\notin")
+        return _classified((*members[0], sign, grouped(members[1], CURLY)))
     return [Clause(Is.RELATION, row)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from verify.reading.layout.nodes import BARS, DOUBLE_BARS, ROUND, SQUARE, Form, Node, Row
+from verify.reading.layout.nodes import BARS, DOUBLE_BARS, ROUND, Form, Node, Row
 from verify.reading.layout.vocabulary import ADDITIVE, ARROWS, BIG, INFIX, MARKS, OPENERS, RELATIONS
 
 _OPENERS = OPENERS | {r"\left.": r"\right|"}
@@ -56,7 +56,7 @@ def _unmatched(node: Node) -> Node:
 def _bracket(text: str, opener: Node, inside: Row, closer: Node) -> Node:
     if opener.has_scripts:
         return Node(Form.BROKEN, f"a script follows the opening `{opener.text}`", opener.token, (inside,))
-    if text in (ROUND, SQUARE) and len(inside) == 1 and inside[0].command == r"\atop":
+    if text == ROUND and len(inside) == 1 and inside[0].command == r"\atop":
         return replace(closer, form=Form.COMMAND, text=r"\binom", token=opener.token, args=inside[0].args)
     if text == BARS and len(inside) == 1 and inside[0].bracket == BARS and not inside[0].has_scripts:
         text, inside = DOUBLE_BARS, inside[0].inside

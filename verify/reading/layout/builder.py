@@ -3,11 +3,12 @@
 import re
 from dataclasses import replace
 
+from verify.reading.layout import packages
 from verify.reading.layout import vocabulary as known
 from verify.reading.layout.brackets import matched, unmarked
 from verify.reading.layout.lettering import accented, in_font, with_bare_words, word, words
-from verify.reading.layout.nodes import BARS, DOUBLE_BARS, Form, Node, Row, grouped, has_sign, split
-from verify.reading.tokens import Token, Unreadable, untokenize
+from verify.reading.layout.nodes import GROUP, ROUND, Form, Node, Row, grouped, has_sign, split, text_of
+from verify.reading.tokens import Token, Unreadable, tokenize, untokenize
 
 MAX_NESTING = 30
 _END = Token("")
@@ -17,6 +18,9 @@ _SYMBOLIC = re.compile(r"\s*(\\(bf|it|rm|sf|cal) .*|\(\w([-+]\d)?\)|[\d.]*\d|[-+
 _GAP = re.compile(r"[\d.]+ ?(em|cm|in)|\d\d+ ?(pt|mm)")
 _THOUSANDS = r"(\{,\}|\\,)\d{3}(?!\d)"
 _OPERATOR_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # under which `k = 1` starts a range
+_TIMES = frozenset(("*", "/", r"\cdot", r"\times"))
+_REPEATING = re.compile(r"\.?\\bar(?:\{(\d+)\}| ?(\d))")
+_IN_LAW = re.compile(r"(\\\w+)?[{ ]*(d|D|L|law|dist|distr)\.?[ }]*")
 _EXPONENT = re.compile(r"[eE]([-+]?)\d+")
 
 
@@ -94,12 +98,27 @@ class Builder:
         if token.text != "{" and token.text not in known.FONTS:
             return nodes
         is_scripted = self._peek().text in ("^", "_", "'") and token.text == "{"
-        is_argument = token.text == "{" and previous is not None and (previous.word or previous.sign == "/")
+        is_argument = (
+            token.text == "{" and previous is not None and (previous.word or previous.sign in ("/", *known.MODULI))
+        )
+        is_factor = token.text == "{" and has_sign(tuple(nodes[1:-1]), known.ADDITIVE) and nodes[0].sign != "+"
+        is_factor = is_factor and not _TIMES.isdisjoint((self._peek().text, previous.sign if previous else ""))
+        is_angle = is_scripted and previous is not None and previous.word in known.CIRCULAR
         # Braces are invisible, so they group only where something needs them as one piece.
-        if len(nodes) > 1 and (is_scripted or is_argument) and not any(node.sign in known.MARKS for node in nodes):
+        if is_angle and len(nodes) == 1 and nodes[0].name:
+            return [grouped(tuple(nodes))]
+        if (
+            len(nodes) > 1
+            and (is_scripted or is_argument or is_factor)
+            and not any(node.sign in known.MARKS for node in nodes)
+        ):
             row = matched(nodes)
             if not any(node.form is Form.BROKEN for node in row):
-                nodes = list(row) if len(row) == 1 else [grouped(row)]
+                nodes = (
+                    list(row)
+                    if len(row) == 1
+                    else [grouped(row, ROUND if previous and previous.sign in known.MODULI else GROUP)]
+                )
         if is_scripted and len(nodes) == 1 and nodes[0].has_scripts:
             script = self._peek().text
             if nodes[0].sup or (script == "_" and nodes[0].sub):
@@ -119,6 +138,9 @@ class Builder:
                 self.index += 3 if separator.group(1) == "{,}" else 1
             else:
                 break
+        if (repeating := _REPEATING.match(self._ahead(20))) and ("." in text) != ahead.startswith("."):
+            self.index += len(tokenize(repeating[0]))
+            return _repeating(text, repeating[1] or repeating[2], first)
         # `2e-1` is 2e − 1, but nobody writes `1e-3` or `2.5e3` for a multiple of e.
         if (power := _EXPONENT.match(ahead)) and (text == "1" or "." in text or not power.group(1)):
             self.index += power.end()
@@ -150,9 +172,16 @@ class Builder:
             return (Node(Form.BROKEN, f"`{owner.text}` lacks an argument", owner),)
         if owner.text in ("^", r"\sqrt", r"\surd") and self._peek().text == "(":
             return self._inner(self._raw("(", ")"), owner)
-        if owner.text == r"\surd" and self._peek().text.isdigit():
-            return (self._number(),)
         return _finished(self._unit())
+
+    def _radicand(self, root: Token) -> Row:
+        r"""TeX puts only the 1 of `\sqrt12` under the root, and `√x²` does not show where the root ends."""
+        first = self._peek().text
+        row = (self._number(),) if root.text == r"\surd" and first.isdigit() else self._argument(root)
+        runs_on = first.isdigit() and re.match(r"\.?\d", self._ahead(2))
+        if runs_on or (root.text == r"\surd" and first not in "({" and self._ahead(1) == "^"):
+            return (Node(Form.BROKEN, "it is not clear where the root ends; add braces", root),)
+        return row
 
     def _inner(self, tokens: list[Token], owner: Token) -> Row:
         self._descend(owner)
@@ -177,6 +206,10 @@ class Builder:
             base, script = replace(base, primes=base.primes + 1), script[1:]
         if script and (base.sup if token.text == "^" else base.sub):
             return Node(Form.BROKEN, f"`{token.text}` is used twice on one base; add braces", token, ((base,), script))
+        if token.text == "_" and base.sign == "=" and _IN_LAW.fullmatch(text_of(script)):
+            return replace(base, text=r"\sim")
+        if token.text == "_" and base.sign in known.COMPARISONS - {"="}:
+            return Node(Form.BROKEN, f"`{base.text}` with a subscript is not a relation that is known", base.token)
         if token.text == "_" and base.name in _OPERATOR_LETTERS and has_sign(script, ("=",)):
             base = replace(base, form=Form.SIGN, text=_OPERATOR_LETTERS[base.name])
         return replace(base, sup=base.sup or script) if token.text == "^" else replace(base, sub=base.sub or script)
@@ -187,16 +220,18 @@ class Builder:
             return [Node(Form.COMMAND, text, token, (self._argument(token), self._argument(token)))]
         if text in (r"\sqrt", r"\surd"):
             degree = self._inner(self._raw("[", "]"), token)
-            return [Node(Form.COMMAND, r"\sqrt", token, (self._argument(token), degree)[: 2 if degree else 1])]
+            return [Node(Form.COMMAND, r"\sqrt", token, (self._radicand(token), degree)[: 2 if degree else 1])]
         if text in known.FONTS:
             self._accept("*")
             return in_font(text, self._unit())
         if text in known.ACCENTS:
             return [accented(text, self._argument(token), token)]
+        if text in packages.COMMANDS and (row := self._of_package(token)) is not None:
+            return [*row]
+        if text[1:] in known.CIRCULAR and re.match(r"\[\d\]\(", self._ahead(4)):  # the power of the physics package
+            return [replace(word(text[1:], token), sup=self._inner(self._raw("[", "]"), token))]
         if text[1:] in known.WORDS and text[0] == "\\":
             return [word(text[1:], token)]
-        if text in (r"\abs", r"\norm") and self._peek().text == "{":
-            return [grouped(self._argument(token), BARS if text == r"\abs" else DOUBLE_BARS)]
         if text in (r"\overset", r"\underset", r"\noted"):
             return self._stacked(token)
         if text == r"\begin":
@@ -209,6 +244,22 @@ class Builder:
             return [Node(Form.SIGN, "'", token)]
         return self._typesetting(token)
 
+    def _of_package(self, command: Token) -> Row | None:
+        """None, with nothing taken, if the command does not have the arguments of any of its forms."""
+        start, forms = self.index, packages.COMMANDS[command.text]
+        self._accept("*")
+        is_ordered = "#0" in forms[min(forms)] and re.match(r"\[\w\]", self._ahead(3))
+        order = self._raw("[", "]") if is_ordered else []
+        arguments: list[list[Token]] = []
+        while self._ahead(1) == "{" or (len(arguments) < min(forms) and self._peek().text == "{"):
+            arguments.append(self._raw())
+            if len(forms) == 1 and len(arguments) in forms:
+                break
+        if len(arguments) not in forms:
+            self.index = start
+            return None
+        return self._inner(packages.filled(forms[len(arguments)], command, order, arguments), command)
+
     def _typesetting(self, token: Token) -> list[Node]:
         text = token.text
         if text == "\\\\":
@@ -217,6 +268,7 @@ class Builder:
             return [Node(Form.SIGN, text, token)]
         if text in known.HIDING or text in known.REFERENCES or text == r"\label":
             self._accept("*")
+            self._raw("[", "]")
             note = untokenize(self._raw())
             if text == r"\label":
                 return [Node(Form.SIGN, text, token, ((Node(Form.TEXT, note, token),),))]
@@ -224,6 +276,8 @@ class Builder:
                 return [Node(Form.TEXT, f"{text}{{{note}}}", token)]
             return [Node(Form.SIGN, r"\quad", token)] if text == r"\hspace" and _GAP.fullmatch(note.strip()) else []
         if text in known.WRAPPERS:
+            if text == r"\smash":
+                self._raw("[", "]")
             return self._unit()
         if text == r"\underbrace":
             nodes = self._unit()
@@ -245,6 +299,7 @@ class Builder:
         if len(base) == 1 and base[0].sign in known.RELATIONS | known.ARROWS:
             text = untokenize(note)
             sign = ":=" if base[0].sign == "=" and _DEFINING.search(text) and "ref" not in text else base[0].sign
+            sign = r"\sim" if sign == "=" and _IN_LAW.fullmatch(text) else sign
             return [replace(base[0], text=sign, args=((Node(Form.TEXT, text, token),),))]
         if token.text == r"\underset" and base and (base[-1].word or base[-1].sign in known.BIG):
             return [*base[:-1], replace(base[-1], sub=self._inner(note, token))]
@@ -268,8 +323,9 @@ class Builder:
 
     def _environment(self, token: Token) -> list[Node]:
         opened = self.index > 1 and r"\{" in (inner.text for inner in self.tokens[max(self.index - 3, 0) : self.index])
-        name = untokenize(self._raw()).rstrip("*")
-        if name in ("array", "aligned", "alignedat") and re.match(r"\[[tbc]\]", self._ahead(3)):
+        name, star, _ = untokenize(self._raw()).partition("*")
+        has_option = name in ("array", "aligned", "alignedat") or (star and name in known.MATRICES)
+        if has_option and re.match(r"\[[tbclr]\]", self._ahead(3)):
             self.index += 3
         if name in ("array", "subarray", "alignat", "alignedat"):
             self._raw()
@@ -292,6 +348,15 @@ class Builder:
 
 def _finished(nodes: list[Node]) -> Row:
     return unmarked(matched(nodes))
+
+
+def _repeating(start: str, period: str, token: Token) -> Node:
+    r"""`0.1\overline{6}` as the sum 0.1 + 6/90."""
+    denominator = "9" * len(period) + "0" * len(start.partition(".")[2])
+    first, top, bottom = (Node(Form.NUMBER, digits, token) for digits in (start, period, denominator))
+    return grouped(
+        (first, Node(Form.SIGN, "+", token), Node(Form.COMMAND, r"\frac", token, ((top,), (bottom,)))), ROUND
+    )
 
 
 def _ends_word(node: Node) -> bool:

@@ -1,13 +1,15 @@
 """Names: letters with their fonts and accents, and words."""
 
-from collections.abc import Container, Iterator
+import re
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from verify.reading.layout.nodes import Form, Node, Row, text_of
 from verify.reading.layout.vocabulary import GREEK, PROSE, WORDS
 from verify.reading.tokens import Token
 
-_SPELLED = WORDS.keys() - {"lg"} | {"pi"}
+_SPELLED = WORDS.keys() - {"lg"} | {"pi", "mod"}
+_DIFFERENTIAL = re.compile("d[r-z]")
 _RUN_ON = ("sin", "cos", "tan", "log")  # typed with no space before a letter: `sinx`
 
 
@@ -27,6 +29,8 @@ def words(text: str, token: Token) -> list[Node]:
         return []
     if stripped in (",", ".", ";"):
         return [Node(Form.SIGN, stripped, token)]
+    if _DIFFERENTIAL.fullmatch(stripped):
+        return [word("d", token), Node(Form.NAME, stripped[1], token)]
     is_word = stripped.isascii() and stripped.replace("-", "").isalnum() and stripped[0].isalpha()
     if is_word and (stripped == text or stripped in WORDS or stripped == "mod"):
         return [word(stripped, token)]
@@ -53,7 +57,7 @@ def _is_letter(node: Node) -> bool:
 
 def _run_in_font(font: str, letters: list[Node]) -> list[Node]:
     text = "".join(letter.text for letter in letters)
-    is_differential = len(text) == 2 and text[0] == "d" and text[1] in "xyztuvw"
+    is_differential = _DIFFERENTIAL.fullmatch(text)
     if len(text) > 1 and not is_differential and (font in (r"\mathrm", r"\mathit") or text in WORDS):
         name = word(text, letters[0].token)
         return [replace(letters[-1], form=name.form, text=name.text, token=name.token, spaced=letters[0].spaced)]
@@ -87,10 +91,10 @@ def accented(accent: str, row: Row, token: Token) -> Node:
 
 def with_bare_words(nodes: list[Node]) -> list[Node]:
     """With `tr(`, `Var(` and `sin x`, typed as plain letters, as the words that they spell."""
-    return [node for run in _runs(_with_increments(nodes)) for node in _spelled(run, _SPELLED)]
+    return [node for run in runs_of(_with_increments(nodes)) for node in _spelled(run, _SPELLED)]
 
 
-def _runs(nodes: list[Node]) -> Iterator[list[Node]]:
+def runs_of(nodes: Iterable[Node]) -> Iterator[list[Node]]:
     """Letters that were typed with nothing between them, and each other node alone."""
     run: list[Node] = []
     for node in nodes:
@@ -122,7 +126,7 @@ def with_words(row: Row, spelled: Container[str]) -> Row:
     for node in row:
         *args, sub, sup = (with_words(inner, spelled) for inner in node.rows)
         nodes.append(node if node.name and node.args else replace(node, args=tuple(args), sub=sub, sup=sup))
-    return tuple(node for run in _runs(nodes) for node in _spelled(run, spelled))
+    return tuple(node for run in runs_of(nodes) for node in _spelled(run, spelled))
 
 
 def _after(token: Token) -> tuple[tuple[int, int], ...]:
@@ -137,4 +141,4 @@ def _spelled(run: list[Node], spelled: Container[str]) -> list[Node]:
         return run
     letters = tuple(node.bare for node in run)
     name = word(text, run[0].token)
-    return [replace(run[-1], text=name.text, token=name.token, args=(letters,), spaced=run[0].spaced)]
+    return [replace(run[-1], form=name.form, text=name.text, token=name.token, args=(letters,), spaced=run[0].spaced)]

@@ -16,6 +16,7 @@ _PAIRS = r"""
 ∅:\emptyset √:\surd …:\dots ⋯:\dots ⋮:\vdots ⋱:\ddots ⊤:\top ⊺:\top †:\dagger ⊥:\perp ⟂:\perp ⫫:\perp ∣:\mid
 ‖:\| ∥:\| ⟨:\langle ⟩:\rangle ⌊:\lfloor ⌋:\rfloor ⌈:\lceil ⌉:\rceil ′:' ’:' ″:'' ℓ:\ell ℏ:\hbar ϵ:\epsilon
 ε:\varepsilon ϕ:\phi φ:\varphi ϑ:\vartheta ϱ:\varrho λ:\lambda Λ:\Lambda ∆:\Delta °:^\circ
+ⅇ:e ℯ:e ⅆ:\mathrm{d} ⅈ:\mathrm{i} ∛:\surd[3] ∜:\surd[4]
 """
 _UNICODE = {pair[0]: pair[2:] for pair in _PAIRS.split()}
 _ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar", "\u20d7": r"\vec"}

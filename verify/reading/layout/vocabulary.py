@@ -29,7 +29,8 @@ RELATIONS = (
 ARROWS = _commands("implies impliedby iff")
 CONNECTIVES = _commands("land lor neg")
 ADDITIVE = frozenset("+-") | _commands("pm mp")
-MULTIPLICATIVE = frozenset("/*") | _commands("cdot times otimes odot circ bmod bullet")
+MULTIPLICATIVE = frozenset("/*") | _commands("cdot times otimes odot circ bmod pmod bullet")
+MODULI = _commands("bmod pmod")
 BIG = _commands("sum prod bigwedge bigvee bigoplus bigcup bigcap")
 INFIX = RELATIONS | ARROWS | ADDITIVE | MULTIPLICATIVE | frozenset(",;:") | _commands("land lor oplus cup cap setminus")
 MARKS = frozenset(("&", "\\\\", r"\quad", r"\label"))  # they arrange a display, and mean nothing within a formula
@@ -44,7 +45,7 @@ SIGNS = (
     | MARKS
     | {*OPENERS, *OPENERS.values(), "|", r"\|", "!", ".", "?", r"\%", r"\#"}
     | _commands("int oint partial nabla infty dots vdots ddots top dagger perp mid forall exists over choose emptyset")
-    | _commands("star uparrow downarrow pmod")
+    | _commands("star uparrow downarrow")
 )
 
 ALIASES = _spellings(
@@ -67,7 +68,7 @@ ALIASES = _spellings(
         r"\gets": r"\leftarrow \longleftarrow",
         r"\downarrow": r"\searrow",
         r"\uparrow": r"\nearrow",
-        r"\land": r"\wedge",
+        r"\land": r"\wedge \&",
         r"\lor": r"\vee",
         r"\neg": r"\lnot",
         r"\oplus": r"\veebar",
@@ -77,7 +78,7 @@ ALIASES = _spellings(
         r"\perp": r"\bot \Perp \indep",
         r"\emptyset": r"\varnothing",
         r"\setminus": r"\backslash \smallsetminus",
-        r"\cdot": r"\cdotp \centerdot",
+        r"\cdot": r"\cdotp \centerdot \vdot",
         "/": r"\div \slash",
         "*": r"\ast",
         r"\pmod": r"\mod",
@@ -122,7 +123,10 @@ SHORTHANDS = {
     r"\xrightarrow": r"\noted\to",
     r"\xRightarrow": r"\noted\implies",
     r"\dd": r"{\mathrm{d}}",
-    **{f"\\{letter}": rf"{{\mathbb{{{letter}}}}}" for letter in "RNZCE"},
+    r"\degree": r"^\circ",
+    r"\textdegree": r"^\circ",
+    **{f"\\{letter * count}": rf"{{\mathbb{{{letter}}}}}" for letter in "RNZQCEP" for count in (1, 2)},
+    **dict.fromkeys((r"\Reals", r"\reals"), r"{\mathbb{R}}"),
 }
 
 FONTS = _commands("mathbf mathbb mathcal mathscr mathfrak mathrm mathit")
@@ -136,7 +140,7 @@ SILENT = _commands(
 )
 # These go, with their first argument.
 HIDING = _commands(
-    "phantom hphantom vphantom color textcolor colorbox vspace hspace mspace raisebox href cline textcircled"
+    "phantom hphantom vphantom color textcolor colorbox vspace hspace mspace raisebox href cline textcircled cancelto"
 )
 # These show their argument as it is.
 WRAPPERS = _commands(
@@ -149,13 +153,14 @@ ALIGNMENTS = words(
     "align aligned alignat alignedat flalign split gather gathered multline multlined equation eqnarray "
     "displaymath math dmath subequations"
 )
-MATRICES = {"matrix": "", "array": "", "pmatrix": "", "bmatrix": "", "Bmatrix": "", "smallmatrix": ""} | {
+MATRICES = dict.fromkeys(words("matrix array pmatrix bmatrix Bmatrix smallmatrix psmallmatrix bsmallmatrix"), "") | {
     "vmatrix": r"\lvert \rvert",
     "Vmatrix": r"\lVert \rVert",
 }
 CASES = frozenset(("cases", "dcases"))
 
-_USUAL = words("sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan exp log ln lg sqrt erf erfc")
+CIRCULAR = words("sin cos tan cot sec csc sinh cosh tanh coth sech csch")
+_USUAL = CIRCULAR | words("arcsin arccos arctan exp log ln lg sqrt erf erfc")
 _USUAL |= words("det rank diag vec abs floor ceil gcd lcm arg max min sup inf lim limsup liminf argmax argmin Re Im SD")
 # Upright words that mean something, by their usual spelling. Each is also read as a command, and as bare letters.
 WORDS = {word: word for word in _USUAL} | _spellings(
@@ -166,6 +171,7 @@ WORDS = {word: word for word in _USUAL} | _spellings(
         "arsinh": "arsinh arcsinh asinh",
         "arcosh": "arcosh arccosh acosh",
         "artanh": "artanh arctanh atanh",
+        "cot": "ctg cotg",
         "csc": "cosec",
         "sign": "sign sgn",
         "tr": "tr Tr trace Trace",
@@ -175,6 +181,7 @@ WORDS = {word: word for word in _USUAL} | _spellings(
         "Var": "Var var",
         "Cov": "Cov cov",
         "Corr": "Corr corr",
+        "SD": "std",
         "Pr": "Pr Prob",
     }
 )

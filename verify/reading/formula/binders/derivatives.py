@@ -8,7 +8,7 @@ from verify.reading.context import Definition
 from verify.reading.formula.naming import scripts
 from verify.reading.formula.reader import SLOT, Cursor, Reader, Refused, stop
 from verify.reading.layout import Form, Node, Row, has_sign, is_name, listed, split, text_of, walk
-from verify.reading.layout.nodes import CURLY, GROUP, ROUND, SQUARE
+from verify.reading.layout.nodes import CURLY, EVALUATION, GROUP, ROUND, SQUARE
 from verify.reading.layout.vocabulary import ADDITIVE, DIFFERENTIALS
 from verify.reading.tokens import Unreadable
 from verify.terms import ONE, ZERO, Apply, Kind, Role, Symbol, Term, apply, op_of, rewrite, substitute, subterms
@@ -21,10 +21,15 @@ def derivative(reader: Reader, cursor: Cursor) -> Term | None:
     node = cursor.peek()
     if node.sign == r"\nabla":
         return _gradient(reader, cursor)
-    if node.sign == cursor.peek(3).sign == _PARTIAL and cursor.peek(2).sign == "/":
-        top, bottom = (cursor.row[at : at + 2] for at in (cursor.index, cursor.index + 3))
-        cursor.index += 5
-        return _quotient(reader, cursor, Node(Form.COMMAND, r"\frac", node.token, (top, bottom)))
+    if (term := slashed(reader, cursor)) is not None:
+        return term
+    if node.bracket == EVALUATION and len(node.inside) == 1 and _is_operator(node.inside[0]):
+        # The bar on the operator alone says where to take the derivative of what follows.
+        operand = cursor.term_at(cursor.index + 1)
+        cursor.index += 1 + len(operand)
+        return reader.formula((replace(node, args=((*node.inside, *operand),)),))
+    if node.command == r"\frac" and all(part and part[0].latex == r"\delta" for part in node.args):
+        _doubt_variation(reader, node)
     if node.sign == _PARTIAL and node.sub:
         cursor.take()
         variables = [(inner,) for inner in node.sub if inner.sign != ","] * _order(node)
@@ -33,6 +38,24 @@ def derivative(reader: Reader, cursor: Cursor) -> Term | None:
         cursor.take()
         return _quotient(reader, cursor, node)
     return None
+
+
+def slashed(reader: Reader, cursor: Cursor) -> Term | None:
+    """`d/dx`, `dy/dx` and `∂²f/∂x²`."""
+    d, width = cursor.peek(), 1 + bool(cursor.peek(1).name)
+    slash, again, variable = (cursor.peek(width + ahead) for ahead in range(3))
+    if not _is_d(d) or slash.sign != "/" or again.latex != d.text or not variable.name or variable.word:
+        return None
+    if d.name == "d" and reader.knows("d"):
+        return None
+    top = cursor.row[cursor.index : cursor.index + width]
+    cursor.index += width + 3
+    return _quotient(reader, cursor, Node(Form.COMMAND, r"\frac", d.token, (top, (again, variable))))
+
+
+def _doubt_variation(reader: Reader, fraction: Node) -> None:
+    if reader.context.stated and len(fraction.args[1]) == 2 and not reader.knows(r"\delta"):
+        reader.guess(f"`{fraction.bare.latex}` is a quotient, not a derivative")
 
 
 def _is_d(node: Node) -> bool:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from verify.operators import is_infinite
 from verify.reading.formula import atoms
 from verify.reading.formula.chance import densities
+from verify.reading.formula.naming.names import has_label
 from verify.reading.formula.reader import Cursor, Reader, stop
-from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
+from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import INTERVALS, ROUND
 from verify.reading.layout.vocabulary import ADDITIVE, DIFFERENTIALS
 from verify.terms import INFINITY, SCALAR, ZERO, Symbol, Term, children, mentions, op_of
@@ -24,6 +25,10 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
     if differential.bracket:
         return _by_substitution(reader, node, integrand, differential.inside)
     name = differential.latex
+    if reader.context.stated and differential.sup and not has_label(reader, differential):
+        letters = [inner for inner in walk(integrand) if inner.name == differential.name and inner.latex != name]
+        if letters or differential.name == "e":
+            return _by_substitution(reader, node, integrand, (differential,))
     reader.uses.integrated[name] = node
     variable = reader.placeholder(name, SCALAR if name in ("e", r"\pi") else reader.shape_for(name))
     is_indefinite = not node.has_scripts and _is_indefinite(reader, integrand)
@@ -76,32 +81,43 @@ def _leading_differential(cursor: Cursor) -> tuple[Row, Node] | None:
     if any(_differential_at(rest, at) for at in range(len(rest))) and not any(n.sign == r"\int" for n in rest):
         cursor.index = start
         return None
-    return rest or _ONE, variable
+    return (*_ONE, *rest) if not rest or rest[0].sign in ("/", r"\cdot") else rest, variable
 
 
 def _closing_differential(cursor: Cursor, node: Node) -> tuple[Row, Node]:
     r"""Those of `\int f(x) \, dx` and `\int \frac{dx}{x}`. Each inner integral takes one differential first."""
     row, start, unclosed = cursor.row, cursor.index, 1
     for at in range(start, len(row)):
-        is_plain, is_raised = _differential_at(row, at), _has_differential_on_top(row[at])
-        unclosed += (row[at].sign == r"\int") - (is_plain or is_raised)
-        if not unclosed and is_raised:
-            top, bottom = row[at].args
-            fraction = replace(row[at], args=(top[:-2] or _ONE, bottom))
-            return (*row[start:at], fraction, *_rest_of_product(cursor, at + 1)), top[-1]
-        if not unclosed:
-            cursor.index = at + 2
-            if row[at + 1].name in _MEASURES and cursor.peek().bracket == ROUND and not cursor.peek().spaced:
-                raise stop("an integral against the measure {} is not read", row[at : at + 3])
-            return row[start : at - (row[at - 1].sign == r"\cdot")] or _ONE, row[at + 1]
+        if len(raised := _differentials_on_top(row[at])) >= unclosed:
+            (top, bottom), own = row[at].args, raised[unclosed - 1]
+            fraction = replace(row[at], args=((*top[:own], *top[own + 2 :]) or _ONE, bottom))
+            return (*row[start:at], fraction, *_rest_of_product(cursor, at + 1)), top[own + 1]
+        unclosed += (row[at].sign == r"\int") - _differential_at(row, at) - len(raised)
+        if unclosed:
+            continue
+        cursor.index = at + 2
+        if row[at + 1].name in _MEASURES and cursor.peek().bracket == ROUND and not cursor.peek().spaced:
+            raise stop("an integral against the measure {} is not read", row[at : at + 3])
+        integrand = row[start : at - (row[at - 1].sign == r"\cdot")]
+        # In `\iint dx \, dy \, f`, the integrand comes last.
+        if all(one.sign == r"\int" or _is_in_differential(integrand, place) for place, one in enumerate(integrand)):
+            integrand += _rest_of_product(cursor, at + 2)
+        return integrand or _ONE, row[at + 1]
     raise stop("the integral {} has no differential, such as `dx`", node)
 
 
-def _has_differential_on_top(node: Node) -> bool:
-    if node.command != r"\frac":
-        return False
-    top, bottom = node.args
-    return _differential_at(top, len(top) - 2) and not any(part.name in DIFFERENTIALS for part in bottom[:1])
+def _is_in_differential(row: Row, at: int) -> bool:
+    return _differential_at(row, at) or _differential_at(row, at - 1)
+
+
+def _differentials_on_top(node: Node) -> list[int]:
+    """Their places in the numerator of a fraction that is no derivative."""
+    if node.command != r"\frac" or any(part.name in DIFFERENTIALS for part in node.args[1][:1]):
+        return []
+    top = node.inside
+    places = [at for at in range(len(top)) if _differential_at(top, at)]
+    # A plain d with more after it may be a coefficient, unless a space sets the rest apart.
+    return [at for at in places if at + 2 in (len(top), *places) or top[at].name != "d" or top[at + 2].spaced]
 
 
 def _by_substitution(reader: Reader, node: Node, integrand: Row, inner: Row) -> Term:

@@ -43,8 +43,11 @@ class Ranges:
         else:
             self._read(script)
         for index in self.indices if node.sup else ():
+            if index.elements:
+                raise stop("{} has both a list of values and an upper limit", node)
             if index.high in (None, INFINITY):
-                index.low, index.high, index.is_whole = index.low or ONE, self._high(node.sup), False
+                end = node.sup[2:] if text_of(node.sup[:2]) == f"{index.name} =" else node.sup
+                index.low, index.high, index.is_whole = index.low or ONE, self._high(end), False
 
     def _read(self, script: Row) -> None:
         (head, *_), colons = split(script, (":", r"\mid"))
@@ -104,7 +107,10 @@ class Ranges:
         return name in INDEX_LETTERS and not self.reader.knows(name) and free_in(self.body, name)
 
     def _unwritten(self) -> str:
-        letters = [name for name in sorted(INDEX_LETTERS) if self._is_loose(name) and self._indexed_by(name)]
+        loose = [name for name in sorted(INDEX_LETTERS) if self._is_loose(name)]
+        letters = [name for name in loose if self._indexed_by(name)]
+        if not letters and self.node.sub and self.node.sup:
+            letters = [name for name in loose if name not in names_in(self.node.sub + self.node.sup)]
         if len(letters) != 1:
             raise stop("{} has no index", self.node)
         return letters[0]

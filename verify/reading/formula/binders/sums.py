@@ -29,6 +29,8 @@ def big_operator(reader: Reader, cursor: Cursor) -> Term:
     node = cursor.take()
     if node.sign not in _OPERATORS:
         raise stop("{} is not read", node)
+    if not node.has_scripts and cursor.peek().sign == node.sign and len(names_in(cursor.peek().sub) & {*"ijkl"}) > 1:
+        node = cursor.take()  # a double sum, with one range under both signs
     term = _over_ranges(reader, cursor, node, _OPERATORS[node.sign])
     return apply("mod", term, 2) if node.sign == r"\bigoplus" else term
 

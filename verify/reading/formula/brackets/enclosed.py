@@ -11,9 +11,9 @@ from verify.reading.formula.naming import names, scripts
 from verify.reading.formula.naming.indices import is_counter, may_index
 from verify.reading.formula.reader import Reader, Refused, joined_by, stop
 from verify.reading.formula.shapes import entrywise, is_column, is_vector
-from verify.reading.layout import Form, Node, Row, has_sign, listed, names_in, text_of
+from verify.reading.layout import Form, Node, Row, has_sign, is_name, listed, names_in, text_of
 from verify.reading.layout import nodes as brackets
-from verify.reading.layout.vocabulary import ARROWS, RELATIONS
+from verify.reading.layout.vocabulary import ADDITIVE, ARROWS, RELATIONS
 from verify.terms import Kind, Number, Term, apply, op_of
 
 MAX_DIGITS = 4000
@@ -70,6 +70,8 @@ def _as_binomial(reader: Reader, node: Node) -> tuple[Row, ...] | None:
 
 
 def _command(reader: Reader, node: Node) -> Term:
+    if node.text == r"\atop":
+        raise stop("{} is read only in round brackets, as a binomial coefficient", node)
     if not all(node.args):
         raise stop("{} lacks an argument", node)
     if node.text == r"\binom" and len(parts := listed(node.args[1])) > 1:
@@ -108,14 +110,10 @@ def _bracketed(reader: Reader, node: Node) -> Term:
         raise stop("the brackets {} are empty", node)
     if node.bracket in (brackets.ROUND, brackets.SQUARE) and len(listed(node.inside)) > 1:
         return arrays.from_tuple(reader, node)
-    if node.bracket == brackets.GROUP and node.has_scripts and len(node.inside) > 1 and not node.inside[-1].bracket:
+    is_raised = node.has_scripts and len(node.inside) > 1 and not node.inside[-1].bracket
+    if node.bracket == brackets.GROUP and (is_raised or has_sign(node.inside[1:], ADDITIVE)):
         reader.guess(f"the braces of `{node.latex}` group, although they do not show")
-    if (
-        node.bracket in (brackets.SQUARE, brackets.CURLY)
-        and len(node.inside) == 1
-        and node.inside[0].name
-        and not node.has_scripts
-    ):
+    if node.bracket in (brackets.SQUARE, brackets.CURLY) and is_name(node.inside) and not node.has_scripts:
         reader.guess(f"the brackets of `{node.latex}` only group")
     if node.bracket not in (*brackets.ARGUMENTS, brackets.BARS, brackets.FLOOR, brackets.CEILING):
         raise stop("the brackets of {} do not match", node)

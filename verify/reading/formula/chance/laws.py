@@ -5,7 +5,7 @@ from dataclasses import replace
 from verify.operators import is_scalar, loose_shape
 from verify.reading.formula.reader import Reader, rational, stop
 from verify.reading.formula.shapes import alike, with_shape
-from verify.reading.layout import Row, listed
+from verify.reading.layout import Row, listed, split, text_of
 from verify.terms import ONE, SCALAR, ZERO, Apply, Kind, Shape, Symbol, Term, apply
 
 _NAMES = {
@@ -23,14 +23,18 @@ _COUNTS = {"exponential": 1, "bernoulli": 1, "poisson": 1}
 
 
 def is_named_law(row: Row) -> bool:
-    return len(row) > 1 or (bool(row) and row[0].name == r"\chi")
+    """Otherwise it is another variable, whose law is meant."""
+    if len(row) != 1:
+        return bool(row)
+    return row[0].name == r"\chi" or len(row[0].word) > 1 or (row[0].name in ("t", "F") and bool(row[0].sub))
 
 
 def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, list[Term]]:
     """The law, and the conditions on its parameters. `shape` is that of the variable, if it is known."""
     if not is_named_law(row):
         return apply("law_of", reader.formula(row)), []
-    if row[0].name == r"\chi" and (freedom := row[0].sub or (row[-1].inside if row[-1].bracket else ())):
+    is_chi_squared = row[0].name == r"\chi" and text_of(row[0].sup) == "2" and len(row) == 1 + (not row[0].sub)
+    if is_chi_squared and (freedom := row[0].sub or (row[-1].inside if row[-1].bracket else ())):
         return apply("gamma_law", reader.want(reader.formula(freedom), Kind.NATURAL) / 2, ONE / 2), []
     title = "".join(node.text.rstrip("}").rpartition("{")[2].lstrip("\\") for node in row[:-1]).lower()
     if title not in _LAWS or row[-1].bracket not in ("( )", "[ ]") or row[-1].has_scripts:
@@ -41,9 +45,14 @@ def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, lis
     is_interval = (
         len(inside) == 1 and inside[0].bracket and len(listed(inside[0].inside)) == 2 and "{" not in inside[0].text
     )
-    name, values = _LAWS[title], [reader.formula(part) for part in listed(inside[0].inside if is_interval else inside)]
+    parts = split(inside[0].inside if is_interval else inside, (",", ";"))[0]
+    name, values = _LAWS[title], [reader.formula(part) for part in parts]
     if len(values) != _COUNTS.get(name, 2):
         raise stop(f"{{}} does not take {len(values)} parameters", row)
+    if name == "normal" and text_of(parts[1]) == r"\sigma":
+        reader.guess(r"the `\sigma` of a normal law is its variance, not its standard deviation")
+    if title == "b" and text_of(parts[0]) in ("a", r"\alpha"):
+        reader.guess("`B` is the binomial law, not the Beta law")
     if name == "normal":
         values = _normal_parameters(values[0], values[1], shape)
     if name == "binomial":

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify.operators import is_scalar, shape_error
+from verify.operators import is_random, is_scalar, shape_error
 from verify.reading.context import Definition, Key, symbol_of
 from verify.reading.formula.chance import densities
 from verify.reading.formula.dots.ellipses import Run, column, listing
@@ -12,7 +12,7 @@ from verify.reading.formula.functions.looks import SEPARATORS, stem_of
 from verify.reading.formula.naming import indices, names, scripts
 from verify.reading.formula.reader import Cursor, Reader, stop
 from verify.reading.formula.shapes import entrywise, is_column
-from verify.reading.layout import Form, Node, Row, parse, split, text_of
+from verify.reading.layout import Form, Node, Row, is_name, parse, split, text_of
 from verify.reading.layout.nodes import CURLY, ROUND, SQUARE
 from verify.terms import SCALAR, Role, Symbol, Term, apply, children, op_of
 
@@ -130,8 +130,11 @@ def _applied(reader: Reader, node: Node, key: Key, extra: list[Row], arguments: 
             return children(arguments[0])[-1]
         reader.atoms[f"nothing is known of the inverse function of `{key[1]}`"] = None
         return apply("call", Symbol(f"{key[1]}^{{-1}}", role=Role.FUNCTION, opaque=True), *leading, *arguments)
+    if reader.context.stated and is_name(node.sup) and not scripts.is_transpose_mark(node.sup):
+        reader.guess(f"`{node.latex}` is a power of the value, not an iterate or a derivative")
     meaning = reader.lookup(key) if reader.context.is_declared(key) else _USUAL.get(node.word.lower())
-    if meaning is None and reader.context.stated and key[1] == r"\sigma" and len(arguments) == 1:
+    is_spread = len(arguments) == 1 and is_random(arguments[0])  # σ(X) may be a standard deviation
+    if meaning is None and reader.context.stated and key[1] == r"\sigma" and len(arguments) == 1 and not is_spread:
         reader.choose(key[1], {"usual": r"`\sigma` is the sigmoid"}, is_instance=True)
         meaning = _USUAL["sigmoid"]
     meaning = meaning or _of_variable(reader, node, len(arguments))

@@ -1,19 +1,23 @@
 """How far a standard function reaches, where no bracket settles it."""
 
 from verify.reading.formula.naming import scripts
+from verify.reading.formula.naming.names import IDENTITIES
 from verify.reading.formula.reader import Cursor, Reader, stop
 from verify.reading.formula.shapes import multiplied
-from verify.reading.layout import Form, Node, Row, has_sign, names_in, text_of
-from verify.reading.layout.nodes import ARGUMENTS, ROUND
-from verify.reading.layout.vocabulary import ADDITIVE, BIG, words
+from verify.reading.layout import Form, Node, Row, has_sign, is_name, names_in, text_of
+from verify.reading.layout.nodes import ARGUMENTS, GROUP, ROUND
+from verify.reading.layout.vocabulary import ADDITIVE, BIG, CIRCULAR
 from verify.terms import Term
 
-CIRCULAR = words("sin cos tan cot sec csc sinh cosh tanh coth sech csch")
+_ANGLES = (r"\theta", r"\vartheta", r"\phi", r"\varphi")  # `\cos\theta x` is x cos θ, unlike `\cos\omega t`
 OF_MATRICES = {"tr": "trace", "det": "det", "rank": "rank", "vec": "vec", "Re": "re", "Im": "im"}
 
 
 def operand(reader: Reader, cursor: Cursor, owner: Node) -> Term:
     r"""The argument of `\sin 2x` or `\log \det A`: one factor, and the letters that run on from it."""
+    if cursor.peek().sign == "-" and cursor.peek(1).sign not in ADDITIVE and owner.word in CIRCULAR:
+        cursor.take()
+        return -operand(reader, cursor, owner)
     if cursor.peek().sign in ADDITIVE:
         return reader.addend(cursor)
     start, first = cursor.index, cursor.peek()
@@ -29,10 +33,16 @@ def operand(reader: Reader, cursor: Cursor, owner: Node) -> Term:
         while cursor.peek().bracket == ROUND or runs_on(reader, cursor):
             factors.append(reader.factor(cursor))
     is_multiple = first.form is Form.NUMBER and len(factors) <= 3
-    is_angle = owner.word in CIRCULAR and not any(node.sup for node in cursor.row[start : cursor.index])
-    is_doubtful = len(factors) > 1 and not (is_multiple or is_angle or owner.word in OF_MATRICES)
+    is_complete = owner.word in CIRCULAR and first.name in _ANGLES
+    is_angle = (
+        owner.word in CIRCULAR and not is_complete and not any(node.sup for node in cursor.row[start : cursor.index])
+    )
     head, tail = (owner, *cursor.row[start:short]), cursor.row[short : cursor.index]
-    if is_doubtful and not reader.reaches(head, tail, usually=True):
+    scales_identity = owner.word in OF_MATRICES and not is_multiple and any(node.text in IDENTITIES for node in tail)
+    is_doubtful = len(factors) > 1 and not (is_multiple or is_angle or owner.word in OF_MATRICES)
+    if (is_doubtful or scales_identity) and not reader.reaches(
+        head, tail, usually=not (scales_identity or is_complete)
+    ):
         cursor.index = short
         return factors[0]
     usually = _takes_next(owner, cursor.row[start : cursor.index], cursor.peek()) if cursor.at_factor else None
@@ -86,7 +96,8 @@ def takes_scripts(reader: Reader, node: Node, bracket: Node, following: Node) ->
     r"""Whether the power in `\log (a/b)^n`, or the `!` in `\log (n-k)!`, is inside the function."""
     if not bracket.sup:
         return node.word in ("log", "ln") and following.sign == "!"
-    if node.word == "tr" and (has_sign(bracket.inside, ADDITIVE) or text_of(bracket.sup) == "-1"):
+    is_trace = node.word == "tr" and (has_sign(bracket.inside, ADDITIVE) or text_of(bracket.sup) == "-1")
+    if is_trace or (node.word in CIRCULAR and bracket.bracket == GROUP and is_name(bracket.inside)):
         return reader.reaches((node, bracket.bare), (Node(Form.SIGN, "{}", sup=bracket.sup),), usually=False)
     if node.word not in ("log", "ln") or (len(bracket.inside) == 1 and bracket.inside[0].form is not Form.COMMAND):
         return False

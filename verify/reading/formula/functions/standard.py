@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from verify.operators import is_complex, is_scalar, loose_shape
 from verify.reading.formula.dots.ellipses import Run, listing, stacked
 from verify.reading.formula.functions import indicators, operands
-from verify.reading.formula.functions.operands import CIRCULAR, OF_MATRICES
+from verify.reading.formula.functions.operands import OF_MATRICES
 from verify.reading.formula.naming import indices, scripts
 from verify.reading.formula.reader import Cursor, Reader, Refused, joined_by, stop
 from verify.reading.formula.shapes import blocks, entrywise, is_column, multiplied
 from verify.reading.layout import Node, listed, text_of
 from verify.reading.layout.nodes import ARGUMENTS, ROUND
-from verify.reading.layout.vocabulary import words
+from verify.reading.layout.vocabulary import CIRCULAR, words
 from verify.terms import ONE, ZERO, Kind, Role, Term, apply
 
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
@@ -31,7 +31,7 @@ _LETTERS = {
     r"\sigma_{\min}": ("singular_min", 1, ""),
     r"\sigma_{\max}": ("spectral", 1, ""),
 }
-_MAX_DIAGONAL = 50
+_MAX_LISTED = 50
 
 
 def is_taken(reader: Reader, name: str) -> bool:
@@ -84,6 +84,8 @@ def _by_word(reader: Reader, cursor: Cursor) -> Term:
         word, node = _INVERSES[word], node.without_sup
     if node.sub and word not in ("log", "ln"):
         raise stop("the subscript of {} has no known meaning", node)
+    if word in ("log", "ln") and indices.raised(node):
+        raise stop("{} may be an iterated logarithm or a derivative", node)
     if word == "lg":
         raise stop(r"the base of {} is unclear; write `\log_2` or `\log_{10}`", node)
     bracket = cursor.peek() if cursor.peek().bracket in ARGUMENTS else None
@@ -129,9 +131,10 @@ def _of_list(reader: Reader, node: Node, items: Sequence[Term | Run]) -> Term:
             return reader.close(f"{word}imum", i, apply("entry", vector, i, 1), ONE, loose_shape(vector)[0])
         case "max" | "min", [Run()] | [_, _, *_] if all(map(is_scalar, terms)):
             return joined_by(word, [one.bound(reader, f"{word}imum") if isinstance(one, Run) else one for one in items])
-        case "gcd" | "lcm", [Term() as a, Term() as b]:
+        case "gcd" | "lcm", [Term() as a, Term() as b, *rest] if len(terms) == len(items) <= _MAX_LISTED:
             divisor = apply("gcd", reader.want(a, Kind.INTEGER), reader.want(b, Kind.INTEGER))
-            return divisor if word == "gcd" else apply("abs", reader.counted(a * b)) / divisor
+            value = divisor if word == "gcd" else apply("abs", reader.counted(a * b)) / divisor
+            return _of_list(reader, node, [value, *rest]) if rest else value
         case "softmax", [Term() as z] if is_column(z):
             i, count = reader.placeholder("i", kind=Kind.INTEGER), loose_shape(z)[0]
             weight = apply("exp", apply("entry", reader.counted(z), i, 1))
@@ -143,6 +146,6 @@ def _of_list(reader: Reader, node: Node, items: Sequence[Term | Run]) -> Term:
             return apply(
                 "diag" if ONE in (rows, columns) else "diagonal", apply("transpose", x) if rows == ONE != columns else x
             )
-        case "diag", _ if len(terms) == len(items) <= _MAX_DIAGONAL:
+        case "diag", _ if len(terms) == len(items) <= _MAX_LISTED:
             return blocks(reader, [[x if i == j else ZERO for j in range(len(terms))] for i, x in enumerate(terms)])
     raise stop("the arguments of {} were not understood", node)

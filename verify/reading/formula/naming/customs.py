@@ -7,10 +7,18 @@ from verify.reading.context import Definition
 from verify.reading.formula.naming import indices, scripts
 from verify.reading.formula.reader import Reader, stop
 from verify.reading.formula.shapes import hole, is_column, is_vector
-from verify.reading.layout import Form, Node, names_in, parse, text_of
-from verify.terms import ONE, PI, Role, Symbol, Term, apply, children
+from verify.reading.layout import Form, Node, has_sign, names_in, parse, text_of
+from verify.terms import ONE, PI, Kind, Role, Symbol, Term, apply, children
 
 _ACCENTED = re.compile(r"\\(bar|hat|tilde|dot|ddot)\{(.*)\}")
+_FAMILIAR = {
+    r"\Delta": "a difference or the Laplacian",
+    "o": "a degree sign",
+    "C_n": "a binomial coefficient",
+    "D_x": "a derivative",
+    "F_n": "a Fibonacci number",
+    "H_n": "a harmonic number",
+}
 _TWINS = {
     rf"\{one}{letter}": rf"\{other}{letter}"
     for letter in ("epsilon", "phi", "theta", "rho")
@@ -68,7 +76,20 @@ def _of_bold(reader: Reader, node: Node) -> Term | None:
     return None
 
 
+def as_binomial(reader: Reader, node: Node) -> Term | None:
+    """`C_n^k`, unless it looks like the power of a constant, as `C_1^2` does."""
+    is_counted = text_of(node.sub) not in ("", "0", "1", "2", "i", "j") and indices.may_index(reader, node.sub)
+    is_taken = any(reader.context.is_declared(pattern.key) for pattern in indices.patterns(reader, node.without_sup))
+    if node.text != "C" or not is_counted or is_taken or reader.knows("C") or reader.knows(node.without_sup.latex):
+        return None
+    if has_sign(node.sub, (",",)) or not indices.may_index(reader, node.sup):
+        return None
+    reader.guess(f"`{node.latex}` is a binomial coefficient")
+    return apply("binomial", indices.index(reader, node.sub), reader.want(reader.formula(node.sup), Kind.INTEGER))
+
+
 def _doubt(reader: Reader, node: Node) -> str:
+    """What else the name may be."""
     names = reader.context.names
     if node.text == "I" and not reader.context.has_matrices and not names_in(node.sub):
         return "the identity"
@@ -78,16 +99,26 @@ def _doubt(reader: Reader, node: Node) -> str:
         return "" if node.text in reader.context.dependences else "a derivative"
     if (Role.VARIABLE, twin := _TWINS.get(node.text, "")) in names:
         return f"`{twin}`"
-    whole = names.get((Role.VARIABLE, node.text))
-    if text_of(node.sub) == "0" and isinstance(whole, Symbol) and not is_scalar(whole):
-        return "an entry or a vector"
     if len(node.word) > 1 and node.word.islower() and not node.args:
         return "a function"
-    if any(symbol.random and symbol.name in names_in(node.sub) for symbol in reader.context.symbols):
-        return "a property of the variable"
-    return {r"\Delta": "a difference or the Laplacian", "C_n": "a binomial coefficient", "D_x": "a derivative"}.get(
-        node.latex, ""
-    )
+    return _subscript_doubt(reader, node) or _FAMILIAR.get(node.latex, "")
+
+
+def _subscript_doubt(reader: Reader, node: Node) -> str:
+    context, script = reader.context, text_of(node.sub)
+    whole = context.names.get((Role.VARIABLE, node.text)) or context.names.get((Role.FUNCTION, node.text))
+    if script == "0" and isinstance(whole, Symbol) and not is_scalar(whole):
+        return "an entry or a vector"
+    if script in ("+", "-") and whole is not None:
+        return "a positive or negative part"
+    is_quantity = isinstance(whole, Definition) or (whole is not None and is_scalar(whole))
+    if script and node.text in tuple("fguvwz") and is_quantity and set(script) <= set("xyzt"):
+        return "a partial derivative"
+    has_matrix = any(ONE not in symbol.shape for symbol in context.symbols)
+    if script and node.text in (r"\lambda", r"\sigma") and whole is None and has_matrix:
+        return "an eigenvalue or a singular value"
+    is_chancy = any(symbol.random and symbol.name in names_in(node.sub) for symbol in context.symbols)
+    return "a property of the variable" if is_chancy else ""
 
 
 def _indexed(reader: Reader, node: Node) -> Term | None:
@@ -112,6 +143,8 @@ def _accented(reader: Reader, node: Node, accent: str, letter: str) -> Term | No
         return total / children(total)[-1]
     if accent == "bar" and letter in ("z", "w") and not reader.knows(letter):
         reader.describe(reader.formula((Node(Form.NAME, letter, node.token),)), "complex")
+    elif accent == "bar" and reader.context.names.get((Role.VARIABLE, letter)) == Symbol(letter):
+        reader.guess(f"`{node.text}` is only a name, not a mean, a conjugate or a negation")
     elif accent in ("dot", "ddot") or is_family or base.random or not is_scalar(base):
         reader.guess(f"`{node.text}` has nothing to do with `{letter}`")
     return None

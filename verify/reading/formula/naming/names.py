@@ -6,10 +6,11 @@ from dataclasses import replace
 from verify.operators import is_complex, is_scalar, kind_of, loose_shape
 from verify.reading.context import Definition
 from verify.reading.formula.naming import indices, scripts
-from verify.reading.formula.naming.customs import by_custom
-from verify.reading.formula.reader import Reader, stop
+from verify.reading.formula.naming.customs import as_binomial, by_custom
+from verify.reading.formula.reader import Cursor, Reader, stop
 from verify.reading.formula.shapes import hole, is_vector
 from verify.reading.layout import Form, Node, Row, listed, names_in, split, text_of
+from verify.reading.layout.nodes import ROUND, SQUARE
 from verify.reading.layout.vocabulary import GREEK
 from verify.terms import FALSE, IMAGINARY, ONE, PI, TRUE, ZERO, Apply, Kind, Role, Symbol, Term, apply, children
 
@@ -17,6 +18,7 @@ IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
 SIZES = frozenset("ndpmk")  # subscripts that make `I` the identity
 ONES = (r"\mathbf{1}", r"\mathbb{1}")
 _SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "RNZQC")
+_IMAGINARY_UNITS = (r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
 _BARRED = re.compile(r"\\bar\{(.*)\}")
 
 
@@ -43,6 +45,8 @@ def variable(reader: Reader, node: Node) -> Term:
         return _named(reader, node)
     if (whole := _known(reader, node)) is not None:
         return whole
+    if reader.context.stated and (choices := as_binomial(reader, node)) is not None:
+        return choices
     base = _named(reader, node.without_sup)
     match base:
         case Apply("entry", (whole, i, j)) if (
@@ -50,6 +54,22 @@ def variable(reader: Reader, node: Node) -> Term:
         ):
             return apply("entry", scripts.powered(reader, whole, node.sup), i, j)
     return scripts.powered(reader, base, node.sup)
+
+
+def bracketed_entry(reader: Reader, cursor: Cursor) -> Term | None:
+    """`x[i]`, `A[i, j]` or `A(i, j)`, of a declared vector or matrix, as a program would write them."""
+    node, bracket = cursor.peek(), cursor.peek(1)
+    if bracket.bracket not in (ROUND, SQUARE) or node.has_scripts or not reader.knows(node.name):
+        return None
+    parts = listed(bracket.inside)
+    if not all(len(part) == 1 and not part[0].has_scripts and indices.may_index(reader, part) for part in parts):
+        return None
+    whole = _whole(reader, node)
+    if whole is None or len(parts) != 2 - is_vector(whole) or not all(is_scalar(reader.formula(p)) for p in parts):
+        return None
+    cursor.index += 2
+    reader.guess(f"`{text_of((node, bracket.bare))}` is an entry")
+    return scripts.scripted(reader, indices.part_of(reader, whole, bracket.inside), bracket)
 
 
 def _acts_on_matrix(reader: Reader, node: Node, whole: Term) -> bool:
@@ -217,8 +237,8 @@ def _conventional(reader: Reader, node: Node) -> Term | None:
     if _is_constant_matrix(reader, node):
         if node.text in IDENTITIES:
             return apply("identity", sizes(reader, node.sub)[0] if node.sub else hole(reader))
-        if node.latex == r"\mathbb{1}" and not any(map(is_vector, reader.context.symbols)):
-            reader.guess(r"`\mathbb{1}` is a vector of ones, not the identity")
+        if node.latex in ONES and not any(map(is_vector, reader.context.symbols)):
+            reader.guess(f"`{node.latex}` is a vector of ones, not the identity")
         return filled(reader, node)
     if node.has_scripts:
         return None
@@ -229,7 +249,7 @@ def _conventional(reader: Reader, node: Node) -> Term | None:
         return IMAGINARY
     if node.word.lower() in ("true", "false"):
         return TRUE if node.word.lower() == "true" else FALSE
-    return {r"\pi": PI, r"\mathrm{i}": IMAGINARY}.get(node.text)
+    return IMAGINARY if node.text in _IMAGINARY_UNITS else PI if node.text == r"\pi" else None
 
 
 def filled(reader: Reader, node: Node) -> Term:

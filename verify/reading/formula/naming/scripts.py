@@ -114,7 +114,9 @@ def powered(reader: Reader, base: Term, mark: Row) -> Term:
     if text in ("+", "-") and is_scalar(base):
         reader.guess(f"`^{text}` on a scalar is its {'positive' if text == '+' else 'negative'} part")
         return apply("max", base if text == "+" else -base, 0)
-    if text in ("*", r"\mathrm{H}") or (text == "H" and is_complex(base) and not reader.knows("H")):
+    if text in ("*", r"\mathrm{H}") or (
+        text == "H" and not reader.knows("H") and (is_complex(base) or not is_scalar(base))
+    ):
         if is_scalar(base) and not is_complex(base):
             raise stop("{} on a real scalar has no known meaning", mark)
         return adjoint(base)
