@@ -1,13 +1,15 @@
-"""Fuzz the reader of formulas: `pip install atheris; python fuzz/parser.py -max_total_time=60`.
+"""Fuzz the reader of formulas: `pip install atheris; python -m fuzz.parser -max_total_time=60`.
 
 A formula is read or refused with a reason. Any other exception is a fault, and so is a term that cannot be printed or
 that has a variable left over from a binder.
 """
 
-import sys
+import re
 from contextlib import suppress
 
 import atheris
+
+from fuzz.harness import fuzz, sections
 
 with atheris.instrument_imports(include=["verify.reading"]):
     from verify.operators import kind_of, latex, shape_error
@@ -17,12 +19,11 @@ with atheris.instrument_imports(include=["verify.reading"]):
     from verify.reading.formula.reader import has_placeholder
     from verify.reading.givens import declare, read_given
     from verify.reading.inference import infer
+    from verify.reading.layout import packages, vocabulary
     from verify.reading.statements import read_statement
     from verify.reading.tokens import Unreadable, tokenize
     from verify.terms import Problem, Term
 
-# Random bytes would seldom spell a command, so each byte above 127 stands for one of these.
-# A line break starts a given.
 PHRASES = r"""
 \frac \frac{d}{dx} \frac{\partial}{\partial{x_i}} \nabla_x \nabla \partial \sum \sum_{i=1}^n \sum_i
 \prod_{k=0}^\infty \int \int_0^1 \,dx \lim_{x\to0} \max \max_i \min_{x\in{S}} \arg\min_w \sqrt \binom \sin \log \exp
@@ -33,7 +34,19 @@ PHRASES = r"""
 \text{random} \text{otherwise} \over \infty \pi \Gamma \delta \Delta \mathbb{R} \mathbb{N} \in\mathbb{R}^n
 \in\mathbb{R}^{n\times{n}} \mathcal{N}(0,1) \{1,\dots,n\} [0,1] ^\top ^{-1} ^{(i)} ^2 _i _{ij} _{n+1} _1 x_i f(x)
 p(x|y) (x+1) {x} |_{x=0} _a^b ² ≤ β √ ̂ ½
-""".split()  # noqa: SIM905
+"""
+WORDS = [
+    *PHRASES.split(),
+    *sorted({*vocabulary.SIGNS, *vocabulary.WRAPPERS, *vocabulary.FONTS, *vocabulary.SHORTHANDS, *packages.COMMANDS}),
+    *(rf"\text{{ {word} }}" for word in sorted(vocabulary.PROSE)),
+    *"{}()[]|^_,;:'=\n\n\nxnidAEIP012 ",
+]
+
+
+def seeds() -> list[str]:
+    """A claim, and a given on each further line."""
+    found = [(re.findall(r"\$\$(.+?)\$\$", text, re.DOTALL), re.findall("given:(.*)-->", text)) for text in sections()]
+    return ["\n".join([" ".join(claim.split()), *givens]) for claims, givens in found for claim in claims]
 
 
 def check(*terms: Term) -> None:
@@ -42,13 +55,19 @@ def check(*terms: Term) -> None:
         latex(term), shape_error(term), kind_of(term)
 
 
-def read(data: bytes) -> None:
-    text = "".join(chr(byte) if byte < 128 else PHRASES[byte % len(PHRASES)] + " " for byte in data)
-    claim, *givens = text.split("\n")
+def read(text: str) -> None:
+    """The length says which way, so that each input costs one reading."""
+    (read_as_page if len(text) % 3 == 0 else read_as_claim)(*text.split("\n"))
+
+
+def read_as_claim(claim: str, *givens: str) -> None:
     for outcome in read_statement(claim, givens):
         if isinstance(outcome, Problem):
             check(outcome.claim, *outcome.facts)
-    found = [chain for line in (claim, *givens) for chain in chains(tokenize(line))]
+
+
+def read_as_page(*lines: str) -> None:
+    found = [chain for line in lines for chain in chains(tokenize(line))]
     rows = [chain.row for chain in found]
     page = infer(rows, declare(rows[1:], Context()))
     for chain in found:
@@ -60,5 +79,4 @@ def read(data: bytes) -> None:
 
 
 if __name__ == "__main__":
-    atheris.Setup(sys.argv, read)
-    atheris.Fuzz()
+    fuzz(read, seeds(), WORDS, length=200)
