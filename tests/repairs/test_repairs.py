@@ -17,7 +17,9 @@ def mended(claim, *givens):
     [
         ("(x - y)^2 = x^2 + 2xy + y^2", [], "write -2x y for 2x y"),
         ("(x + y)^2 = x^2 + y^2", [], "add 2x y to the right side"),
-        (r"\frac{d}{dx} x^5 = 5x^5", [], "write 4 for 5"),
+        (r"\frac{d}{dx} x^5 = 5x^5", [], "write x⁴ for x⁵"),
+        (r"\int_0^1 x^3 \, dx = \frac{1}{2}", [], "write 1/4 for 1/2"),
+        (r"\int_0^2 x \, dx = -\sqrt{4}", [], "write √4 for -√4"),
         (r"17 \cdot 23 = 381", [], "write 391 for 381"),
         (r"\sum_{k=1}^{n} 2^k = 2^{n+1} - 1", [], "write 2 for 1"),
         (r"\nabla_x (y^\top A x) = A y", [SQUARE, r"x, y \in \mathbb{R}^n"], "write Aᵀ for A"),

@@ -12,7 +12,7 @@ from verify.numbers import Misfit, Scalar, TooClose, Undefined, Unknown, Value, 
 from verify.numbers.scalars import ball
 from verify.operators import RELATIONS, is_random
 from verify.operators.functions import uncurried
-from verify.terms import Apply, Kind, Problem, Role, Symbol, Term, op_of
+from verify.terms import SCALAR, Apply, Kind, Number, Problem, Role, Symbol, Term, op_of
 
 _ALLOWS_TIES = ("eq", "le", "ge", "loewner_le", "loewner_ge")
 
@@ -90,6 +90,8 @@ def _has_sort(symbol: Symbol, env: Env) -> bool:
         return False
     if symbol.random or symbol.role is Role.FUNCTION:
         return True
+    if isinstance(written, Number) and symbol.shape == SCALAR:
+        return _is_of(symbol.kind, value(symbol, env))
     size = tuple(value(length, env) for length in symbol.shape)
     members = _members(uncurried(written)[1]) if symbol.role is Role.FAMILY else [symbol]
     values = [value(member, env) for member in members]

@@ -2,6 +2,17 @@
 
 from verify.numbers.matrices import Matrix, Value
 from verify.numbers.scalars import Scalar
-from verify.numbers.status import Estimated, Misfit, OverBudget, TooClose, Undefined, Unknown
+from verify.numbers.status import NO_VALUE, Estimated, Misfit, OverBudget, TooClose, Undefined, Unknown
 
-__all__ = ["Estimated", "Matrix", "Misfit", "OverBudget", "Scalar", "TooClose", "Undefined", "Unknown", "Value"]
+__all__ = [
+    "NO_VALUE",
+    "Estimated",
+    "Matrix",
+    "Misfit",
+    "OverBudget",
+    "Scalar",
+    "TooClose",
+    "Undefined",
+    "Unknown",
+    "Value",
+]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import neg
 from typing import Any, TypeAlias
 
 from flint import acb, acb_mat, arb_mat, fmpq, fmpq_mat
@@ -87,7 +88,7 @@ def add(a: Value, b: Value) -> Value:
 
 
 def negate(a: Value) -> Value:
-    return each(lambda x: -x, a)
+    return each(neg, a)
 
 
 def multiply(a: Value, b: Value) -> Value:

@@ -11,6 +11,7 @@ Scalar: TypeAlias = fmpq | arb | acb
 
 MAX_EXACT_BITS = 1 << 18  # longer rationals become balls
 _LARGEST_WHOLE = arb(2) ** MAX_EXACT_BITS
+NO, YES = fmpq(0), fmpq(1)
 _TIGHT = arb(2) ** -24
 
 
@@ -23,7 +24,7 @@ def fraction(value: fmpq) -> Fraction:
 
 
 def truth(value: bool) -> fmpq:
-    return fmpq(int(value))
+    return YES if value else NO
 
 
 def ball(x: Scalar) -> arb | acb:
@@ -73,6 +74,8 @@ def is_zero(x: Scalar) -> bool:
 
 def compare(a: Scalar, b: Scalar) -> int:
     """The sign of a − b."""
+    if isinstance(a, fmpq) and isinstance(b, fmpq):
+        return 1 if a > b else 0 if a == b else -1
     try:
         return sign(real(a) - real(b))
     except Unknown:
@@ -132,11 +135,11 @@ def integer_power(x: Scalar, k: int) -> Scalar:
     if k < 0:
         return divide(fmpq(1), integer_power(x, -k))
     if isinstance(x, fmpq):
-        if x in (0, 1, -1):
-            return x ** min(k, 2 + k % 2)
         # FLINT ends the process on a power that is too large to hold.
-        if x.height_bits() * k <= MAX_EXACT_BITS:
+        if max(x.height_bits(), 1) * k <= MAX_EXACT_BITS:
             return x**k
+        if x in (0, 1, -1):
+            return x ** (2 + k % 2)
     if k > 64:
         return ball(x) ** fmpz(k)
     # Arb's own power fails on a ball around 0.

@@ -13,6 +13,9 @@ class Unknown(Exception):
     """Neither true, false nor undefined: the evaluator could not tell."""
 
 
+NO_VALUE = (Undefined, Misfit, Unknown)
+
+
 class TooClose(Unknown):
     """Two tight enclosures overlap. The numbers may well be equal, but that is not certified."""
 

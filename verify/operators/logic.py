@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from verify.numbers import Matrix, Scalar, TooClose, Undefined, Unknown, Value, matrices, spectra
 from verify.numbers.matrices import scalar
-from verify.numbers.scalars import are_equal, compare, is_integer, is_zero, truth
+from verify.numbers.scalars import NO, YES, are_equal, compare, is_integer, is_zero, truth
 from verify.operators import sorts
 from verify.operators.differentials import flat_where, only_where, zero_like
 from verify.operators.notation import Level, Printed, Printer, Printing, infix, template
@@ -59,6 +59,8 @@ def _order(name: str, latex: str, plain: str) -> Operator:
 
 
 def as_bool(x: Value) -> bool:
+    if x is YES or x is NO:
+        return x is YES
     if is_zero(scalar(x)):
         return False
     if is_zero(scalar(x) - 1):

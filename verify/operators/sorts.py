@@ -48,6 +48,7 @@ def shape_of(term: Term) -> Shape:
     return loose_shape(term)
 
 
+@lru_cache(maxsize=1 << 16)
 def is_scalar(term: Term) -> bool:
     return same_shape(loose_shape(term), SCALAR)
 

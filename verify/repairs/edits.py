@@ -63,19 +63,28 @@ def sites(claim: Term) -> list[Site]:
 
 
 def replaced(term: Term, path: Path, new: Term) -> Term:
+    """As a person would write it: with no 2/4, and no 0 + x."""
     if not path:
         return new
     parts = list(children(term))
     parts[path[0]] = replaced(parts[path[0]], path[1:], new)
+    match term.op, parts:
+        case "div", [Number(top), Number(bottom)] if bottom and is_simple(top / bottom):
+            return Number(top / bottom)
+        case "add", [Number(0), rest] | [rest, Number(0)] if new == ZERO:
+            return rest
     return with_children(term, parts)
 
 
+def negated(term: Term) -> Term:
+    if op_of(term) == "neg":
+        return children(term)[0]
+    return Number(-term.value) if isinstance(term, Number) else -term
+
+
 def _signs(site: Site) -> Iterator[Term]:
-    term = site.term
-    if isinstance(term, Apply) and term.op == "neg":
-        yield term.args[0]
-    elif op_of(site.parent) not in ("neg", "mul", "div") and term != ZERO:
-        yield Number(-term.value) if isinstance(term, Number) else -term
+    if op_of(site.term) == "neg" or (op_of(site.parent) not in ("neg", "mul", "div") and site.term != ZERO):
+        yield negated(site.term)
 
 
 def _numbers(site: Site) -> Iterator[Term]:

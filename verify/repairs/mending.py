@@ -12,7 +12,7 @@ from flint import ctx, fmpq
 from verify.evaluate import Env, Point, Run, is_true, value
 from verify.evidence.restating import restated
 from verify.evidence.result import Judge, Repair
-from verify.numbers import Misfit, TooClose, matrices
+from verify.numbers import NO_VALUE, Misfit, TooClose, matrices
 from verify.numbers.scalars import fraction, nearby_rational
 from verify.operators import RELATIONS, is_random, is_scalar, latex, plain, shape_error, zero_like
 from verify.provers import Exhausted, Simplifier
@@ -21,11 +21,11 @@ from verify.repairs.edits import EditKind, Site, replaced
 from verify.repairs.hypotheses import hypotheses
 from verify.search import Survey
 from verify.search.choices import Mood
-from verify.search.ranges import NO_VALUE
 from verify.search.sampler import Sampler
 from verify.terms import ONE, Apply, Given, Number, Problem, Term, apply, children, mentions, op_of, rewrite, subterms
 from verify.terms.folding import folded
 
+_SETTINGS = ("add", "mul", "div", "pow")
 _MOST_JUDGED, _MOST_HYPOTHESES = 3, 5
 _MOODS = (Mood.GENERIC, Mood.POSITIVE, Mood.GENERIC, Mood.MIXED, Mood.EDGE, Mood.SMALL)
 
@@ -51,17 +51,22 @@ class Mender:
         return [Env(point, self._run) for point in drawn if point is not None]
 
     def by_edit(self, kinds: Sequence[EditKind], may_be_trivial: bool = False) -> Repair | None:
-        for old, new, claim in self._edited(kinds):
+        for site, new, claim in self._edited(kinds):
             if self._run.work < 0:
                 break
             is_worth_judging = self._passes(claim) and (
                 may_be_trivial or not (_is_trivial(claim) or self._erases(claim))
             )
-            if is_worth_judging and (
-                repair := self._confirmed(claim, f"write {plain(self._short(new))} for {plain(self._short(old))}")
-            ):
+            if is_worth_judging and (repair := self._confirmed(claim, self._wording(site, new))):
                 return repair
         return None
+
+    def _wording(self, site: Site, new: Term) -> str:
+        """A bare number may stand in many places, so it is shown with what is around it."""
+        old = site.term
+        if isinstance(old, Number) and op_of(site.parent) in _SETTINGS and _size(site.parent) <= 7:
+            old, new = site.parent, replaced(site.parent, site.path[-1:], new)
+        return f"write {plain(self._short(new))} for {plain(self._short(old))}"
 
     def by_missing_term(self) -> Repair | None:
         """The gap between the sides, if it is much shorter than they are."""
@@ -105,14 +110,15 @@ class Mender:
                     return Repair(f"true if {wording}", latex(self._short(claim)), latex(fact), verdict)
         return None
 
-    def _edited(self, kinds: Sequence[EditKind]) -> Iterator[tuple[Term, Term, Term]]:
+    def _edited(self, kinds: Sequence[EditKind]) -> Iterator[tuple[Site, Term, Term]]:
+        """Each site with what to write there, and the claim that this makes."""
         claim = self._problem.claim
         sites = edits.sites(claim)
         # In arithmetic, it is most likely the answer that is wrong.
         solved = [self._solved] if op_of(claim) == "eq" else []
         for kind in [*kinds[:4], *solved, *kinds[4:]] if claim.free else [*solved, *kinds]:
             for site in sites:
-                yield from ((site.term, new, replaced(claim, site.path, new)) for new in kind(site))
+                yield from ((site, new, replaced(claim, site.path, new)) for new in kind(site))
         # A slip in a part that is written twice, or in a definition, has to be mended everywhere on its side.
         uses = Counter((site.path[0], site.term) for site in sites)
         repeated = {(site.path[0], site.term): site for site in sites if uses[site.path[0], site.term] > 1}
@@ -120,7 +126,7 @@ class Mender:
             for (k, old), site in repeated.items():
                 for new in kind(site):
                     side = rewrite(children(claim)[k], lambda part: new if part == old else part)  # noqa: B023
-                    yield old, new, replaced(claim, (k,), side)
+                    yield replace(site, parent=claim), new, replaced(claim, (k,), side)
 
     def _solved(self, site: Site) -> Iterator[Term]:
         """The number, or the numerical factor, that would make the sides agree at the first point."""
@@ -129,7 +135,7 @@ class Mender:
             return
 
         def trial(x: Fraction) -> Term:
-            return Number(x) if is_number else Number(x) * site.term
+            return Number(x) if is_number else edits.negated(site.term) if x == -1 else Number(x) * site.term
 
         def gap(x: int, env: Env) -> list[fmpq]:
             left, right = children(replaced(self._problem.claim, site.path, trial(Fraction(x))))

@@ -7,11 +7,10 @@ from random import Random
 
 from flint import arb, ctx
 
-from verify.numbers import matrices, spectra
+from verify.numbers import NO_VALUE, matrices, spectra
 from verify.numbers.scalars import ball
 from verify.operators import LOEWNER_ORDERS, ORDERS
 from verify.search.choices import Choices
-from verify.search.ranges import NO_VALUE
 from verify.search.survey import Survey, Trial
 from verify.terms import op_of
 

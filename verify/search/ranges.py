@@ -8,14 +8,13 @@ from functools import lru_cache
 from flint import arb, fmpq
 
 from verify.evaluate import Env, Point, Run, value
-from verify.numbers import Misfit, Scalar, Undefined, Unknown, Value, matrices, spectra
+from verify.numbers import NO_VALUE, Scalar, Value, matrices, spectra
 from verify.numbers.scalars import fraction
 from verify.operators import LOEWNER_ORDERS, ORDERS
 from verify.search.choices import Interval
 from verify.terms import Apply, Bind, Kind, Number, Symbol, Term, op_of
 
 _OF_KIND = {Kind.BOOLEAN: Interval(Fraction(0), Fraction(1)), Kind.NATURAL: Interval(Fraction(1))}
-NO_VALUE = (Undefined, Unknown, Misfit)
 
 
 def rough_value(term: Term, point: Point) -> Value | None:

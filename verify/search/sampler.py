@@ -9,12 +9,12 @@ from functools import cached_property
 from flint import ctx, fmpq
 
 from verify.evaluate import Point, Run, is_true, literal, settled
-from verify.numbers import TooClose, matrices
+from verify.numbers import NO_VALUE, TooClose, matrices
 from verify.operators import conditions, is_scalar
 from verify.search.choices import Choices, Key, Mood
 from verify.search.drawing import Drawing
 from verify.search.plan import Plan, Turn, aims, dimensions, guides, landmarks, make_plan
-from verify.search.ranges import NO_VALUE, approximately, rough_value
+from verify.search.ranges import approximately, rough_value
 from verify.search.solving import isolate, polynomial_roots, solve_linear, substitutions
 from verify.search.structures import LINEAR, Structure
 from verify.terms import (

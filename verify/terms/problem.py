@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from verify.terms.tree import Symbol, Term
 
@@ -43,11 +44,11 @@ class Problem:
     givens: tuple[Given, ...] = ()
     effort: Effort = Effort.FULL
 
-    @property
+    @cached_property
     def facts(self) -> tuple[Term, ...]:
         return tuple(fact for given in self.givens for fact in given.facts)
 
-    @property
+    @cached_property
     def symbols(self) -> frozenset[Symbol]:
         return self.claim.free.union(*(fact.free for fact in self.facts))
 

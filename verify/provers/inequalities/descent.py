@@ -9,7 +9,21 @@ from verify.provers.inequalities.pieces import branches
 from verify.provers.inequalities.region import End, Region, Section
 from verify.search.ranges import approximately, rough_value
 from verify.search.solving import isolate
-from verify.terms import INFINITY, ONE, ZERO, Number, Symbol, Term, apply, bind, mentions, op_of, substitute, subterms
+from verify.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Number,
+    Symbol,
+    Term,
+    apply,
+    bind,
+    children,
+    mentions,
+    op_of,
+    substitute,
+    subterms,
+)
 
 _DEPTHS = (2, 4, 6)
 _MOST_GOALS = 60
@@ -35,13 +49,12 @@ class Descent:
         return any(self._orders(low, high, is_strict, region, depth) for depth in _DEPTHS)
 
     def _orders(self, low: Term, high: Term, is_strict: bool, region: Region, depth: int) -> bool:
-        if self._is_positive(high - low, is_strict, region, depth):
-            return True
-        if not mentions(low - high, "exp", "pow") or not region.glance.holds(apply("gt", high, 0)):
-            return False
-        # Where the lesser side is not positive there is nothing to show.
-        positive = region.where(apply("gt", low, 0))
-        return self._is_positive(apply("log", high) - apply("log", low), is_strict, positive, depth)
+        gaps = [(high - low, region)]
+        if mentions(low - high, "exp", "pow") and region.glance.holds(apply("gt", high, 0)):
+            # Where the lesser side is not positive there is nothing to show.
+            by_logs = apply("log", high) - apply("log", low), region.where(apply("gt", low, 0))
+            gaps.insert(0 if _is_exponential(low) or _is_exponential(high) else 1, by_logs)
+        return any(self._is_positive(gap, is_strict, within, depth) for gap, within in gaps)
 
     def _is_positive(self, written: Term, is_strict: bool, region: Region, depth: int) -> bool:
         if not region.is_plausible(_sign(written, is_strict)):
@@ -149,6 +162,13 @@ class Descent:
 
 def _sign(gap: Term, is_strict: bool) -> Term:
     return apply("gt" if is_strict else "ge", gap, 0)
+
+
+def _is_exponential(side: Term) -> bool:
+    """Whether it has a factor whose derivatives only grow, and whose logarithm is simpler."""
+    if op_of(side) in ("mul", "div"):
+        return any(map(_is_exponential, children(side)))
+    return op_of(side) in ("exp", "pow") and bool(children(side)[-1].free)
 
 
 def _exclusions(region: Region) -> list[Term]:

@@ -11,12 +11,12 @@ from itertools import tee
 from flint import ctx
 
 from verify.evaluate import Env, Point, Run, is_true
+from verify.numbers import NO_VALUE
 from verify.operators import ORDERS, is_infinite
 from verify.provers.inequalities.smoothness import needs_for_continuity, needs_for_smoothness
 from verify.provers.simplifier import Simplifier
 from verify.provers.work import Work
 from verify.search.choices import Mood
-from verify.search.ranges import NO_VALUE
 from verify.search.sampler import Sampler
 from verify.terms import INFINITY, Apply, Given, Number, Problem, Symbol, Term, apply, op_of, substitute, subterms
 

@@ -68,8 +68,8 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
     small, large = claim.args if claim.op in ("lt", "le") else claim.args[::-1]
     relation = {"eq": "eq", "lt": "gt", "gt": "gt"}.get(claim.op, "ge")
     gaps = [simplifier.simplify(large - small), large - small]
-    if m.name != _INDEX and not mentions(gaps[0], "sum", "product"):
-        return None  # a second induction is worth its cost only for a double sum
+    if m.name != _INDEX and not (claim.op == "eq" and mentions(gaps[0], "sum", "product")):
+        return None  # a second induction is worth its cost only for an identity of double sums
     for n in _counters(gaps[0]) or _counters(gaps[1]):
         inductions = [_Induction(gap, relation, n, m, simplifier) for gap in gaps]
         if simplifier.work.attempt(inductions[0].descends, 0.6):

@@ -13,14 +13,14 @@ from flint import fmpq
 from verify.evaluate import Env, Run, is_true, literal, settled, value
 from verify.evaluate.chance import Expansion
 from verify.evaluate.chance.laws import Binomial, named_law, on_terms
-from verify.numbers import TooClose, Unknown, Value, matrices
+from verify.numbers import NO_VALUE, TooClose, Unknown, Value, matrices
 from verify.numbers.scalars import rational
 from verify.operators import OPERATORS, RELATIONS, is_random, is_scalar
 from verify.search.chance import couplings, moments
 from verify.search.chance.slots import Slots, whole
 from verify.search.chance.table import Table
 from verify.search.choices import Choices, Interval, Mood
-from verify.search.ranges import NO_VALUE, rough_value
+from verify.search.ranges import rough_value
 from verify.search.sampler import Sampler
 from verify.terms import (
     Apply,
