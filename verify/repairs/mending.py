@@ -130,7 +130,8 @@ class Mender:
 
     def _solved(self, site: Site) -> Iterator[Term]:
         """The number, or the numerical factor, that would make the sides agree at the first point."""
-        is_number = isinstance(site.term, Number)
+        parts = children(site.term) if op_of(site.term) == "div" else [site.term]
+        is_number = all(isinstance(part, Number) for part in parts)
         if not self._envs or not (is_number or op_of(site.parent) in ("add", "eq", "exp")):
             return
 
