@@ -56,15 +56,16 @@ def _has(*ops: str) -> Callable[[Term], bool]:
 METHODS = (
     Method("matrices.identities", _is_matrix_equation),
     Method("boolean", _is_propositional),
+    Method("sums.induction", lambda claim: op_of(claim) == "eq" and _recurs(claim), False, share=0.3),
     Method("identity", lambda claim: op_of(claim) == "eq"),
     Method("signs", lambda claim: op_of(claim) != "eq"),
     Method("matrices.inequalities", lambda claim: _is_order(claim) and MATRICES in woken(claim)),
     Method("chance.inequalities", lambda claim: _is_order(claim) and CHANCE in woken(claim)),
-    Method("sums.termwise", lambda claim: _is_order(claim) and mentions(claim, *_AGGREGATES)),
+    Method("sums.termwise", lambda claim: _is_order(claim) and mentions(claim, *_AGGREGATES), share=0.2),
     Method("calculus.substitution", _has("integral", "sum")),
     Method("arithmetic", _is_arithmetic, False),
     Method("logic", _is_compound),
     Method("inequalities", lambda claim: _is_order(claim) and is_scalar_relation(claim), False, share=1),
-    Method("sums.induction", _recurs, False),
+    Method("sums.induction", lambda claim: op_of(claim) != "eq" and _recurs(claim), False, share=0.3),
     Method("calculus.proposals", _has("integral"), False),
 )
