@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+import z3
 
 from fuzz.claims import attack
 from verify import provers
@@ -26,6 +27,15 @@ def test_only_a_certain_context_refutes(basis, verdict):
 def test_a_wrong_proof_is_caught_by_the_points(monkeypatch):
     monkeypatch.setattr(provers, "prove", lambda *args, **options: Proof("wishful", "It is obvious."))
     assert judge(problem("(x + y)^2 = x^2 + y^2")).verdict == "refuted"
+
+
+def test_an_answer_that_the_clock_cut_short_is_not_for_the_cache(monkeypatch):
+    hard = problem(r"a^2 b + b^2 c + c^2 a \ge 3abc", "a > 0", "b > 0", "c > 0")
+    assert (judge(hard).verdict, judge(hard).is_transient) == ("proved", False)
+    monkeypatch.setattr(z3.Solver, "check", lambda solver: z3.unknown)
+    monkeypatch.setattr(z3.Solver, "reason_unknown", lambda solver: "timeout")
+    monkeypatch.setattr(z3.Statistics, "get_key_value", lambda statistics, key: 0)
+    assert (judge(hard).verdict, judge(hard).is_transient) == ("tested", True)
 
 
 def test_what_one_side_alone_needs_is_listed_unless_it_is_given():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from verify import provers
@@ -11,7 +12,7 @@ from verify.evidence import verdicts
 from verify.evidence.atoms import with_atoms
 from verify.evidence.examination import Outcome
 from verify.evidence.restating import hidden_dependence, restated
-from verify.evidence.result import Result
+from verify.evidence.result import Result, Verdict
 from verify.operators import conditions, plain, shape_error
 from verify.operators.seams import has_kink
 from verify.search import Survey, hunt, shrink
@@ -47,7 +48,10 @@ _SIDE_WORK = 600  # to spare the reader a condition that goes without saying
 def judge(problem: Problem) -> Result:
     if variable := hidden_dependence(problem):
         return verdicts.undecided(problem, f"The law of a random symbol varies with {plain(variable)}.")
+    interruptions = provers.Meter.interruptions
     result = _Case(problem).result()
+    if provers.Meter.interruptions > interruptions and result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
+        result = replace(result, is_transient=True)
     return replace(result, conditions=_one_sided_conditions(problem)) if result.verdict.is_confirmed else result
 
 
@@ -105,7 +109,7 @@ class _Case:
         survey = self.survey
         is_hard = survey.outcomes[Outcome.UNKNOWN] or any(symbol.role for symbol in self.goal.symbols)
         if not survey.support and is_hard and (relaxed := with_atoms(self.goal)) != self.goal:
-            if relaxed.facts != self.goal.facts and provers.prove(replace(self.goal, claim=FALSE), quick=True):
+            if relaxed.facts != self.goal.facts and self._is_contradictory:
                 return None
             # The claim may be false of free atoms, so only its being defined is asked.
             other = Survey(replace(relaxed, claim=verdicts.being_defined(relaxed.claim)))
@@ -141,7 +145,7 @@ class _Case:
         return verdicts.tested(problem, [trial.found for trial in survey.support])
 
     def _without_a_live_point(self) -> Result:
-        if self.goal.facts and provers.prove(replace(self.goal, claim=FALSE), self.is_quick):
+        if self._is_contradictory:
             return verdicts.contradictory(self.problem)
         if self.survey.outcomes[Outcome.UNKNOWN]:
             return verdicts.undecided(self.problem, f"No point could be checked{self._cause()}.")
@@ -156,6 +160,10 @@ class _Case:
         ):
             return verdicts.defined_nowhere(self.problem, unguided.notes[Outcome.UNDEFINED])
         return verdicts.undecided(self.problem, "No point was found that meets the givens with both sides defined.")
+
+    @cached_property
+    def _is_contradictory(self) -> bool:
+        return bool(self.goal.facts and provers.prove(replace(self.goal, claim=FALSE), self.is_quick))
 
     def _cause(self) -> str:
         note = self.survey.notes.get(Outcome.UNKNOWN)

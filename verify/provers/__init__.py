@@ -13,7 +13,7 @@ from verify.provers.simplifier import Simplifier
 from verify.provers.work import FULL_IN_ALL, FULL_WORK, QUICK_IN_ALL, QUICK_WORK, Exhausted, Meter
 from verify.terms import Problem, Symbol, Term
 
-__all__ = ["METHODS", "Exhausted", "Simplifier", "prove", "prove_goal", "suggest"]
+__all__ = ["METHODS", "Exhausted", "Meter", "Simplifier", "prove", "prove_goal", "suggest"]
 
 # A division by the zero polynomial can only come from a term that is defined nowhere.
 _GIVING_UP = (Exhausted, RecursionError, ZeroDivisionError)

@@ -15,9 +15,10 @@ class Exhausted(Exception):
 
 
 class Meter:
-    """Counts the terms of the polynomials that are built. The next `spend` pays for them."""
+    """What happens deep inside a proof, where no `Work` is at hand."""
 
-    terms = 0
+    terms = 0  # of the polynomials that were built; the next `spend` pays for them
+    interruptions = 0  # of a solver by the clock, after which "no proof" is not worth remembering
 
 
 @dataclass

@@ -42,7 +42,7 @@ class Mender:
         """Each remembers the values of the parts that an edit leaves alone."""
         envs = self._points(_MOODS if self._problem.symbols else _MOODS[:1])
         if self._witness is not None:
-            envs.insert(1, Env(self._witness, self._run))  # after a generic point, which rejects more
+            envs.insert(0, Env(self._witness, self._run))
         return envs
 
     def _points(self, moods: Sequence[Mood]) -> list[Env]:
@@ -142,7 +142,7 @@ class Mender:
             left, right = children(replaced(self._problem.claim, site.path, trial(Fraction(x))))
             return matrices.entries(value(left - right, env))
 
-        for env in self._envs[:2]:
+        for env in reversed(self._envs[:2]):  # the witness may be too special
             try:
                 with ctx.workprec(128):
                     root = next(

@@ -7,7 +7,7 @@ from typing import Any
 import z3
 
 from verify.provers.arithmetic.translation import Translation
-from verify.provers.work import FULL_IN_ALL
+from verify.provers.work import FULL_IN_ALL, Meter
 from verify.terms import Number, Symbol, Term, apply
 
 _STEPS_A_UNIT = 100  # z3's count of its work, against ours
@@ -33,6 +33,7 @@ def solve(problem: Translation, keeps_integers: bool, steps: int) -> tuple[bool 
     if answer == z3.unsat or answer == z3.sat:
         return answer == z3.sat, solver
     was_stopped = solver.statistics().get_key_value("rlimit count") < steps and solver.reason_unknown() == "timeout"
+    Meter.interruptions += was_stopped
     problem.simplifier.spend(FULL_IN_ALL if was_stopped else steps // _STEPS_A_UNIT)
     return None, solver
 
