@@ -17,7 +17,7 @@ _CONDITIONAL = (
 )
 _BOUNDING = ORDERS | {r"\ne", r"\in", r"\notin"}
 _NUMBER = re.compile(r"\((\d[\d.]*[a-z]?|\*+|\\star)\)")
-_FOR_SORT = re.compile(r"for (?:all |any |every )?((?:even|odd|real|integer|positive|negative|non-?\w+| )+)")
+_FOR_SORT = re.compile(r"for (?:all |any |every )?((?:(?:non-?)?(?:even|odd|real|integer|positive|negative|zero) ?)+)")
 
 
 @dataclass(frozen=True)

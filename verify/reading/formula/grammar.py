@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 
 from verify.operators import is_scalar
-from verify.reading.formula import atoms, congruences, logic
+from verify.reading.formula import adjacency, atoms, congruences, logic
 from verify.reading.formula.binders import derivatives, integrals, limits, sums
 from verify.reading.formula.brackets import enclosed
 from verify.reading.formula.chance import events, moments
@@ -13,10 +13,9 @@ from verify.reading.formula.naming import names, scripts
 from verify.reading.formula.reader import END, Cursor, Reader, Refused, stop
 from verify.reading.formula.shapes import alike, is_column, multiplied, total
 from verify.reading.layout import Form, Node, Row, has_sign, text_of, unmarked
-from verify.reading.layout.nodes import CURLY, ROUND, SQUARE
-from verify.reading.layout.vocabulary import ADDITIVE, BIG, INFIX, RELATIONS, WORDS
+from verify.reading.layout.vocabulary import ADDITIVE, BIG
 from verify.reading.tokens import Unreadable
-from verify.terms import INFINITY, Kind, Role, Term, apply, op_of
+from verify.terms import INFINITY, Kind, Term, apply, op_of
 
 _TIMES = (r"\cdot", r"\times", "*", r"\bullet")
 _LOOSE = {r"\otimes": "kron", r"\odot": "hadamard", r"\circ": "hadamard", r"\bmod": "mod", r"\pmod": "mod"}
@@ -162,25 +161,16 @@ class Grammar(Reader):
                 factors.append(None)
             elif previous.form is node.form is Form.NUMBER and not previous.has_scripts and not node.has_scripts:
                 raise stop("{} follows another number with no sign between them", node)
-            elif previous.form is Form.NUMBER and (whole := factors[-1]) and self._is_mixed(previous, node):
+            elif previous.form is Form.NUMBER and (whole := factors[-1]) and adjacency.is_mixed(self, previous, node):
                 factors[-1] = whole + self.factor(cursor)
             else:
-                if self.context.stated and factors and _is_odd_product(previous, node):
+                if self.context.stated and factors and adjacency.is_odd_product(previous, node):
                     self.guess(f"`{previous.latex} {node.latex}` is a product")
                 factors.append(self.factor(cursor))
             previous = cursor.row[cursor.index - 1]
-        if len(factors) == 1 and self.context.stated and _may_round(cursor.row, cursor.index - 1):
+        if len(factors) == 1 and self.context.stated and adjacency.may_round(cursor.row, cursor.index - 1):
             self.guess(f"the brackets of `{previous.latex}` only group")
         return factors
-
-    def _is_mixed(self, whole: Node, fraction: Node) -> bool:
-        parts = [text_of(part) for part in (*fraction.args, (whole,))]
-        if fraction.command != r"\frac" or fraction.has_scripts or not all(part.isdigit() for part in parts):
-            return False
-        text = text_of((whole, fraction))
-        options = [("mixed", f"`{text}` is a mixed number"), ("product", f"`{text}` is a product, not a mixed number")]
-        is_proper = (len(parts[0]), parts[0]) < (len(parts[1]), parts[1]) and not fraction.spaced
-        return self.choose("mixed", dict(options if is_proper and self.context.stated else options[::-1])) == "mixed"
 
     def factor(self, cursor: Cursor) -> Term:
         start = cursor.index
@@ -212,31 +202,10 @@ class Grammar(Reader):
             self.want(term, Kind.INTEGER)
         return scripts.scripted(self, apply(op, term), mark)
 
-    def _is_spelled_out(self, cursor: Cursor) -> bool:
-        r"""Whether the letters of a bare `tr`, `Re` or `\Delta x` are names that multiply."""
-        node, following = cursor.peek(), cursor.peek(1)
-        if not node.word:
-            is_known = r"\Delta" in self.locals or (Role.VARIABLE, r"\Delta") in self.context.names
-            if not is_known and self.context.stated:
-                self.guess(f"`{node.bare.latex}` is one name")
-            return is_known
-        if node.word not in WORDS.values() and node.word != "pi":
-            return False
-        if node.word == "pi":
-            return not self.context.stated or self.knows("p") or self.knows("i")
-        is_short = len(node.inside) == 2 and node.word not in ("ln", "tr")
-        takes_nothing = (
-            following is END
-            or following.sign in INFIX - ADDITIVE
-            or (following.sign in ADDITIVE and len(node.inside) == 2)
-        )
-        takes_nothing = takes_nothing or (is_short and (bool(node.sup) or not following.bracket))
-        return takes_nothing or all(self.knows(letter.text) for letter in node.inside)
-
     def _primary(self, cursor: Cursor) -> Term:
         node = cursor.peek()
         if node.form is Form.NAME or node.form is Form.NUMBER:
-            if node.args and self._is_spelled_out(cursor):
+            if node.args and adjacency.is_spelled_out(self, cursor):
                 cursor.replace(*node.inside[:-1], node.inside[-1].scripted(node.sub, node.sup, node.primes))
             for read in (
                 derivatives.slashed,
@@ -266,32 +235,6 @@ class Grammar(Reader):
         if node.form in (Form.BRACKET, Form.COMMAND, Form.GRID):
             return enclosed.enclosed(self, node)
         raise _unexpected(node)
-
-
-def _is_odd_product(first: Node, second: Node) -> bool:
-    """`x2`, `e^2x` and `x(x > 0)` are products to TeX, but seldom to those who type them."""
-    is_numbered = len(first.latex) == len(first.name) == 1 and second.latex.isdigit()
-    power = first.sup[-1] if first.name == "e" and first.sup else END
-    is_touching = (power.token.line, power.token.column + 1) == second.token[1:]
-    is_cut_short = is_touching and second.name not in ("", "e") and not second.word
-    is_condition = second.bracket == ROUND and has_sign(second.inside, RELATIONS)
-    is_label = second.bracket == ROUND and second.spaced and text_of(second.inside).isdigit()
-    return (
-        is_numbered
-        or is_condition
-        or is_label
-        or (is_cut_short and (power.form is Form.NUMBER or power.name in tuple("ij")))
-    )
-
-
-def _may_round(row: Row, at: int) -> bool:
-    """Whether `[x/2]` or `{2.5}` is a whole term that needs no bracket, and so may be a whole or fractional part."""
-    node = row[at]
-    is_term = not at or row[at - 1].sign in ADDITIVE
-    if node.bracket not in (SQUARE, CURLY) or node.has_scripts or not is_term:
-        return False
-    is_single = len(row) == 1 or not has_sign(node.inside, ADDITIVE)
-    return is_single and not has_sign(node.inside, RELATIONS | {","}) and Form.GRID not in {n.form for n in node.inside}
 
 
 def _has_additive_dots(row: Row) -> bool:

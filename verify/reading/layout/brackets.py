@@ -19,6 +19,10 @@ def unmarked(row: Iterable[Node]) -> Row:
     return tuple(node for node in row if node.sign not in MARKS)
 
 
+def finished(nodes: list[Node]) -> Row:
+    return unmarked(matched(nodes))
+
+
 def matched(nodes: list[Node]) -> Row:
     out: list[Node] = []
     opened: list[int] = []

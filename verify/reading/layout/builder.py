@@ -5,72 +5,42 @@ from dataclasses import replace
 
 from verify.reading.layout import packages
 from verify.reading.layout import vocabulary as known
-from verify.reading.layout.brackets import matched, unmarked
+from verify.reading.layout.brackets import finished, matched, unmarked
+from verify.reading.layout.infixes import with_infix
 from verify.reading.layout.lettering import accented, in_font, with_bare_words, word, words
 from verify.reading.layout.nodes import GROUP, ROUND, Form, Node, Row, grouped, has_sign, split, text_of
-from verify.reading.tokens import Token, Unreadable, tokenize, untokenize
+from verify.reading.layout.numerals import number
+from verify.reading.layout.tape import END, Tape
+from verify.reading.tokens import Token, Unreadable, untokenize
 
 MAX_NESTING = 30
-_END = Token("")
 _DEFINING = re.compile(r"\bdef|\\Delta|\\triangle")
-_INITIAL = re.compile(r"\\math(?:cal|bb)\{([A-Z])\}")
 _SYMBOLIC = re.compile(r"\s*(\\(bf|it|rm|sf|cal) .*|\(\w([-+]\d)?\)|[\d.]*\d|[-+=])\s*")  # mathematics, set as text
 _GAP = re.compile(r"[\d.]+ ?(em|cm|in)|\d\d+ ?(pt|mm)")
-_THOUSANDS = r"(\{,\}|\\,)\d{3}(?!\d)"
 _OPERATOR_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # under which `k = 1` starts a range
 _TIMES = frozenset(("*", "/", r"\cdot", r"\times"))
-_REPEATING = re.compile(r"\.?\\bar(?:\{(\d+)\}| ?(\d))")
 _IN_LAW = re.compile(r"(\\\w+)?[{ ]*(d|D|L|law|dist|distr)\.?[ }]*")
-_EXPONENT = re.compile(r"[eE]([-+]?)\d+")
 
 
 def too_deep(token: Token) -> Unreadable:
     return Unreadable(f"the formula is nested more than {MAX_NESTING} deep", token)
 
 
-class Builder:
-    """Reads normalised tokens. Rows stay flat, with their brackets unmatched, until they are `_finished`."""
+class Builder(Tape):
+    """Reads normalised tokens. Rows stay flat, with their brackets unmatched, until they are `finished`."""
 
     def __init__(self, tokens: list[Token], depth: int = 0) -> None:
-        self.tokens = tokens
-        self.index = 0
+        super().__init__(tokens)
         self.depth = depth
 
     def row(self) -> Row:
         return matched(self._nodes(""))
 
-    def _peek(self) -> Token:
-        while self.index < len(self.tokens) and self.tokens[self.index].text == " ":
-            self.index += 1
-        return self.tokens[self.index] if self.index < len(self.tokens) else _END
-
-    def _take(self) -> Token:
-        token = self._peek()
-        self.index += 1
-        return token
-
-    def _accept(self, text: str) -> bool:
-        if found := self._peek().text == text:
-            self.index += 1
-        return found
-
-    def _ahead(self, count: int) -> str:
-        return "".join(token.text for token in self.tokens[self.index : self.index + count])
-
-    def _raw(self, opener: str = "{", closer: str = "}") -> list[Token]:
-        """The tokens of the next argument, unread."""
-        if not self._accept(opener):
-            return [self._take()] if opener == "{" else []
-        start, level = self.index, 1
-        while level and (token := self._take()) is not _END:
-            level += (token.text == opener) - (token.text == closer)
-        return self.tokens[start : self.index - 1]
-
-    def _nodes(self, closer: str, opener: Token = _END) -> list[Node]:
+    def _nodes(self, closer: str, opener: Token = END) -> list[Node]:
         nodes: list[Node] = []
         spaced = 0  # thin spaces since the last node; three make a gap
-        while (token := self._peek()).text != closer:
-            if token is _END:
+        while (token := self.peek()).text != closer:
+            if token is END:
                 return [Node(Form.BROKEN, f"`{opener.text}` is never closed", opener), *with_bare_words(nodes)]
             if token.text == r"\,":
                 self.index += 1
@@ -88,21 +58,21 @@ class Builder:
                 nodes += [replace(new[0], spaced=True), *new[1:]] if spaced else new
                 spaced = 0
         self.index += 1
-        return _with_infix(with_bare_words(nodes))
+        return with_infix(with_bare_words(nodes))
 
     def _next(self, previous: Node | None) -> list[Node]:
-        token = self._peek()
-        if token.text.isdigit() or (token.text == "." and self._ahead(2)[1:].isdigit()):
-            return [self._number()]
+        token = self.peek()
+        if token.text.isdigit() or (token.text == "." and self.ahead(2)[1:].isdigit()):
+            return [number(self)]
         nodes = self._unit()
         if token.text != "{" and token.text not in known.FONTS:
             return nodes
-        is_scripted = self._peek().text in ("^", "_", "'") and token.text == "{"
+        is_scripted = self.peek().text in ("^", "_", "'") and token.text == "{"
         is_argument = (
             token.text == "{" and previous is not None and (previous.word or previous.sign in ("/", *known.MODULI))
         )
         is_factor = token.text == "{" and has_sign(tuple(nodes[1:-1]), known.ADDITIVE) and nodes[0].sign != "+"
-        is_factor = is_factor and not _TIMES.isdisjoint((self._peek().text, previous.sign if previous else ""))
+        is_factor = is_factor and not _TIMES.isdisjoint((self.peek().text, previous.sign if previous else ""))
         is_angle = is_scripted and previous is not None and previous.word in known.CIRCULAR
         # Braces are invisible, so they group only where something needs them as one piece.
         if is_angle and len(nodes) == 1 and nodes[0].name:
@@ -120,32 +90,10 @@ class Builder:
                     else [grouped(row, ROUND if previous and previous.sign in known.MODULI else GROUP)]
                 )
         if is_scripted and len(nodes) == 1 and nodes[0].has_scripts:
-            script = self._peek().text
+            script = self.peek().text
             if nodes[0].sup or (script == "_" and nodes[0].sub):
                 return [grouped(tuple(nodes))]
         return nodes
-
-    def _number(self) -> Node:
-        first, text = self._peek(), ""
-        while True:
-            ahead = self._ahead(7)
-            if self._ahead(1).isdigit() or ("." not in text and re.match(r"\.\d", ahead)):
-                text += self._take().text
-            elif "." not in text and re.match(r"\{,\}\d", ahead) and (text == "0" or not re.match(_THOUSANDS, ahead)):
-                self.index += 3
-                text += "."
-            elif separator := re.match(_THOUSANDS, ahead):
-                self.index += 3 if separator.group(1) == "{,}" else 1
-            else:
-                break
-        if (repeating := _REPEATING.match(self._ahead(20))) and ("." in text) != ahead.startswith("."):
-            self.index += len(tokenize(repeating[0]))
-            return _repeating(text, repeating[1] or repeating[2], first)
-        # `2e-1` is 2e − 1, but nobody writes `1e-3` or `2.5e3` for a multiple of e.
-        if (power := _EXPONENT.match(ahead)) and (text == "1" or "." in text or not power.group(1)):
-            self.index += power.end()
-            text += power.group()
-        return Node(Form.NUMBER, text, first)
 
     def _descend(self, token: Token) -> None:
         self.depth += 1
@@ -154,7 +102,7 @@ class Builder:
 
     def _unit(self) -> list[Node]:
         """What TeX takes as one argument."""
-        token = self._take()
+        token = self.take()
         text = token.text
         if (text in known.SIGNS and text not in (r"\label", "\\\\")) or text in (r"\left.", r"\right|", r"\atop"):
             return [Node(Form.SIGN, text, token)]
@@ -168,18 +116,18 @@ class Builder:
         return nodes
 
     def _argument(self, owner: Token) -> Row:
-        if self._peek().text in ("", "}", "^", "_", r"\end"):
+        if self.peek().text in ("", "}", "^", "_", r"\end"):
             return (Node(Form.BROKEN, f"`{owner.text}` lacks an argument", owner),)
-        if owner.text in ("^", r"\sqrt", r"\surd") and self._peek().text == "(":
-            return self._inner(self._raw("(", ")"), owner)
-        return _finished(self._unit())
+        if owner.text in ("^", r"\sqrt", r"\surd") and self.peek().text == "(":
+            return self._inner(self.raw("(", ")"), owner)
+        return finished(self._unit())
 
     def _radicand(self, root: Token) -> Row:
         r"""TeX puts only the 1 of `\sqrt12` under the root, and `√x²` does not show where the root ends."""
-        first = self._peek().text
-        row = (self._number(),) if root.text == r"\surd" and first.isdigit() else self._argument(root)
-        runs_on = first.isdigit() and re.match(r"\.?\d", self._ahead(2))
-        if runs_on or (root.text == r"\surd" and first not in "({" and self._ahead(1) == "^"):
+        first = self.peek().text
+        row = (number(self),) if root.text == r"\surd" and first.isdigit() else self._argument(root)
+        runs_on = first.isdigit() and re.match(r"\.?\d", self.ahead(2))
+        if runs_on or (root.text == r"\surd" and first not in "({" and self.ahead(1) == "^"):
             return (Node(Form.BROKEN, "it is not clear where the root ends; add braces", root),)
         return row
 
@@ -189,18 +137,18 @@ class Builder:
         return unmarked(Builder(tokens, self.depth + 1).row())
 
     def _scripted(self, base: Node) -> Node:
-        token = self._take()
+        token = self.take()
         if token.text == "'":
             return replace(grouped((base,)), primes=1) if base.sup else replace(base, primes=base.primes + 1)
-        is_digit = self._peek().text.isdigit()
+        is_digit = self.peek().text.isdigit()
         is_negative = (
-            token.text == "^" and self._peek().text == "-" and (base.text == "e" or self._ahead(2)[1:].isdigit())
+            token.text == "^" and self.peek().text == "-" and (base.text == "e" or self.ahead(2)[1:].isdigit())
         )
         script = self._argument(token)
         if is_negative:  # TeX raises only the sign of `x^-1`, but nobody means that
-            is_digit = self._peek().text.isdigit()
+            is_digit = self.peek().text.isdigit()
             script += self._argument(token)
-        if is_digit and re.match(r"\.?\d", self._ahead(2)):
+        if is_digit and re.match(r"\.?\d", self.ahead(2)):
             script = (Node(Form.BROKEN, f"only one digit belongs to `{token.text}`; add braces", token),)
         while token.text == "^" and script and script[0].sign == "'":
             base, script = replace(base, primes=base.primes + 1), script[1:]
@@ -219,17 +167,17 @@ class Builder:
         if text in (r"\frac", r"\binom"):
             return [Node(Form.COMMAND, text, token, (self._argument(token), self._argument(token)))]
         if text in (r"\sqrt", r"\surd"):
-            degree = self._inner(self._raw("[", "]"), token)
+            degree = self._inner(self.raw("[", "]"), token)
             return [Node(Form.COMMAND, r"\sqrt", token, (self._radicand(token), degree)[: 2 if degree else 1])]
         if text in known.FONTS:
-            self._accept("*")
+            self.accept("*")
             return in_font(text, self._unit())
         if text in known.ACCENTS:
             return [accented(text, self._argument(token), token)]
         if text in packages.COMMANDS and (row := self._of_package(token)) is not None:
             return [*row]
-        if text[1:] in known.CIRCULAR and re.match(r"\[\d\]\(", self._ahead(4)):  # the power of the physics package
-            return [replace(word(text[1:], token), sup=self._inner(self._raw("[", "]"), token))]
+        if text[1:] in known.CIRCULAR and re.match(r"\[\d\]\(", self.ahead(4)):  # the power of the physics package
+            return [replace(word(text[1:], token), sup=self._inner(self.raw("[", "]"), token))]
         if text[1:] in known.WORDS and text[0] == "\\":
             return [word(text[1:], token)]
         if text in (r"\overset", r"\underset", r"\noted"):
@@ -247,12 +195,12 @@ class Builder:
     def _of_package(self, command: Token) -> Row | None:
         """None, with nothing taken, if the command does not have the arguments of any of its forms."""
         start, forms = self.index, packages.COMMANDS[command.text]
-        self._accept("*")
-        is_ordered = "#0" in forms[min(forms)] and re.match(r"\[\w\]", self._ahead(3))
-        order = self._raw("[", "]") if is_ordered else []
+        self.accept("*")
+        is_ordered = "#0" in forms[min(forms)] and re.match(r"\[\w\]", self.ahead(3))
+        order = self.raw("[", "]") if is_ordered else []
         arguments: list[list[Token]] = []
-        while self._ahead(1) == "{" or (len(arguments) < min(forms) and self._peek().text == "{"):
-            arguments.append(self._raw())
+        while self.ahead(1) == "{" or (len(arguments) < min(forms) and self.peek().text == "{"):
+            arguments.append(self.raw())
             if len(forms) == 1 and len(arguments) in forms:
                 break
         if len(arguments) not in forms:
@@ -263,13 +211,13 @@ class Builder:
     def _typesetting(self, token: Token) -> list[Node]:
         text = token.text
         if text == "\\\\":
-            if re.match(r"\[-?[\d.]+ ?[a-z]{2}\]", self._ahead(10)):
-                self._raw("[", "]")
+            if re.match(r"\[-?[\d.]+ ?[a-z]{2}\]", self.ahead(10)):
+                self.raw("[", "]")
             return [Node(Form.SIGN, text, token)]
         if text in known.HIDING or text in known.REFERENCES or text == r"\label":
-            self._accept("*")
-            self._raw("[", "]")
-            note = untokenize(self._raw())
+            self.accept("*")
+            self.raw("[", "]")
+            note = untokenize(self.raw())
             if text == r"\label":
                 return [Node(Form.SIGN, text, token, ((Node(Form.TEXT, note, token),),))]
             if text in known.REFERENCES:
@@ -277,25 +225,25 @@ class Builder:
             return [Node(Form.SIGN, r"\quad", token)] if text == r"\hspace" and _GAP.fullmatch(note.strip()) else []
         if text in known.WRAPPERS:
             if text == r"\smash":
-                self._raw("[", "]")
+                self.raw("[", "]")
             return self._unit()
         if text == r"\underbrace":
             nodes = self._unit()
-            if self._accept("_") or self._accept("^"):
-                self._raw()
+            if self.accept("_") or self.accept("^"):
+                self.raw()
             return nodes
         if not text.startswith("\\") or text == r"\end":
             return [Node(Form.BROKEN, f"`{text}` is out of place" if text else "an argument is missing", token)]
         arguments = []
-        while self._ahead(1) == "{":
+        while self.ahead(1) == "{":
             arguments.append(self._argument(token))
         return [Node(Form.BROKEN, f"the command `{text}` is unknown", token, tuple(arguments))]
 
     def _stacked(self, token: Token) -> list[Node]:
         if token.text == r"\noted":
-            base, _, note = self._unit(), self._raw("[", "]"), self._raw()
+            base, _, note = self._unit(), self.raw("[", "]"), self.raw()
         else:
-            note, base = self._raw(), self._unit()
+            note, base = self.raw(), self._unit()
         if len(base) == 1 and base[0].sign in known.RELATIONS | known.ARROWS:
             text = untokenize(note)
             sign = ":=" if base[0].sign == "=" and _DEFINING.search(text) and "ref" not in text else base[0].sign
@@ -308,7 +256,7 @@ class Builder:
     def _text(self, token: Token) -> list[Node]:
         nodes: list[Node] = []
         pieces: list[list[Token]] = [[]]
-        for inner in self._raw():
+        for inner in self.raw():
             if inner.text in ("$", r"\(", r"\)"):
                 pieces.append([])
             else:
@@ -323,62 +271,24 @@ class Builder:
 
     def _environment(self, token: Token) -> list[Node]:
         opened = self.index > 1 and r"\{" in (inner.text for inner in self.tokens[max(self.index - 3, 0) : self.index])
-        name, star, _ = untokenize(self._raw()).partition("*")
+        name, star, _ = untokenize(self.raw()).partition("*")
         has_option = name in ("array", "aligned", "alignedat") or (star and name in known.MATRICES)
-        if has_option and re.match(r"\[[tbclr]\]", self._ahead(3)):
+        if has_option and re.match(r"\[[tbclr]\]", self.ahead(3)):
             self.index += 3
         if name in ("array", "subarray", "alignat", "alignedat"):
-            self._raw()
+            self.raw()
         nodes = self._nodes(r"\end", token)
         if self.index <= len(self.tokens):
-            self._raw()
+            self.raw()
         if name in known.ALIGNMENTS and not opened:
             return nodes
         if name not in known.MATRICES and name not in known.CASES and name not in known.ALIGNMENTS:
-            return [Node(Form.BROKEN, f"the environment `{name}` is unknown", token, (_finished(nodes),))]
+            return [Node(Form.BROKEN, f"the environment `{name}` is unknown", token, (finished(nodes),))]
         lines = [split(line, ("&",))[0] for line in split(tuple(nodes), ("\\\\",))[0] if unmarked(line)]
-        cells = tuple(tuple(grouped(_finished(list(cell))) for cell in line) for line in lines)
+        cells = tuple(tuple(grouped(finished(list(cell))) for cell in line) for line in lines)
         if name in known.CASES:
             return [Node(Form.GRID, "cases", token, cells)]
         grid = Node(
             Form.GRID, "array" if name in ("array", "matrix", *known.ALIGNMENTS) else name.lower(), token, cells
         )
         return [grouped((grid,), known.MATRICES[name]) if known.MATRICES.get(name) else grid]
-
-
-def _finished(nodes: list[Node]) -> Row:
-    return unmarked(matched(nodes))
-
-
-def _repeating(start: str, period: str, token: Token) -> Node:
-    r"""`0.1\overline{6}` as the sum 0.1 + 6/90."""
-    denominator = "9" * len(period) + "0" * len(start.partition(".")[2])
-    first, top, bottom = (Node(Form.NUMBER, digits, token) for digits in (start, period, denominator))
-    return grouped(
-        (first, Node(Form.SIGN, "+", token), Node(Form.COMMAND, r"\frac", token, ((top,), (bottom,)))), ROUND
-    )
-
-
-def _ends_word(node: Node) -> bool:
-    r"""The rest of a name in two fonts, such as `\mathbb{V}\mathrm{ar}`."""
-    return len(node.word) > 1 and node.word.islower() and node.word not in known.WORDS and not node.spaced
-
-
-def _with_infix(nodes: list[Node]) -> list[Node]:
-    r"""With `a \over b` as a fraction, `\arg\max` as one word, and `\{` before an array as cases."""
-    result: list[Node] = []
-    for index, node in enumerate(nodes):
-        if node.sign in (r"\over", r"\choose", r"\atop"):
-            command = {r"\over": r"\frac", r"\choose": r"\binom"}.get(node.sign, node.sign)
-            return [Node(Form.COMMAND, command, node.token, (_finished(result), _finished(nodes[index + 1 :])))]
-        if result and result[-1].word == "arg" and node.word in ("max", "min"):
-            result[-1] = replace(node, text=rf"\mathrm{{arg{node.word}}}", args=(), sub=node.sub or result[-1].sub)
-        elif result and (initial := _INITIAL.fullmatch(result[-1].latex)) and _ends_word(node):
-            whole = word(initial[1] + node.word, result[-1].token)
-            result[-1] = replace(node, text=whole.text, token=whole.token, args=(), spaced=result[-1].spaced)
-        elif result and result[-1].sign == r"\{" and node.form is Form.GRID and node.text == "array":
-            closed = index + 1 < len(nodes) and nodes[index + 1].sign == r"\}"
-            result[-1:] = [result[-1], node] if closed else [replace(node, text="cases")]
-        else:
-            result.append(node)
-    return result
