@@ -96,6 +96,7 @@ SAME = [
     VECTOR + r"x_1 y_1 + \dots + x_n y_n = \sum_{k=1}^n x_k y_k",
     r"c + a_1 + a_2 + \dots + a_{n-1} + a_n = c + \sum_{k=1}^n a_k",
     r"1 + 3 + \dots + (2n - 1) = \sum_{k=1}^n (2k - 1)",
+    r"x^n + \dots + x + 1 = \sum_{k=0}^n x^{n-k}",
     r"1 + x + x^2 + \dots + x^n = \sum_{k=0}^n x^k",
     r"1 + x + \frac{x^2}{2!} + \frac{x^3}{3!} + \dots = \sum_{k=0}^\infty \frac{x^k}{k!}",
     r"1 - \frac12 + \frac13 - \dots = \sum_{k=1}^\infty (-1)^{k+1} \frac1k",
@@ -194,6 +195,15 @@ def test_a_claim_is_read_as(case, claim):
         (r"sqrt(y^2) = y for y > 0", ["y > 0"]),
         (r"(-1)^n = 1 \quad (n \text{ even})", ["n mod 2 = 0"]),
         (r"(-1)^n = -1 \text{ for odd } n", ["n mod 2 = 1"]),
+        (r"x_i = 0, i \ge 2 ;; x_1 = 0", ["∀ i ∈ {2, …, ∞}: x_i = 0", "i ≥ 2"]),
+        (r"x_i = 0 \text{ if } i \text{ is even} ;; x_1 = 0", ["∀ i ∈ {1, …, ∞}: i mod 2 = 0 ⟹ x_i = 0"]),
+        (
+            SQUARE + r"A_{ij} = 0 \quad (|i - j| > 1) ;; A = 0",
+            ["∀ i ∈ {1, …, n}: ∀ j ∈ {1, …, n}: |i - j| > 1 ⟹ A_{i,j} = 0"],
+        ),
+        (r"x > 0 \text{ if } y > 0 ;; x > 0", ["y > 0 ⟹ x > 0"]),
+        (VECTOR + r"x, y \text{ orthogonal} ;; x = y", ["⟨x, y⟩ = 0"]),
+        (r"0 < a, b ;; 3 \mid n ;; a = b n", ["0 < a", "0 < b", "n mod 3 = 0"]),
         (r"x \ne 0, 1 ;; x = 2", ["¬(x = 0 ∨ x = 1)"]),
         (r"k = 1, \dots, n ;; k = 2", ["k ≤ n"]),
         (r"n \in \mathbb{Z}_0^- ;; m \in \mathbb{Z}_{\ge 2} ;; n < m", ["n ≤ 0", "m ≥ 2"]),
@@ -285,6 +295,8 @@ def test_shapes_that_do_not_fit_still_make_a_claim():
         (SQUARE + r"A * B = B * A", "not of their entries"),
         (r"q = 1 - p ;; \frac{d}{dp}(pq) = q - p", "is a definition"),
         (r"p + q = 1 ;; \frac{d}{dp}(pq) = q - p", "stays fixed"),
+        (r"1 + 2 + \dots + 64 = 127", "simplest rule"),
+        (RANDOM + r"\|X\|_2^2 = E[X^2]", "not a moment"),
         (r"{a + b}/2 \le a", "although they do not show"),
         (r"\cos\theta x = x \cos\theta", "ends before `x`"),
         (r"\varphi^2 = \varphi + 1", "golden ratio"),
@@ -349,6 +361,7 @@ def test_plain_scalars_need_no_guess(case):
         (r"1 + 4 + 6 + \dots + 100 = 0", "follow no rule"),
         (r"\int_0^1 x = 1", "no differential"),
         (r"x^2 = 1 \implies x = 1, x = -1", "a comma"),
+        (r"a_1 - a_2 + \dots + a_n = 0", "follow no rule"),
         (r"\sqrt12 = 2\sqrt3", "add braces"),
         (r"\frac1n \to 0", "write a limit"),
         (r"s, t \in \mathbb{R} ;; (s \wedge t) \le s", "neither true nor false"),
@@ -377,7 +390,18 @@ def test_each_arrow_between_equations_is_a_step():
 
 @pytest.mark.parametrize(
     "given",
-    [r"f \text{ convex}", r"X \sim \mathrm{Zipf}(s)", r"x \in S", "x >", "", "x + 1", r"X \sim t_n", r"X \sim \chi_k"],
+    [
+        r"f \text{ convex}",
+        r"X \sim \mathrm{Zipf}(s)",
+        r"x \in S",
+        "x >",
+        "",
+        "x + 1",
+        r"X \sim t_n",
+        r"X \sim N_+(0, 1)",
+        r"f \text{ odd}",
+        r"X \sim \chi_k",
+    ],
 )
 def test_a_given_that_is_not_read_makes_the_context_uncertain(given):
     read = problem(given + ";; x = 1")

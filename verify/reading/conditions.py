@@ -30,7 +30,7 @@ class Parts:
 def parts_of(row: Row) -> Parts:
     if exists := next((node for node in walk(row) if node.sign == r"\exists"), None):
         raise Unreadable("a claim that something exists is not read", exists.token)
-    sentence = sentence_of(_with_closing_condition(_with_opening_parted(_unnumbered(row))), _CONDITIONAL)
+    sentence = sentence_of(with_closing_condition(_with_opening_parted(_unnumbered(row))), _CONDITIONAL)
     if not (claims := [*sentence.statements]):
         raise Unreadable("the formula makes no claim; put a comma or a colon after a condition that opens it")
     conditions = [part for part in sentence.conditions if has_sign(part, RELATIONS) or _has_words(part)]
@@ -69,7 +69,7 @@ def _with_opening_parted(row: Row) -> Row:
     return (*joined, *row[len(premise) :])
 
 
-def _with_closing_condition(row: Row) -> Row:
+def with_closing_condition(row: Row) -> Row:
     r"""With `\quad (n \text{ even})`, `, n \text{ even}` and `\text{for even } n` as `\text{for } n \text{ even}`."""
     row = row[:-1] if row and row[-1].sign == "." else row
     if len(row) < 4 or not has_sign(row[:-1], RELATIONS):

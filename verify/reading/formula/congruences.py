@@ -66,5 +66,8 @@ def divides(reader: Reader, row: Row) -> Term | None:
     if len(sides) != 2 or not all(sides) or has_sign(row, (",", ";")):
         return None
     divisor, multiple = map(reader.formula, sides)
-    is_whole = all(symbol.kind <= Kind.INTEGER and not symbol.random for symbol in divisor.free | multiple.free)
+    letters = divisor.free | multiple.free
+    if reader.context.stated and not divisor.free and letters <= reader.uses.seen.keys():
+        return apply("eq", apply("mod", reader.want(multiple, Kind.INTEGER), divisor), 0)
+    is_whole = all(symbol.kind <= Kind.INTEGER and not symbol.random for symbol in letters)
     return apply("eq", apply("mod", multiple, divisor), 0) if is_whole else None

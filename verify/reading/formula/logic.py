@@ -25,7 +25,7 @@ from verify.reading.layout import (
     walk,
 )
 from verify.reading.layout.nodes import CURLY
-from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
+from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, ORDERS, RELATIONS
 from verify.reading.tokens import Unreadable
 from verify.terms import FALSE, ONE, TRUE, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, subterms
 
@@ -236,8 +236,11 @@ def conjunction(reader: Reader, row: Row) -> Term:
                 term = reader.formula((SLOT, *part[len(members[0]) :]))
             terms.append(replace(item, body=term).bound(reader, "forall") if isinstance(item, Run) else term)
         waiting = []
-    if waiting:
-        raise stop("{} is not a condition", waiting[0] or row)
+    bound = listed(row)[0] if len(listed(row)) == len(waiting) + 1 else ()
+    for part in waiting:  # the b of `0 < a, b`
+        if len(bound) < 3 or bound[-2].sign not in ORDERS or not (bound[-1].name and is_name(part)):
+            raise stop("{} is not a condition", part or row)
+        terms.append(truth(reader, (*bound[:-1], *part)))
     return joined_by("and", terms)
 
 

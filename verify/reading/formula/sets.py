@@ -145,6 +145,8 @@ def _numbers(reader: Reader, node: Node, raised: str) -> Space:
     op = {"+": "gt", "-": "lt"}.get(raised, _SIGNS.get(lowered or raised, ""))
     op = "gt" if lowered == "+" and kind is not Kind.REAL else op
     op = {"ge": "gt", "le": "lt"}.get(op, op) if raised == "*" else op
+    if kind is Kind.COMPLEX and op not in ("", "ne"):
+        raise stop("the set {} was not understood", node)
     if kind is Kind.NATURAL or (kind is Kind.INTEGER and op in ("gt", "ge")):
         return _integers(ZERO if op == "ge" else ONE, INFINITY)
     if kind is Kind.INTEGER and not op:

@@ -23,5 +23,10 @@ def read_given(row: Row, context: Context, others: Sequence[Row] = ()) -> Readin
 def given_term(reader: Reader, row: Row, others: Sequence[Row] = ()) -> Term:
     """The conjunction of its facts."""
     others = [other for other in others if other is not row]
-    facts = [fact for clause in clauses_of(row) for fact in quantified(reader, clause, others)]
+    clauses = clauses_of(row)
+    facts = [
+        fact
+        for clause in clauses
+        for fact in quantified(reader, clause, others, [one.row for one in clauses if one is not clause])
+    ]
     return apply("and", *(fact for fact in facts if fact != TRUE))

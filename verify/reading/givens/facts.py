@@ -120,6 +120,8 @@ def _argument(reader: Reader, name: str, definition: Definition) -> Symbol:
 def _drawn(reader: Reader, clause: Clause) -> list[Term]:
     items = listing(reader, listed(clause.subject))
     subjects = [item.body if isinstance(item, Run) else item for item in items]
+    if re.search(r"appr|asym|\ba\b", clause.words):
+        raise stop("that {} has a law only approximately is not used", clause.subject)
     if not all(map(is_random, subjects)):
         raise stop("{} is not random", clause.subject)
     shape = loose_shape(subjects[0])
@@ -187,6 +189,10 @@ def _described(reader: Reader, clause: Clause) -> list[Term]:
             columns = [term if is_scalar(term) else apply("vec", term) for term in terms]
             rests = [apply("vstack", *columns[k + 1 :]) for k in range(len(terms) - 2)]
             return pairs + [apply("independent", x, rest) for x, rest in zip(terms, rests, strict=False)]
+    if words == "orthogonal" and len(clause.heads) > 1 and all(is_column(reader.formula((v,))) for v in clause.heads):
+        return _perpendicular(reader, tuple(Node(Form.SIGN, r"\perp") if n.sign == "," else n for n in clause.subject))
+    if words and any(head.latex in tuple("fgh") and not reader.knows(head.latex) for head in clause.heads):
+        raise stop("what is said of the function {} is not used", clause.subject)
     phrases = re.findall(r"positive \w*definite|full \w+ rank|\w+", words)
     if not all(phrase in _PROPERTIES for phrase in phrases):
         raise Unreadable(f"the words “{clause.words}” were not understood", clause.subject[0].token)
@@ -201,6 +207,12 @@ def _parity(remainder: int) -> Callable[[Reader, Term], Term]:
     return lambda reader, n: apply("eq", apply("mod", reader.want(n, Kind.INTEGER), 2), remainder)
 
 
+def _symmetric(reader: Reader, a: Term) -> Term:
+    if is_random(a) and is_scalar(a):
+        raise Unreadable("that a distribution is symmetric is not used")
+    return apply("eq", a, apply("transpose", a))
+
+
 def _invertible(reader: Reader, a: Term) -> Term:
     return apply("ne", apply("det", a), 0)
 
@@ -209,12 +221,14 @@ _PROPERTIES: dict[str, Callable[[Reader, Term], Term]] = {
     "positive": _beside_zero("gt"),
     "negative": _beside_zero("lt"),
     "nonnegative": _beside_zero("ge"),
+    "nonpositive": _beside_zero("le"),
     "nonzero": _beside_zero("ne"),
     "positive definite": _beside_zero("loewner_gt"),
     "positive semidefinite": _beside_zero("loewner_ge"),
     "psd": _beside_zero("loewner_ge"),
-    "symmetric": lambda reader, a: apply("eq", a, apply("transpose", a)),
+    "symmetric": _symmetric,
     "orthogonal": lambda reader, a: apply("eq", apply("transpose", a) * a, apply("identity", loose_shape(a)[1])),
+    "skewsymmetric": lambda reader, a: apply("eq", apply("transpose", a), -a),
     "idempotent": lambda reader, a: apply("eq", a * a, a),
     "invertible": _invertible,
     "nonsingular": _invertible,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
+from verify.reading.conditions import with_closing_condition
 from verify.reading.formula.dots.ellipses import is_dots
 from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of
 from verify.reading.layout.nodes import CURLY
@@ -40,6 +41,15 @@ class Clause:
         return "iid" in self.words or "ind" in self.words
 
     @property
+    def row(self) -> Row:
+        """The relation, membership or description; nothing for the other forms."""
+        if self.form is Is.MEMBER:
+            return (*self.subject, Node(Form.SIGN, r"\in"), *self.rest)
+        if self.form is Is.DESCRIBED:
+            return (*self.subject, Node(Form.TEXT, self.words))
+        return self.subject if self.form is Is.RELATION else ()
+
+    @property
     def heads(self) -> list[Node]:
         """The names in the subject, if it is a list of names and dots."""
         parts = [part for part in listed(self.subject) if not is_dots(part)]
@@ -47,7 +57,7 @@ class Clause:
 
 
 def clauses_of(row: Row) -> list[Clause]:
-    sentence = sentence_of(row, QUANTIFYING)
+    sentence = sentence_of(with_closing_condition(row), QUANTIFYING)
     if not sentence.statements:
         raise Unreadable("it states nothing", row[0].token if row else None)
     clauses = [clause for statement in _regrouped(sentence.statements) for clause in _classified(statement)]
@@ -84,7 +94,7 @@ def _words_of(text: str) -> str:
 
 def _qualified(clause: Clause, qualifiers: tuple[Row, ...]) -> Clause:
     """A definition "for x > 0" has a value only there."""
-    bounds = [row for row in qualifiers if has_sign(row, ORDERS | {r"\ne"})]
+    bounds = [row for row in qualifiers if has_sign(row, ORDERS | {r"\ne"}) or (row and row[-1].form is Form.TEXT)]
     if clause.form is not Is.DEFINITION or not bounds or names_in(clause.subject).isdisjoint(names_in(bounds[0])):
         return replace(clause, qualifiers=qualifiers)
     condition = tuple(node for row in bounds for node in (Node(Form.SIGN, ","), *row))[1:]

@@ -10,7 +10,7 @@ from verify.reading.formula.sets import space
 from verify.reading.formula.uses import Extent
 from verify.reading.givens.facts import facts_of, note_pointwise
 from verify.reading.givens.forms import Clause, Is
-from verify.reading.layout import Row, free_in, grouped, has_sign, listed, names_in, split, text_of, walk
+from verify.reading.layout import Form, Row, free_in, grouped, has_sign, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import CURLY
 from verify.reading.layout.scope import is_binder
 from verify.reading.layout.vocabulary import BIG, RELATIONS
@@ -19,14 +19,18 @@ from verify.terms import INFINITY, ONE, ZERO, Apply, Kind, Symbol, Term, apply, 
 _SIZED = ("I", r"\mathbf{1}", r"\mathbb{1}", r"\mathcal{N}", r"\chi")  # names whose subscript is a size
 
 
-def quantified(reader: Reader, clause: Clause, others: Sequence[Row]) -> list[Term]:
-    """`others` are the formulas beside it, which may restrict an index or show where a sequence starts."""
+def quantified(reader: Reader, clause: Clause, others: Sequence[Row], siblings: Sequence[Row]) -> list[Term]:
+    """`others` are the formulas beside it, which may restrict an index or show where a sequence starts.
+
+    `siblings` are the other clauses of its own given, such as the `i < j` of `A_{ij} = 0, i < j`.
+    """
     row = clause.subject + clause.rest
     letters = _free_indices(reader, clause)
     if not letters or _one_index_suffices(reader, clause, letters, others):
         return _at_one_point(reader, clause)
     variables = {letter: reader.placeholder(letter, kind=Kind.INTEGER) for letter in letters}
     limits = [*clause.qualifiers, *(other for other in others if _restricts(other, letters))]
+    limits += [part for part in siblings if _is_plain(part) and any(free_in(part, letter) for letter in letters)]
     with reader.binding(variables):
         facts = facts_of(reader, clause)
         extents = {letter: _extent(reader, variable, row, others) for letter, variable in variables.items()}
@@ -46,8 +50,9 @@ def _at_one_point(reader: Reader, clause: Clause) -> list[Term]:
     if not facts or not clause.qualifiers or has_sign(clause.subject, (DOTS,)):
         return facts
     note_pointwise(reader, clause)
-    rows = [row for row in clause.qualifiers if has_sign(row, RELATIONS) and names_in(row) & letters]
-    premises = [logic.conjunction(reader, row) for row in rows]
+    # The range of an index that a sum has bound says nothing more.
+    rows = [row for row in clause.qualifiers if names_in(row) & letters or not names_in(row) & indices.INDEX_LETTERS]
+    premises = [logic.conjunction(reader, row) for row in rows if _is_condition(row)]
     return [apply("implies", joined_by("and", premises), fact) if premises else fact for fact in facts]
 
 
@@ -93,9 +98,18 @@ def _one_index_suffices(reader: Reader, clause: Clause, letters: list[str], othe
 def _restricts(row: Row, letters: list[str]) -> bool:
     r"""Whether it is a given on the index alone, such as `i \ne j` or `n \ge 2`."""
     members, signs = split(row, RELATIONS - {":="})
-    is_plain = all(not node.sub or node.text.startswith(r"\mathbb") for node in walk(row))
     subjects = [text_of(part) for member in members[:-1] for part in listed(member)]
-    return bool(signs) and is_plain and any(letter in subjects for letter in letters)
+    is_about = any(letter in subjects for letter in letters) or frozenset() < names_in(row) <= {*letters}
+    return (bool(signs) or _is_condition(row)) and _is_plain(row) and is_about
+
+
+def _is_plain(row: Row) -> bool:
+    return all(not node.sub or node.text.startswith(r"\mathbb") for node in walk(row))
+
+
+def _is_condition(row: Row) -> bool:
+    """Unlike the bare `i` of "for all i"."""
+    return has_sign(row, RELATIONS | {r"\mid"}) or any(node.form is Form.TEXT for node in row)
 
 
 def _narrow(reader: Reader, row: Row, extents: dict[str, Extent]) -> list[Term]:
@@ -103,7 +117,7 @@ def _narrow(reader: Reader, row: Row, extents: dict[str, Extent]) -> list[Term]:
     members, signs = split(row, RELATIONS)
     subjects = [name for name in map(text_of, listed(members[0])) if name in extents]
     match [sign.sign for sign in signs], members[-1]:
-        case [], _:
+        case [], _ if not _is_condition(row):
             return []
         case [r"\ge" | ">" as sign], (low,) if subjects and low.latex.isdigit():
             extent: Extent | None = shifted(reader.formula((low,)), sign == ">"), INFINITY

@@ -1,6 +1,6 @@
 """Norms, and what stands between angle brackets."""
 
-from verify.operators import is_complex, is_scalar, loose_shape
+from verify.operators import is_complex, is_random, is_scalar, loose_shape
 from verify.reading.formula.chance import moments
 from verify.reading.formula.reader import Reader, stop
 from verify.reading.formula.shapes import alike, is_column, is_vector, multiplied
@@ -10,6 +10,8 @@ from verify.terms import ONE, TWO, Term, apply, op_of
 
 def norm(reader: Reader, node: Node) -> Term:
     value, mark = reader.formula(node.inside), text_of(node.sub)
+    if reader.context.stated and node.sub and is_scalar(value) and is_random(value):
+        reader.guess(f"`{node.without_sup.latex}` is a norm of the value, not a moment")
     is_matrix = ONE not in loose_shape(value)
     if mark in ("F", r"\mathrm{F}", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{HS}") and not reader.knows(mark):
         return apply("norm", value, 2)
@@ -52,6 +54,8 @@ def angled(reader: Reader, node: Node) -> Term:
     if len(parts) != 2:
         raise stop("{} is neither an inner product nor a mean", node)
     left, right = alike([reader.formula(part) for part in parts])
+    if reader.context.stated and is_scalar(left) and is_random(left) and is_random(right):
+        reader.guess(f"`{node.bare.latex}` is a product of the values, not its mean")
     if is_complex(left) or is_complex(right):
         reader.guess("a complex inner product conjugates its second argument")
         right = apply("conj", right)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from verify.operators import is_scalar, loose_shape
 from verify.reading.formula.reader import Reader, rational, stop
 from verify.reading.formula.shapes import alike, with_shape
-from verify.reading.layout import Row, listed, split, text_of
+from verify.reading.layout import Form, Row, listed, split, text_of
 from verify.terms import ONE, SCALAR, ZERO, Apply, Kind, Shape, Symbol, Term, apply
 
 _NAMES = {
@@ -37,7 +37,7 @@ def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, lis
     if is_chi_squared and (freedom := row[0].sub or (row[-1].inside if row[-1].bracket else ())):
         return apply("gamma_law", reader.want(reader.formula(freedom), Kind.NATURAL) / 2, ONE / 2), []
     title = "".join(node.text.rstrip("}").rpartition("{")[2].lstrip("\\") for node in row[:-1]).lower()
-    if title not in _LAWS or row[-1].bracket not in ("( )", "[ ]") or row[-1].has_scripts:
+    if title not in _LAWS or row[-1].bracket not in ("( )", "[ ]") or row[-1].has_scripts or _is_variant(row, title):
         raise stop("the distribution {} is not one that is known", row)
     if shape not in (None, SCALAR) and not reader.context.has_matrices:
         reader.context = replace(reader.context, has_identity=True)
@@ -59,6 +59,12 @@ def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, lis
         reader.want(values[0], Kind.NATURAL)
     conditions = [part for part in _conditions(name, *values) if any(rational(side) is None for side in part.args)]
     return apply(f"{name}_law", *values), [*conditions]
+
+
+def _is_variant(row: Row, title: str) -> bool:
+    """A mark on the name makes another law, such as the inverse Gamma. Only a normal law may show its dimension."""
+    is_sized = _LAWS[title] == "normal" and len(row[-2].sub) == 1 and row[-2].sub[0].form in (Form.NAME, Form.NUMBER)
+    return any(node.sup or node.primes or (node.sub and not is_sized) for node in row[:-1])
 
 
 def _normal_parameters(mean: Term, variance: Term, shape: Shape | None) -> list[Term]:

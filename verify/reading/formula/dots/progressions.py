@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from verify.reading.context import letter_of
 from verify.reading.formula.dots.probes import constant, probe, same, tidy
 from verify.reading.formula.reader import Reader, Refused, joined_by, rational
 from verify.reading.layout import Node
@@ -61,9 +62,19 @@ def rule_of(reader: Reader, leading: list[Term], last: Term | None, dots: Node) 
         raise Refused(reason, dots.token)
     run, count = max(found, key=lambda pair: (pair[1], pair[0].low in (ZERO, ONE)))
     is_contested = any(n == count and not _agree(run, other) for other, n in found)
-    if is_contested or (last is None and count < 3 and not mentions(run.body, "member")):
+    if (
+        is_contested
+        or (count == 2 and _may_be_geometric(leading[-2], leading[-1], last))
+        or (last is None and count < 3 and not mentions(run.body, "member"))
+    ):
         reader.guess("the dots continue the terms before them by the simplest rule")
     return run, count
+
+
+def _may_be_geometric(first: Term, second: Term, last: Term | None) -> bool:
+    """Two terms do not tell 1 + 2 + 3 + ⋯ + 64 from 1 + 2 + 4 + ⋯ + 64."""
+    ratio, whole = (constant(term / first) if term is not None and not term.free else None for term in (second, last))
+    return bool(ratio and whole) and not first.free and any(ratio**n == whole for n in range(3, 64) if ratio)
 
 
 def _candidates(k: Symbol, leading: list[Term], last: Term | None) -> Iterator[Run]:
@@ -73,7 +84,10 @@ def _candidates(k: Symbol, leading: list[Term], last: Term | None) -> Iterator[R
     yield from formulas if len(leading) > 1 else ()
     yield from _by_steps(k, leading, last)
     yield from formulas
-    if len(leading) > 1 and not mentions(leading[-1], "member", "entry"):
+    is_powered = len(leading) > 1 or any(
+        op_of(end) == "pow" and not _may_count(end) for end in (leading[-1], last or ONE)
+    )
+    if is_powered and not mentions(leading[-1], "member", "entry"):
         *powers, end = _as_powers([*leading, last or leading[-1]])
         yield from _by_steps(k, powers, end if last is not None else None)
     if last is None and len(leading) > 1 and (op_of(leading[-1]) == "neg") != (op_of(leading[-2]) == "neg"):
@@ -112,6 +126,8 @@ def _by_steps(k: Symbol, leading: list[Term], last: Term | None) -> Iterator[Run
     if not pairs or not all(_may_count(side) for pair in pairs for side in pair):
         return
     start, end = pairs[0]
+    if _are_kin(start, end):
+        return
     falls = probe(end - start, dict.fromkeys(near.free | far.free, Fraction(1000))) < 0
     steps = [Fraction(-1 if falls and last is not None else 1)]
     for before, here in _differences(leading[-2], near)[:1] if len(leading) > 1 else ():
@@ -130,8 +146,17 @@ def _by_steps(k: Symbol, leading: list[Term], last: Term | None) -> Iterator[Run
         yield Run(k, _generalised(near, far, moves), origin, count if last is None else tidy(origin + count))
 
 
+def _are_kin(start: Term, end: Term) -> bool:
+    """Whether they are two terms of one sequence, between which nothing counts: x_1 and x_k, or −a_2 and a_n."""
+    if isinstance(start, Symbol) and isinstance(end, Symbol):
+        return "_" in start.name and letter_of(start.name) == letter_of(end.name)
+    return mentions(start, "member") and mentions(end, "member") and "neg" in (op_of(start), op_of(end))
+
+
 def _may_count(term: Term) -> bool:
     """A member of a family may be a count, as n_i is, but the terms do not step from one member to another."""
+    if op_of(term) == "pow" and any(symbol.name[0] not in "nmkN" for symbol in children(term)[0].free):
+        return False
     return op_of(term) == "member" or (op_of(term) in _ARITHMETIC and all(map(_may_count, children(term))))
 
 
