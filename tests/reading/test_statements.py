@@ -204,6 +204,8 @@ def test_a_claim_is_read_as(case, claim):
         (r"x > 0 \text{ if } y > 0 ;; x > 0", ["y > 0 ⟹ x > 0"]),
         (VECTOR + r"x, y \text{ orthogonal} ;; x = y", ["⟨x, y⟩ = 0"]),
         (r"0 < a, b ;; 3 \mid n ;; a = b n", ["0 < a", "0 < b", "n mod 3 = 0"]),
+        (r"x \in \mathbb{Z} \text{ if } y > 0 ;; x = y", ["y > 0 ⟹ x ∈ ℤ"]),
+        (r"x_i > 0 \text{ for } i = 1, 2 ;; x_3 > 0", ["∀ i ∈ {1, …, ∞}: i = 1 ∨ i = 2 ⟹ x_i > 0"]),
         (r"x \ne 0, 1 ;; x = 2", ["¬(x = 0 ∨ x = 1)"]),
         (r"k = 1, \dots, n ;; k = 2", ["k ≤ n"]),
         (r"n \in \mathbb{Z}_0^- ;; m \in \mathbb{Z}_{\ge 2} ;; n < m", ["n ≤ 0", "m ≥ 2"]),

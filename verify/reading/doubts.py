@@ -45,11 +45,15 @@ def _loose_letters(claim: Term) -> Iterator[Guess]:
 
 def _imaginary_units(claim: Term, givens: Sequence[Given], context: Context) -> Iterator[Guess]:
     """The i of a given z = x + iy, and an engineer's j. Side by side, they are more likely indices."""
-    given = {symbol for one in givens for fact in one.facts if op_of(fact) == "eq" for symbol in fact.free}
+    given = {symbol for one in givens for fact in one.facts if _is_cartesian(fact) for symbol in fact.free}
     has_i, has_j = (Symbol(name) in claim.free | given for name in "ij")
     name = "j" if has_j and not has_i else "i" if Symbol("i") in given and not has_j else ""
     if name and not context.is_declared((Role.VARIABLE, name)):
         yield Guess(f"`{name}` is a real number, not the imaginary unit")
+
+
+def _is_cartesian(fact: Term) -> bool:
+    return op_of(fact) == "eq" and mentions(fact, "mul")
 
 
 def _constants(claim: Term, givens: Sequence[Given]) -> Iterator[Guess]:

@@ -7,13 +7,14 @@ from itertools import pairwise
 
 from verify.reading.conditions import with_closing_condition
 from verify.reading.formula.dots.ellipses import is_dots
-from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of
+from verify.reading.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of, walk
 from verify.reading.layout.nodes import CURLY
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, ORDERS, RELATIONS, words
 from verify.reading.sentences import QUANTIFYING, sentence_of
 from verify.reading.tokens import Unreadable
 
 _FILLERS = words("is are a an and be variable variables number numbers real mutually")
+_WHOLE = (r"\mathbb{Z}", r"\mathbb{N}", r"\{0,1\}")
 _SINGULARS = {"matrices": "matrix", "vectors": "vector", "integers": "integer"}
 _SETS = {"complex": r"\mathbb{C}", "natural": r"\mathbb{N}"}
 
@@ -94,12 +95,23 @@ def _words_of(text: str) -> str:
 
 def _qualified(clause: Clause, qualifiers: tuple[Row, ...]) -> Clause:
     """A definition "for x > 0" has a value only there."""
-    bounds = [row for row in qualifiers if has_sign(row, ORDERS | {r"\ne"}) or (row and row[-1].form is Form.TEXT)]
+    bounds = [row for row in qualifiers if _is_restriction(row)]
+    is_whole = clause.form is Is.MEMBER and text_of(clause.rest) in _WHOLE and not any(h.sub for h in clause.heads)
+    if is_whole and bounds:  # a sort holds always, so one that holds only on a condition is a relation
+        return Clause(Is.RELATION, clause.row, qualifiers=qualifiers)
     if clause.form is not Is.DEFINITION or not bounds or names_in(clause.subject).isdisjoint(names_in(bounds[0])):
         return replace(clause, qualifiers=qualifiers)
     condition = tuple(node for row in bounds for node in (Node(Form.SIGN, ","), *row))[1:]
     cases = Node(Form.GRID, "cases", condition[0].token, ((grouped(clause.rest), grouped(condition)),))
     return replace(clause, rest=(cases,), qualifiers=qualifiers)
+
+
+def _is_restriction(row: Row) -> bool:
+    r"""Unlike `x \in \mathbb{R}^n` and `i = 1, \dots, n`, which only say what the letter is."""
+    if not row or any(node.sign == r"\dots" for node in walk(row)):
+        return False
+    is_value = has_sign(row, ("=",)) and not has_sign(row, (",",))
+    return has_sign(row, ORDERS | {r"\ne"}) or is_value or row[-1].form is Form.TEXT
 
 
 def _classified(row: Row) -> list[Clause]:

@@ -125,6 +125,8 @@ def _narrow(reader: Reader, row: Row, extents: dict[str, Extent]) -> list[Term]:
             extent = space(reader, within).extent
         case ["="], within if has_sign(within, (DOTS,)):
             extent = space(reader, (grouped(within, CURLY),)).extent
+        case ["="], within if subjects and has_sign(within, (",",)):
+            return [reader.formula(row)]
         case _:
             extent = None
     if extent is None:
