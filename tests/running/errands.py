@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from verify.evidence.result import Result, Verdict
-from verify.running.task import GaveUp, Input, Task
+from verify.running.task import GaveUp, Input, Question, Task
 
 
 def perform(deed):
@@ -63,6 +63,17 @@ class Errand(Task):
 class Unguarded(Errand):
     def run(self, checker):
         return map(perform, self.deeds)
+
+
+@dataclass(frozen=True)
+class Query(Question):
+    deed: str
+
+    def answer(self, checker):
+        return perform(self.deed).reason
+
+    def unanswered(self, reason):
+        return None
 
 
 def errand(*deeds, name=None):

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from tests.running.errands import Unguarded, errand
+from tests.running.errands import Query, Unguarded, errand
 from verify.running.runner import Runner
 from verify.running.task import Options
 
@@ -52,6 +52,17 @@ def test_a_step_that_fails_costs_only_itself(deed, cause):
 def test_a_task_that_dies_outside_any_step_reports_that_itself():
     results = run(errand(Unguarded(("spin",))), errand("next"), seconds=0.1)
     assert [result.verdict for result in results] == ["open", "proved"]
+
+
+def test_each_question_gets_one_answer_even_if_it_fails():
+    with Runner(jobs=1) as runner:
+        assert [*runner.answers(map(Query, ["a", "crash", "raise", "b"]))] == ["a", None, None, "b"]
+
+
+@pytest.mark.parametrize("limit", [{"seconds": 0}, {"seconds": float("nan")}, {"megabytes": 100}])
+def test_a_limit_that_no_step_could_meet_is_refused(limit):
+    with pytest.raises(ValueError, match="must be"):
+        Options(**limit)
 
 
 def test_waiting_does_not_count_against_the_limit():

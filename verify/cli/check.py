@@ -103,8 +103,8 @@ def _explain(args: argparse.Namespace, runner: Runner) -> int:
         task = Explanation(match[1], contents(match[1]), int(match[2]))
     except UnreadableFile as error:
         raise UsageError(f"{match[1]}: {error}") from None
-    for output in runner.run([task]):
-        if isinstance(output, Notice):
-            raise UsageError(output.message)
-        print(printable(output.reason.rstrip()))
+    [account] = runner.answers([task])
+    if isinstance(account, Notice):
+        raise UsageError(account.message)
+    print(printable(account.rstrip()))
     return 0

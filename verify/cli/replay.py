@@ -2,19 +2,17 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from verify.cli.errors import UsageError
 from verify.cli.options import add_running_options, open_runner
-from verify.evidence.result import Result, Verdict
 from verify.inputs.paths import UnreadableFile, contents, text_of
 from verify.replay import BadReport, Rechecked, Status, name_of, recheck, records_in
 from verify.reports.report import counted
 from verify.reports.wording import one_line
 from verify.running.checker import Checker
 from verify.running.records import Record
-from verify.running.task import Item, Task
+from verify.running.task import Question
 
 _TOTALS = {
     Status.HOLDS: "hold",
@@ -38,28 +36,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 @dataclass(frozen=True)
-class _Recheck(Task):
+class _Recheck(Question[Rechecked]):
     record: Record
     patience = 6  # a chain, or a whole reduction
 
-    def run(self, checker: Checker) -> Iterable[Item]:
-        yield self._carrying(_rechecked(self.record))
+    def answer(self, checker: Checker) -> Rechecked:
+        match self.record:
+            case {"verdict": "proved" | "refuted", "evidence": {"data": {"reduction": _}}}:
+                from reductions.replay import recheck_reduction
 
-    def unfinished(self, reason: str) -> Result:
-        return self._carrying(Rechecked(Status.FAILS, reason))
+                return recheck_reduction(self.record)
+        return recheck(self.record)
 
-    def _carrying(self, found: Rechecked) -> Result:
-        extra = {"status": found.status, "solvers": found.solvers}
-        return Result(Verdict(self.record["verdict"]), found.note, id=name_of(self.record), extra=extra)
-
-
-def _rechecked(record: Record) -> Rechecked:
-    match record:
-        case {"verdict": "proved" | "refuted", "evidence": {"data": {"reduction": _}}}:
-            from reductions.replay import recheck_reduction
-
-            return recheck_reduction(record)
-    return recheck(record)
+    def unanswered(self, reason: str) -> Rechecked:
+        return Rechecked(Status.FAILS, reason)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -74,13 +64,13 @@ def run(args: argparse.Namespace) -> int:
     counts: Counter[Status] = Counter()
     resting: dict[str, list[str]] = {}
     with open_runner(args) as runner:
-        for found in runner.run(map(_Recheck, records)):
-            assert isinstance(found, Result)
-            counts[status := Status(found.extra["status"])] += 1
-            for solver in found.extra["solvers"]:
-                resting.setdefault(solver, []).append(one_line(str(found.id)))
+        for record, found in zip(records, runner.answers(map(_Recheck, records)), strict=True):
+            name, status = one_line(name_of(record)), found.status
+            counts[status] += 1
+            for solver in found.solvers:
+                resting.setdefault(solver, []).append(name)
             if status in (Status.FAILS, Status.NOT_RECHECKED) or (args.verbose and status is Status.HOLDS):
-                print(one_line(f"{found.id}: {found.verdict}: {status}: {found.reason}", 1000))
+                print(f"{name}: {record['verdict']}: {status}: {one_line(found.note)}")
     for solver, names in resting.items():
         print(f"{len(names)} rest on {solver}, which was run again: {', '.join(names)}")
     totals = ", ".join(f"{counts[status]} {words}" for status, words in _TOTALS.items())

@@ -10,8 +10,9 @@ from typing import Any
 
 from verify.cli.errors import UsageError
 from verify.reports import FORMATS
+from verify.running.task import LEAST_MEGABYTES
 
-RANGES = {"jobs": (1, 1024), "time-limit": (0.1, 86400), "memory-limit": (256, 2**20)}
+RANGES = {"jobs": (1, 1024), "time-limit": (0.1, 86400), "memory-limit": (LEAST_MEGABYTES, 2**20)}
 
 
 def _number(key: str, *kinds: type) -> tuple[str, Callable[[Any], bool]]:

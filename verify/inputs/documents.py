@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, ClassVar
 
 from verify.evidence.result import Place, Result, Verdict
-from verify.running.task import Item, Notice, Task
+from verify.running.task import Item, Notice, Question, Task
 
 if TYPE_CHECKING:
     from verify.running.checker import Checker
@@ -42,8 +42,8 @@ class Document(Task):
 
 
 @dataclass(frozen=True)
-class Explanation(Task):
-    """Its one result has, as its reason, the context of a line and the readings that were tried."""
+class Explanation(Question[str | Notice]):
+    """The context of a line and the readings that were tried."""
 
     path: str
     data: bytes
@@ -51,12 +51,12 @@ class Explanation(Task):
 
     patience: ClassVar[float] = 12
 
-    def run(self, checker: Checker) -> Iterable[Item]:
+    def answer(self, checker: Checker) -> str:
         from verify.documents import explain
 
-        yield Result(Verdict.OPEN, explain(self.path, self.data, self.line, checker))
+        return explain(self.path, self.data, self.line, checker)
 
-    def unfinished(self, reason: str) -> Notice:
+    def unanswered(self, reason: str) -> Notice:
         return Notice(f"{self.path}:{self.line}: {reason}", is_error=True)
 
 

@@ -10,13 +10,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from verify.evidence.result import Result
 from verify.running.cache import Cache, current_database
 from verify.running.pool import Pool, core_count
 from verify.running.records import from_record, to_record
-from verify.running.task import Executor, Input, Notice, Options, Outcome, Output, Task
+from verify.running.task import Answer, Executor, Input, Notice, Options, Outcome, Output, Question, Task
+
+T = TypeVar("T")
 
 # How many of the given tasks may be started before the earliest has ended. This bounds the output held back.
 _MOST_AHEAD = 4096
@@ -49,21 +51,29 @@ class Runner:
 
     def run(self, tasks: Iterable[Task], on_done: Callable[[], object] = lambda: None) -> Iterator[Result | Notice]:
         """`on_done` is called once for each of the given tasks, when all its output has been yielded."""
-        self._executor.cancel()  # an earlier run may have been interrupted
         started = time.time_ns()
-        schedule = _Schedule(self._executor, tasks, self._recalled)
+        schedule = self._schedule(tasks)
         while root := schedule.next_root():
             outputs = []
             for output in schedule.outputs(root):
                 if isinstance(output, Input):
                     output = _as_read(output, started)
                     self.inputs[str(output.path)] = output.stamp
-                else:
+                elif not isinstance(output, Answer):
                     yield output
                 outputs.append(output)
             if root.key and not root.is_transient:
                 self._cache.put(self._full_key(root.key), [*map(_stored, outputs)])
             on_done()
+
+    def answers(self, questions: Iterable[Question[T]]) -> Iterator[T]:
+        schedule = self._schedule(questions)
+        while root := schedule.next_root():
+            yield from (output.value for output in schedule.outputs(root) if isinstance(output, Answer))
+
+    def _schedule(self, tasks: Iterable[Task]) -> _Schedule:
+        self._executor.cancel()  # an earlier run may have been interrupted
+        return _Schedule(self._executor, tasks, self._recalled)
 
     def _full_key(self, key: str) -> str:
         return f"task {self.options.repairs} {self.options.plots} {key}"
@@ -165,7 +175,9 @@ def _stored(output: Output) -> Any:
             return ["notice", message, is_error]
         case Input():
             return ["input", str(output.path), output.stamp]
-    return to_record(output, figures=True)
+        case Result():
+            return to_record(output, figures=True)
+    raise TypeError("a question has no key, so its answer is never stored")
 
 
 def _restored(stored: Any) -> Output:

@@ -7,12 +7,16 @@ import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
 from verify.evidence.result import Result
 
 if TYPE_CHECKING:
     from verify.running.checker import Checker
+
+T = TypeVar("T")
+
+LEAST_MEGABYTES = 256  # a worker needs this much to start
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,10 @@ class Options:
     repairs: bool = True
     cache: bool = True
     plots: bool = True  # of findings, which only HTML shows
+
+    def __post_init__(self) -> None:
+        if not (self.seconds > 0 and self.megabytes >= LEAST_MEGABYTES):
+            raise ValueError(f"seconds must be positive, and megabytes at least {LEAST_MEGABYTES}")
 
 
 @dataclass(frozen=True)
@@ -81,9 +89,31 @@ class Task:
         """A task that is yielded runs on any free core, and its output takes its place."""
         raise NotImplementedError
 
-    def unfinished(self, reason: str) -> Result | Notice:
+    def unfinished(self, reason: str) -> Output:
         """What to report if the task itself runs out of time or crashes."""
         raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: Any
+
+
+class Question(Task, Generic[T]):
+    """Work that gives one value, and no step of a report. `Runner.answers` runs it, and never caches it."""
+
+    def answer(self, checker: Checker) -> T:
+        raise NotImplementedError
+
+    def unanswered(self, reason: str) -> T:
+        """The value if the work runs out of time or crashes."""
+        raise NotImplementedError
+
+    def run(self, checker: Checker) -> Iterable[Item]:
+        yield Answer(self.answer(checker))
+
+    def unfinished(self, reason: str) -> Answer:
+        return Answer(self.unanswered(reason))
 
 
 @dataclass(frozen=True)
@@ -96,11 +126,11 @@ class Sealed(Task):
         task: Task = pickle.loads(self.pickled)
         return task
 
-    def unfinished(self, reason: str) -> Result | Notice:
+    def unfinished(self, reason: str) -> Output:
         return self.opened().unfinished(reason)
 
 
-Output = Result | Notice | Input
+Output = Result | Notice | Input | Answer
 Item = Output | Task
 
 

@@ -44,11 +44,11 @@ def suite_in(paths: Sequence[str], runner: Runner, seed: int = 0, is_thorough: b
             tasks.append(ListCases(file, source, seed, is_thorough))
             suite.files.append(file)
         has_cases = False
-        for task, output in zip(tasks, runner.run(tasks), strict=True):
-            if isinstance(output, Notice):
-                suite.errors.append(output)
+        for task, listing in zip(tasks, runner.answers(tasks), strict=True):
+            if isinstance(listing, Notice):
+                suite.errors.append(listing)
             else:
-                has_cases |= bool(listings.setdefault(os.path.realpath(task.path), output.extra["listing"]).entries)
+                has_cases |= bool(listings.setdefault(os.path.realpath(task.path), listing).entries)
         if not has_cases and errors == len(suite.errors):
             advice = "a case is a display under <!-- expect: VERDICT -->, or a function under @case"
             suite.errors.append(Notice(f"{path}: no cases; {advice}", is_error=True))

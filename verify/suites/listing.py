@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.evidence.result import Place, Result, Verdict
+from verify.evidence.result import Place
 from verify.inputs.cases import MarkdownCase
-from verify.running.task import Item, Notice, Task
+from verify.running.task import Notice, Question
 from verify.suites.modules import PATIENCE, PythonCase, cases_of, raised
 
 if TYPE_CHECKING:
@@ -38,21 +37,18 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class ListCases(Task):
-    """Its result is only the carrier of `extra["listing"]`."""
-
+class ListCases(Question[Listing | Notice]):
     path: str
     source: bytes
     seed: int
     is_thorough: bool
     patience = PATIENCE
 
-    def run(self, checker: Checker) -> Iterable[Item]:
+    def answer(self, checker: Checker) -> Listing | Notice:
         folder = Path(self.path).absolute().parent.resolve()
-        found = self._of_module(folder) if self.path.lower().endswith(".py") else self._of_page(folder)
-        yield Result(Verdict.OPEN, "", extra={"listing": found}) if isinstance(found, Listing) else found
+        return self._of_module(folder) if self.path.lower().endswith(".py") else self._of_page(folder)
 
-    def unfinished(self, reason: str) -> Notice:
+    def unanswered(self, reason: str) -> Notice:
         return Notice(f"{self.path}: {reason}", is_error=True)
 
     def _of_page(self, folder: Path) -> Listing | Notice:
@@ -63,7 +59,7 @@ class ListCases(Task):
             tasks = [MarkdownCase(display) for display in stated_displays(self.path)]
             headings = tuple(piece.title for piece in read_file(self.path).pieces if isinstance(piece, Heading))
         except BadFile as error:
-            return self.unfinished(str(error))
+            return self.unanswered(str(error))
         topics = ((Path(self.path).stem, *task.display.headings[:-1])[-1] for task in tasks)
         entries = (Entry(folder, topic, task.name, task) for topic, task in zip(topics, tasks, strict=True))
         return Listing(folder, tuple(entries), headings)
@@ -81,5 +77,5 @@ class ListCases(Task):
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:
-            return self.unfinished(f"running it raised {raised(error, self.path)}")
+            return self.unanswered(f"running it raised {raised(error, self.path)}")
         return Listing(folder, tuple(entries))
