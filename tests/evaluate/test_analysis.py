@@ -49,16 +49,28 @@ ENCLOSED = [
     r"\lim_{h \to 0} \frac{\log(2+h) - \log 2}{h} = \frac12",
     r"\lim_{x \to 0} \frac{\tan(\sin x) - \sin(\tan x)}{x^7} = \frac{1}{30}",
     r"\lim_{x \to \infty} x (1 - \Phi(x)) e^{x^2/2} = \frac{1}{\sqrt{2\pi}}",
+    r"\sum_{k=2}^\infty \frac{(-1)^k \log k}{k} = -\psi(1) \log 2 - \frac{(\log 2)^2}{2}",
+    r"\sum_{k=1}^\infty \frac{\cos(2 \pi k/3) \log k}{k} = -\frac{\log 3}{4} (\log 3 + 2\psi(1))",
+    r"\sum_{k=1}^{10^6} (-1)^k \sqrt{k} = 2\sqrt2 \sum_{k=1}^{500000} \sqrt{k} - \sum_{k=1}^{10^6} \sqrt{k}",
+    r"\lim_{n \to \infty} \sum_{k=1}^n \frac{1}{n+k} = \log 2",
+    r"\lim_{n \to \infty} \frac{1}{\sqrt{n}} \sum_{k=n+1}^{4n} \frac{1}{\sqrt{k-n}} = 2\sqrt3",
+    r"\lim_{n \to \infty} \frac1n \sum_{k=0}^{n-1} \sin\frac{k\pi}{n} = \frac{2}{\pi}",
+    r"\lim_{n \to \infty} \cos^2\left(\pi \sqrt{n^2 + n/2}\right) = \frac12",
+    r"\lim_{x \to 0} \frac{1}{x^3} \int_{-x}^{2x} \sin(t^2) \, dt = 3",
+    r"\lim_{x \to 0^+} \frac{1}{x} \int_0^{x^2} \frac{\cos t}{\sqrt{t}} dt = 2",
 ]
 ESTIMATED = [
     r"\sum_{k=0}^\infty 2^{-k} \sum_{j=0}^k \frac{1}{j!} = 2\sqrt{e}",
-    r"\lim_{n \to \infty} \sum_{k=1}^n \frac{1}{n+k} = \log 2",
+    r"\lim_{n \to \infty} \sum_{k=1}^n \frac{1}{n+k+1} = \log 2",
 ]
 DIVERGENT = [
     (r"\int_{-1}^1 \frac{dx}{x^2}", 1),
     (r"\int_0^1 \frac{dx}{x \log(x/2)}", -1),
     (r"\sum_{k=2}^\infty \frac{1}{k \log k}", 1),
     (r"\lim_{x \to 0^+} \log x", -1),
+    (r"\int_0^\infty \frac{\sin^2 x}{x} dx", 1),
+    (r"\sum_{k=1}^\infty \frac{(-1)^k - 1}{k}", -1),
+    (r"\int_0^\infty e^x (1 + 3\cos x) \, dx", None),
     (r"\int_{-1}^1 \frac{dx}{x}", None),
     (r"\int_0^\pi \tan x \, dx", None),
     (r"\int_0^\infty \sin x \, dx", None),
@@ -111,7 +123,15 @@ def test_divergence(term, sign):
     assert (raised.value.sign if isinstance(raised.value, Infinite) else None) == sign
 
 
-@pytest.mark.parametrize("term", [r"\int_0^\infty \sin(x^2) \, dx", r"\lim_{n \to \infty} (-1)^n"])
+@pytest.mark.parametrize(
+    "term",
+    [
+        r"\int_0^\infty \sin(x^2) \, dx",
+        r"\lim_{n \to \infty} (-1)^n",
+        r"\sum_{k=1}^\infty \mathbb{1}\{k = 10^5\}",
+        r"\lim_{n \to \infty} \sum_{k=1}^n \frac{1}{k} \sin\frac{n^2}{k^2}",
+    ],
+)
 def test_what_does_not_settle_is_unknown(term):
     with pytest.raises(Unknown):
         value(sides(f"{term} = 0")[0], Env({}))

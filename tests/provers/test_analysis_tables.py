@@ -56,6 +56,9 @@ USES = [
     ("the Dirichlet integral", ["a > 0"], r"\int_0^\infty \frac{\sin(ax)}{x} dx = \frac{\pi}{2}"),
     ("the Dirichlet integral", [], r"\int_0^\infty \frac{\sin^2(3x)}{x^2} dx = \frac{3\pi}{2}"),
     ("the Laplace integral", [], r"\int_0^\infty \frac{\cos(3x)}{x^2 + 4} dx = \frac{\pi}{4} e^{-6}"),
+    ("the Laplace integral", [], r"\int_0^\infty \frac{x \sin(3x)}{x^2 + 4} dx = \frac{\pi}{2} e^{-6}"),
+    ("the Fresnel integral", [], r"\int_0^\infty \frac{\sin(2x)}{\sqrt{x}} dx = \frac{\sqrt\pi}{2}"),
+    ("the Fresnel integral", [], r"\int_0^\infty x^{-1/3} \cos x \, dx = \frac{\Gamma(2/3)}{2}"),
     ("Frullani's integral", ["a > 0"], r"\int_0^\infty \frac{e^{-x} - e^{-ax}}{x} dx = \log a"),
 ]
 

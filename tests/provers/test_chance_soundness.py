@@ -113,6 +113,8 @@ def test_no_rule_or_proof_is_contradicted_by_the_evaluator():
 
 BOUNDED_COPIES = [r"W \text{ random}", r"W \in [0, 1]", r"X_1, \dots, X_n \overset{iid}{\sim} W", "t > 0"]
 OCCASIONS = {
+    "Hölder's inequality for expectations": (RANDOM[:2], r"E[|X|^3] + E[|Y|^{3/2}] \ge 0"),
+    "Minkowski's inequality": (RANDOM[:2], r"E[|X|^3] + E[|Y|^3] \ge E[|X - Y|^3]^{1/3}"),
     "a variance is not negative": (RANDOM[:2], r"Var(X) + E[E[X \mid Y]^2] \ge 0"),
     "the monotonicity of expectation": ([*RANDOM[:1], r"X \ge a", r"X \le b"], r"Var(X) \ge 0"),
     "Jensen's inequality": ([*RANDOM[:2], "X > 0"], r"E[X \log X] + E[\sqrt{X}] + E[|E[Y \mid X]|] \ge 0"),
@@ -155,7 +157,13 @@ def test_each_classical_inequality_holds_at_sample_points(lemma):
         ([*RANDOM, r"X \perp Y", r"X \perp Z", r"Y \perp Z"], "E[XYZ] = E[X] E[YZ]"),
         ([r"X_1, \dots, X_n \overset{iid}{\sim} \mathcal{N}(0, 1)", r"i, j \in \{1, \dots, n\}"], "E[X_i X_j] = 0"),
         (RANDOM[:1], r"X \le E[X]"),
+        # Copies share a random parameter, and so are not independent.
+        ([r"M \sim \mathcal{N}(0, 1)", r"X, Y \overset{iid}{\sim} \mathcal{N}(M, 1)"], "Cov(X, Y) = 0"),
+        # The principal root of exp(iX) is not exp(iX/2).
+        ([r"i := \sqrt{-1}", r"X \sim \mathcal{N}(0, 1)"], r"E[(e^{iX})^{1/2}] = e^{-1/8}"),
         # These means exist nowhere.
+        ([r"X, Y \overset{iid}{\sim} \mathcal{N}(0, 1)"], r"E[e^{2XY}]^2 = -1/3"),
+        ([r"X \sim \mathrm{Uniform}(0, 1)"], r"E[\frac{1}{(2X - 1)^2}] = -1"),
         ([r"X \sim \mathrm{Exp}(1)"], r"E[e^{2X}] = -1"),
         ([r"X \sim \mathrm{Gamma}(1/2, 1)"], r"E[1/X] = -2"),
         ([r"X \sim \mathcal{N}(0, 1)"], r"E[1/X] = 0"),

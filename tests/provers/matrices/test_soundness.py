@@ -293,6 +293,8 @@ def measures():
         [*of("eig_min", S, G, S + G), *of("trace", S), *of("spectral", S), *of("det", G), apply("norm", S, 2)],
         [*logs(D, D + G, eye(n) + G), apply("trace", D), bind("product", i, apply("entry", D, i, i), 1, n)],
         logs(D, apply("inverse", D), (D + 2 * apply("inverse", D)) / 3),
+        [*of("spectral", A), *of("singular_min", A), *of("det", A), *of("nuclear", A), *of("trace", A)],
+        [*of("spectral", apply("matrix_exp", A)), apply("operator_norm", apply("matrix_exp", A), 1)],
         of("rank", A * X, A + B, apply("hstack", A, X), A * B * X),
     ]
 

@@ -11,10 +11,10 @@ from flint import arb, fmpq
 from verify.evaluate.analysis.elementary import BOUNDED, HALF
 from verify.evaluate.analysis.expansions import Expansion, Part, TooShort, fixed
 from verify.evaluate.analysis.kinks import RELATION_SIGNS
-from verify.evaluate.analysis.scales import LINEAR, UNIT, Constant, Ground
+from verify.evaluate.analysis.scales import LINEAR, UNIT, Constant, Ground, Scale
 from verify.evaluate.analysis.special import Special
 from verify.numbers import Undefined, Unknown
-from verify.operators import is_complex, is_scalar, kind_of, meaning_of
+from verify.operators import is_complex, is_infinite, is_scalar, kind_of, meaning_of
 from verify.terms import (
     INFINITY,
     PI,
@@ -26,6 +26,7 @@ from verify.terms import (
     Term,
     apply,
     as_term,
+    fresh,
     op_of,
     substitute,
 )
@@ -122,6 +123,8 @@ class Expander(Special):
                 return found
             case Bind("sum" | "product", _, _, (low, high)) if self.variable not in low.free | high.free:
                 return self.expand(self._unrolled(term))
+            case Bind("integral") if self.scales.start is None:
+                return self._short_integral(term)
         if isinstance(term, Apply) and term.op not in MEANS and (meaning := meaning_of(term)):
             return self.expand(meaning)
         raise Unknown(f"there is no rule to expand {op_of(term)}")
@@ -240,11 +243,39 @@ class Expander(Special):
         return bool(truth)
 
     def _unrolled(self, binder: Bind) -> Term:
-        if not any(op_of(end) == "infinity" or end == -INFINITY for end in binder.args):
+        if not any(map(is_infinite, binder.args)):
             low, high = map(self.ground.constant, binder.args)
             if all(isinstance(end, fmpq) and end.q == 1 for end in (low, high)) and high - low < MAX_UNROLLED:
                 return unrolled(binder, int(low.p), int(high.p))
         raise Unknown("there is no rule to expand a long sum or product")
+
+    def _short_integral(self, binder: Bind) -> Expansion:
+        """Between ends that tend to one finite point, of a body that is free of x."""
+        if any(map(is_infinite, binder.args)) or self.variable in binder.body.free - {binder.variable}:
+            raise Unknown("there is no rule to expand this integral")
+        (far, centre, low), (further, other, high) = (self.split(self.expand(end)) for end in binder.args)
+        if far or further or centre != other:
+            raise Unknown("there is no rule to expand an integral over a range that does not shrink")
+        return self.subtract(*(self._from_centre(binder, self.ground.term(centre), offset) for offset in (high, low)))
+
+    def _from_centre(self, binder: Bind, centre: Term, offset: Expansion) -> Expansion:
+        """The integral up to centre + offset, power by power of the distance from the centre."""
+        if not (side := self.sign(offset)):
+            return Expansion()
+        y, distance = fresh(Symbol("y"), binder.body.free | centre.free), self.times(side, offset)
+        inner = Expander(y, self.ground, self.length, None, self.spend)
+        body = inner.expand(substitute(binder.body, {binder.variable: centre + side / y}))
+
+        def primitive(scale: Scale) -> Expansion:
+            exponent = dict(scale).get(0, 0)
+            if any(base != 0 for base, _ in scale) or not isinstance(exponent, int | fmpq) or exponent >= 1:
+                raise Unknown("there is no rule to integrate this expansion")
+            return self.times(side / fmpq(1 - exponent), self.power(distance, fmpq(1 - exponent)))
+
+        if any(part.frequency != 0 for part in body.parts):
+            raise Unknown("there is no rule to integrate this expansion")
+        rest = Expansion((), body.remainder and self.envelope(primitive(body.remainder.scale)))
+        return self.add(rest, *(self.times(part.coefficient, primitive(part.scale)) for part in body.parts))
 
     def _taylor(self, function: Term, args: list[Term]) -> Expansion:
         slot, *others = (index for index, arg in enumerate(args) if self.variable in arg.free)

@@ -21,6 +21,10 @@ class Infinite(Undefined):
         self.sign = sign
 
 
+class Divergent(Undefined):
+    """Certainly no number, though it may be +∞ or -∞."""
+
+
 def infinity(sign: int) -> acb:
     return acb(arb.pos_inf() if sign > 0 else arb.neg_inf())
 
@@ -34,8 +38,10 @@ def plus(first: acb, second: acb) -> acb:
     signs = direction(first), direction(second)
     if not any(signs):
         return first + second
-    if sum(signs) == 0 or not all(sign or ball.is_finite() for sign, ball in zip(signs, (first, second), strict=True)):
-        raise Undefined("a part of the range diverges")
+    if sum(signs) == 0:
+        raise Undefined("two parts of the range diverge, with opposite signs")
+    if not all(sign or ball.is_finite() for sign, ball in zip(signs, (first, second), strict=True)):
+        raise Divergent("a part of the range diverges")
     return infinity(sum(signs))
 
 
@@ -51,6 +57,8 @@ def against_infinity(relation: Apply, env: Env) -> Value:
             if op_of(side) not in ("limit", "integral") and not any(map(is_infinite, children(side))):
                 raise Unknown("an infinite value stands inside a formula") from None
             ranks.append(infinite.sign)
+        except Divergent:
+            raise Unknown("a side diverges, but it could not be shown to be infinite") from None
     return truth((ranks[0] > ranks[1]) - (ranks[0] < ranks[1]) in RELATION_SIGNS[relation.op])
 
 
@@ -58,7 +66,7 @@ def concluded(term: Term, compute: Callable[[], acb]) -> Scalar:
     try:
         ball = compute()
     except Infinite:
-        raise Undefined("a part of the body is infinite") from None
+        raise Divergent("a part of the body is infinite") from None
     if sign := direction(ball):
         raise Infinite(sign)
     if not ball.is_finite():

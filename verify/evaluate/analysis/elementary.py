@@ -91,6 +91,18 @@ class Elementary(Arithmetic):
         coefficients = [cycle[(j + quarter_turns) % 4] * fmpq(1, factorial(j)) for j in range(count)]
         return self.power_series(coefficients, small, 1 / arb.fac_ui(count), arb(1))
 
+    def at_integers(self, expansion: Expansion) -> Expansion:
+        """With the waves merged that differ by whole turns."""
+        if all(part.frequency == 0 for part in expansion.parts):
+            return expansion
+        turn = self.ground.constant(2 * PI)
+
+        def reduced(part: Part) -> Part:
+            turns = part.frequency * self.reciprocal(turn)
+            return part._replace(frequency=plain(turn * (turns - turns.floor()))) if isinstance(turns, fmpq) else part
+
+        return self.collect(map(reduced, expansion.parts), [expansion.remainder])
+
     def arctan(self, argument: Expansion) -> Expansion:
         """Of a real argument."""
         large, constant, small = self.split(argument)

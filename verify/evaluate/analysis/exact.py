@@ -21,6 +21,8 @@ Monomial = frozenset[tuple[Term, fmpq]]
 _MAX_FACTORED_BITS = 64
 _MAX_EXPANDED_POWER = 8
 _MAX_MONOMIALS = 400
+_ARITHMETIC = ("add", "mul", "neg", "div", "pow", "sqrt", "re", "im")
+_FUNCTIONS = ("exp", "log", "sin", "cos", "arctan", "gamma", "polygamma", "erfc")
 
 
 class Exact:
@@ -145,7 +147,7 @@ class Exacts:
         op, args = op_of(term), term.args if isinstance(term, Apply) else ()
         if op in ("tan", "cot", "sec", "csc", "logb"):
             return self.constant(meaning_of(term) or term)
-        if op not in _ALGEBRAIC or not all(map(is_scalar, args)):
+        if op not in (*_ARITHMETIC, *_FUNCTIONS) or not all(map(is_scalar, args)):
             return self._atom(term)
         parts = [self.constant(arg) for arg in args]
         if op in ("add", "mul", "neg"):
@@ -224,28 +226,6 @@ class Exacts:
         twelfths = int((turns * 12).p % 24)
         square = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}[min(twelfths % 12, 12 - twelfths % 12)]
         return self.constant(apply("sqrt", square)) * fmpq(1 if twelfths < 12 else -1, 2)
-
-
-_ALGEBRAIC = frozenset(
-    [
-        "add",
-        "mul",
-        "neg",
-        "div",
-        "pow",
-        "sqrt",
-        "exp",
-        "log",
-        "re",
-        "im",
-        "sin",
-        "cos",
-        "arctan",
-        "gamma",
-        "polygamma",
-        "erfc",
-    ]
-)
 
 
 def _product(monomial: Monomial, weight: fmpq) -> Term:

@@ -7,18 +7,19 @@ from contextlib import suppress
 from flint import acb, fmpq
 
 from verify.evaluate import Env, value
-from verify.evaluate.analysis.asymptotics import attempts, towards
+from verify.evaluate.analysis.asymptotics import Expander, attempts, towards
 from verify.evaluate.analysis.divergence import Infinite, concluded, direction, infinity
 from verify.evaluate.analysis.estimates import by_entries, extrapolation
 from verify.evaluate.analysis.exact import Exacts
 from verify.evaluate.analysis.expansions import Expansion, TooShort
 from verify.evaluate.analysis.preparation import prepared, spender
-from verify.evaluate.analysis.scales import Constant, Scales
+from verify.evaluate.analysis.riemann import riemann_limit
+from verify.evaluate.analysis.scales import Constant
 from verify.numbers import OverBudget, Undefined, Unknown, Value
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import sign
 from verify.operators import is_complex, is_infinite, is_scalar
-from verify.terms import INFINITY, Bind, Kind, Symbol, Term, bind
+from verify.terms import INFINITY, Bind, Kind, Symbol, Term, bind, mentions
 
 
 class _Absent(Undefined):
@@ -64,13 +65,14 @@ def _agreed(left: Constant, right: Constant, ground: Exacts, env: Env) -> acb:
     first, second = (side if isinstance(side, acb) else ground.ball(side) for side in (left, right))
     if direction(first) != direction(second) or not (direction(first) or first.overlaps(second)):
         raise Undefined("the limits from the two sides differ")
-    if not direction(first) and (isinstance(left, acb) or isinstance(right, acb) or left != right):
+    is_same = left is right or (not isinstance(left, acb) and not isinstance(right, acb) and left == right)
+    if not direction(first) and not is_same:
         env.estimated()
     return first
 
 
 def _one_sided(body: Term, x: Symbol, ground: Exacts, env: Env) -> Constant:
-    """An exact constant, or else a ball that is infinite or an estimate."""
+    """An exact constant, or else a ball."""
     try:
         for expander in attempts(x, ground, spender(env)):
             with suppress(TooShort):
@@ -78,19 +80,24 @@ def _one_sided(body: Term, x: Symbol, ground: Exacts, env: Env) -> Constant:
                     expansion = expander.expand(body)
                 except Undefined as undefined:
                     raise _Absent(str(undefined)) from None
-                return limit_of(expansion, expander.scales, x.kind > Kind.INTEGER)
+                return limit_of(expansion, expander)
     except Infinite as infinite:
         return infinity(infinite.sign)
     except OverBudget:
         raise
     except Unknown:
         pass
+    if x.kind <= Kind.INTEGER and mentions(body, "sum"):
+        with suppress(Unknown):
+            return acb(scalar(riemann_limit(body, x, ground, env)))
     env.estimated()
     return extrapolation(lambda n: value(body, env.bound(x, fmpq(n))))
 
 
-def limit_of(expansion: Expansion, scales: Scales, is_continuous: bool) -> Constant:
+def limit_of(expansion: Expansion, expander: Expander) -> Constant:
     """Raises `Undefined` if there is certainly none, and `Infinite` if it is infinite."""
+    scales, is_continuous = expander.scales, expander.variable.kind > Kind.INTEGER
+    expansion = expansion if is_continuous else expander.at_integers(expansion)
     lasting = [part for part in expansion.parts if scales.growth(part.scale) >= 0]
     if not lasting or (len(lasting) == 1 and not lasting[0].scale and lasting[0].frequency == 0):
         if expansion.remainder and scales.growth(expansion.remainder.scale) >= 0:

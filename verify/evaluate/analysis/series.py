@@ -16,7 +16,7 @@ from verify.evaluate.analysis.exact import Exacts
 from verify.evaluate.analysis.neumann import neumann_series
 from verify.evaluate.analysis.preparation import prepared
 from verify.evaluate.analysis.separation import separated
-from verify.evaluate.analysis.tails import SeriesTail
+from verify.evaluate.analysis.tails import BeginsLate, SeriesTail
 from verify.numbers import OverBudget, Undefined, Unknown, Value
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import integer
@@ -60,7 +60,7 @@ class _Run:
             return self._direct(low, high + 1)
         try:
             start, tail = self._tail(low, high)
-        except OverBudget:
+        except (OverBudget, BeginsLate):
             raise
         except Unknown:
             if high is not None:

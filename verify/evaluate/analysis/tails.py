@@ -4,22 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
-from flint import acb, acb_series, arb, ctx, fmpq
+from flint import acb, acb_poly, acb_series, arb, ctx, fmpq
 
 from verify.evaluate import Env
 from verify.evaluate.analysis.asymptotics import LENGTHS, Expander
-from verify.evaluate.analysis.divergence import infinity
+from verify.evaluate.analysis.divergence import Divergent, infinity
 from verify.evaluate.analysis.exact import Exacts
 from verify.evaluate.analysis.expansions import Expansion, Part, TooShort
 from verify.evaluate.analysis.preparation import spender
 from verify.evaluate.analysis.scales import LINEAR, Constant, Scale, Scales, TooNear, raised
 from verify.numbers import Undefined, Unknown
-from verify.terms import PI, Symbol, Term
+from verify.operators import is_complex
+from verify.terms import Symbol, Term, apply
 
-# Beyond these, Arb takes seconds over Lerch's function, and cannot be interrupted.
-_FARTHEST_LERCH, _HIGHEST_LERCH = 2**24, 200
+# Beyond these, Arb takes seconds over Lerch's function, and cannot be interrupted. Whole orders may start further out.
+_FARTHEST_LERCH, _FARTHEST_WHOLE_LERCH, _HIGHEST_LERCH = 2**9, 2**24, 200
+_MOST_SKIPPED = 4096
+
+
+class BeginsLate(Unknown):
+    """The body takes on its final form only far out, so its first values say nothing of the tail."""
 
 
 class _Shape(NamedTuple):
@@ -51,19 +58,18 @@ class Tail:
         for attempt in (n for n in LENGTHS if n >= length):
             with suppress(TooShort):
                 start, expansion = self._expansion(least, most, attempt)
-                parts = [self._unaliased(part) for part in expansion.parts]
-                if sign := self._divergence(parts):
+                if sign := self._divergence(expansion.parts):
                     return start, infinity(sign)
-                return self._settled(Expansion(tuple(parts), expansion.remainder), start, most, bits)
+                return self._settled(expansion, start, most, bits)
         raise Unknown("the tail could not be bounded")
 
     def _expansion(self, least: int, most: int, length: int) -> tuple[int, Expansion]:
         for start in _starts(least, most):
             with suppress(TooNear):
-                return start, Expander(self.variable, self.ground, length, arb(start), spender(self.env)).expand(
-                    self.body
+                return start, self._expanded(
+                    Expander(self.variable, self.ground, length, arb(start), spender(self.env))
                 )
-        raise Unknown("the tail begins too far out to be bounded")
+        raise BeginsLate("the tail begins too far out to be bounded")
 
     def _settled(self, expansion: Expansion, start: int, most: int, bits: int) -> tuple[int, acb]:
         closed = [part for part in expansion.parts if self._has_closed_form(part)]
@@ -76,11 +82,11 @@ class Tail:
         goal = arb(2) ** -bits * self._size(expansion, start)
         while not (error := self._total_bound(loose, start)) <= goal and 2 * start <= most:
             start *= 2
-        total = acb(arb(0, error), arb(0, error))
+        total = _within(error)
         for part in closed:
             coefficient = self.ground.ball(part.coefficient)
             if (bound := self._total_bound([(part.scale, abs(coefficient))], start)) <= goal:
-                total += acb(arb(0, bound), arb(0, bound))
+                total += _within(bound)
             else:
                 total += coefficient * self._closed_form(part, start)
         if not total.is_finite():
@@ -127,8 +133,8 @@ class Tail:
             return arb(start) ** -decay / decay
         return (decay * arb(start).log()).gamma_upper(order) / decay**order
 
-    def _unaliased(self, part: Part) -> Part:
-        return part
+    def _expanded(self, expander: Expander) -> Expansion:
+        return expander.expand(self.body)
 
     def _has_closed_form(self, part: Part) -> bool:
         shape = _shape(part.scale)
@@ -164,10 +170,19 @@ class Tail:
             is_too_large = self.scales.growth(part.scale) >= 0 or (part.frequency == 0 and _shape(part.scale))
             if not (is_alone and is_too_large and self.ground.is_nonzero(part.coefficient)):
                 raise Unknown("could not tell whether the tail converges")
-            if not rivals and part.frequency == 0 and self.ground.ball(part.coefficient).imag.is_zero():
-                return self.ground.sign(part.coefficient)
-            raise Undefined("the tail diverges")
+            return self._heading([part, *rivals])
         return 0
+
+    def _heading(self, leading: Sequence[Part]) -> int:
+        """Of a tail that diverges. Waves on a power of x add up to less than the steady part beside them."""
+        steady, *others = sorted(leading, key=lambda part: part.frequency != 0)
+        shape = _shape(steady.scale)
+        if steady.frequency != 0 or is_complex(self.body):
+            raise Undefined("the tail diverges")
+        are_waves = all(self._are_apart(other.frequency, fmpq(0)) for other in others)
+        if others and not (are_waves and shape and shape.rate == 0):
+            raise Divergent("the tail diverges")
+        return self.ground.sign(self.ground.constant(apply("re", self.ground.term(steady.coefficient))))
 
 
 class SeriesTail(Tail):
@@ -177,9 +192,8 @@ class SeriesTail(Tail):
         super().__init__(body, variable, ground, env)
         self.stop = stop
 
-    def _unaliased(self, part: Part) -> Part:
-        turns = part.frequency * self.ground.constant(1 / (2 * PI))
-        return Part(part.scale, part.coefficient) if isinstance(turns, fmpq) and turns.q == 1 else part
+    def _expanded(self, expander: Expander) -> Expansion:
+        return expander.at_integers(expander.expand(self.body))
 
     def _are_apart(self, first: Constant, second: Constant) -> bool:
         return not (self.ground.ball(first + -second).real / 2).sin().contains(0)
@@ -196,7 +210,7 @@ class SeriesTail(Tail):
         if shape is None or shape.logs == 0:
             return shape is not None
         is_whole = isinstance(shape.logs, int) and 0 < shape.logs < ctx.cap
-        return bool(is_whole and shape.rate == 0 and part.frequency == 0)
+        return bool(shape.rate == 0 and (is_whole or part.frequency != 0))
 
     def _closed_form(self, part: Part, start: int) -> acb:
         self.env.spend(ctx.prec)
@@ -204,17 +218,45 @@ class SeriesTail(Tail):
 
     def _from(self, part: Part, start: int) -> acb:
         """The sum from there on, or its analytic continuation, which serves as well for the difference of two."""
-        exponents = dict(part.scale)
-        power, logs = exponents.get(0, fmpq(0)), exponents.get(1, 0)
-        order = -self.ground.ball(power)
-        if part.frequency != 0 or LINEAR in exponents:
-            if start > _FARTHEST_LERCH or not abs(order) < _HIGHEST_LERCH:
-                bound = self._total_bound([(part.scale, arb(1))], start)
-                return acb(arb(0, bound), arb(0, bound))
-            ratio = self._exponent(part)
-            return (ratio * start).exp() * ratio.exp().lerch_phi(order, start)
-        zeta = acb_series([order, 1], prec=logs + 1).zeta(start, deflate=power == -1)
-        return zeta[logs] * arb.fac_ui(logs) * (-1) ** logs
+        shape = _shape(part.scale)
+        assert shape is not None
+        if part.frequency != 0 or shape.rate != 0:
+            return self._geometric(part, shape, start)
+        series = acb_series([-self.ground.ball(shape.power), 1], prec=shape.logs + 1)
+        return series.zeta(start, deflate=shape.power == -1)[shape.logs] * arb.fac_ui(shape.logs) * (-1) ** shape.logs
+
+    def _geometric(self, part: Part, shape: _Shape, start: int) -> acb:
+        """Σ zᵏ f(k), for a z other than 1."""
+        log_z, order = self._exponent(part), -self.ground.ball(shape.power).real
+        farthest = _FARTHEST_WHOLE_LERCH if order.is_integer() else _FARTHEST_LERCH
+        if shape.logs == 0 and abs(order) < _HIGHEST_LERCH and start <= farthest:
+            self.env.spend(0 if order.is_integer() else ctx.prec**2 // 16)
+            return (log_z * start).exp() * log_z.exp().lerch_phi(order, start)
+        if log_z.real <= 0 and (found := self._by_parts(log_z.exp(), part.scale, shape, start)).is_finite():
+            return (log_z * start).exp() * found
+        return _within(self._total_bound([(part.scale, arb(1))], start))
+
+    def _by_parts(self, z: acb, scale: Scale, shape: _Shape, start: int) -> acb:
+        """Σ zʲ f(start + j), for |z| ≤ 1. Summing by parts m times leaves (z/(1 − z))ᵐ Σ zʲ Δᵐf(start + j)."""
+        power, logs = (self.ground.ball(exponent).real for exponent in (shape.power, shape.logs))
+        m, ratio = ctx.prec // 8, z / (1 - z)
+        if not (reach := 8 * m * abs(ratio)) < start + _MOST_SKIPPED:
+            return _within(arb.pos_inf())
+        skipped = max(int(reach.upper().ceil().unique_fmpz()) - start, 0)
+        self.env.spend(4 * (skipped + m) + m * m // 4)
+        values = [arb(k) ** power * arb(k).log() ** logs for k in range(start, start + skipped + m)]
+        head, differences, total = acb_poly(values[:skipped])(z), values[skipped:], acb(0)
+        for j in range(m):
+            total += ratio**j * differences[0] / (1 - z)
+            differences = [b - a for a, b in pairwise(differences)]
+        # Cauchy's estimate of the m-th derivative, on the disc of radius k/2 about k.
+        size = (2 * abs(ratio)) ** m * arb.fac_ui(m) * 2 ** (abs(power) + abs(logs))
+        steeper = self.scales.product(tuple(pair for pair in scale if pair[0] != LINEAR), raised(LINEAR, -m))
+        return head + z**skipped * (total + _within(self._total_bound([(steeper, size)], start + skipped)))
+
+
+def _within(bound: arb) -> acb:
+    return acb(arb(0, bound), arb(0, bound))
 
 
 def _starts(least: int, most: int) -> Iterator[int]:

@@ -27,6 +27,7 @@ from verify.operators import (
     domain_of,
     is_infinite,
     is_random,
+    kind_of,
     loose_shape,
     meaning_of,
     plain,
@@ -36,6 +37,7 @@ from verify.terms import (
     TWO,
     Apply,
     Bind,
+    Kind,
     Number,
     Symbol,
     Term,
@@ -130,8 +132,10 @@ class Expansion:
             case Apply("pow", (Apply("norm", (_, Number(p))) as norm, Number(k))) if p > 1 and k > 0 and k % p == 0:
                 # A power that undoes the root of a norm leaves a polynomial.
                 return self.of(children(_meaning(norm) or norm)[0] ** (k / p), env)
-            case Apply("norm", (x, p)) if p == TWO and not any(map(is_complex, entries(self.of(x, env)))):
+            case Apply("norm", (x, p)) if p == TWO and kind_of(x) <= Kind.REAL:
                 return self.space.do("sqrt", self.of(apply("inner", x, x), env))
+            case Apply("abs", (z,)) if kind_of(z) is Kind.COMPLEX:
+                return self.of(apply("sqrt", apply("re", z) ** 2 + apply("im", z) ** 2), env)
             case Apply(op, args) if OPERATORS[op].value:
                 return self._applied(term, [self.of(arg, env) for arg in args], env)
             case Bind("sum" | "product" | "maximum" | "minimum" | "tabulate") if not any(map(is_infinite, term.args)):

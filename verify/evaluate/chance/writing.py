@@ -4,6 +4,7 @@ from functools import reduce
 
 from flint import acb, fmpq
 
+from verify.evaluate.analysis.kinks import RELATION_SIGNS
 from verify.evaluate.chance.laws import Normal, on_terms
 from verify.evaluate.chance.polynomials import Monomial, Random, terms_of
 from verify.evaluate.chance.reductions import limits
@@ -13,10 +14,9 @@ from verify.evaluate.values import value
 from verify.numbers import Scalar
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import greatest, least
-from verify.operators import ORDERS
 from verify.terms import INFINITY, ONE, TRUE, Kind, Symbol, Term, apply, bind, substitute
 
-_RELATIONS = {frozenset(signs): name for name, signs in {**ORDERS, "eq": (0,), "ne": (-1, 1)}.items()}
+_RELATIONS = {frozenset(signs): name for name, signs in RELATION_SIGNS.items()}
 
 
 class Writer:

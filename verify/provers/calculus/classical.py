@@ -41,7 +41,7 @@ def entries(shape: Shape, x: Symbol, ends: tuple[Term, ...], scope: Simplifier) 
     if ends == (-INFINITY, INFINITY):
         yield from table.gaussian()
     elif ends == (ZERO, INFINITY):
-        for family in (table.gamma, table.beta_prime, table.planck, table.waves):
+        for family in (table.gamma, table.beta_prime, table.planck, table.waves, table.fresnel):
             yield from family()
     elif ends == (ZERO, ONE):
         yield from table.beta()
@@ -164,6 +164,15 @@ class _Table:
                         square = found[0] / found[1]
                         value = PI * _exp(-size * apply("sqrt", square)) / (2 * apply("sqrt", square))
                         yield Entry("the Laplace integral", cosine / (x * x + square), (square,), value)
+                        value *= apply("sign", a) * apply("sqrt", square)
+                        yield Entry("the Laplace integral", x * sine / (x * x + square), (square,), value)
+
+    def fresnel(self) -> Iterator[Entry]:
+        for wave in self.others:
+            if op_of(wave) in ("sin", "cos") and (found := self._monomial(children(wave)[0])):
+                (a, r), share = found, self.s / found[1]
+                value = _gamma(share) * apply(op_of(wave), PI * share / 2) / (r * a**share)
+                yield Entry("the Fresnel integral", self.x ** (self.s - 1) * wave, (a, r, share, 1 - share), value)
 
     def wallis(self) -> Iterator[Entry]:
         sine, cosine = apply("sin", self.x), apply("cos", self.x)

@@ -17,7 +17,7 @@ from verify.operators import is_complex, is_infinite
 from verify.provers.algebra.ratios import product
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.ranges import is_defined
-from verify.terms import INFINITY, TRUE, Apply, Kind, Number, Symbol, Term, apply, substitute
+from verify.terms import INFINITY, TRUE, Apply, Number, Symbol, Term, apply, substitute
 
 _MAX_SPLITS = 2
 
@@ -112,7 +112,7 @@ def _at_infinity(body: Term, variable: Symbol, simplifier: Simplifier, splits: i
     try:
         for expander in attempts(variable, ground, simplifier.spend):
             with suppress(TooShort):
-                return ground.term(limit_of(expander.expand(body), expander.scales, variable.kind > Kind.INTEGER))
+                return ground.term(limit_of(expander.expand(body), expander))
     except _Undecided as undecided:
         if splits and is_defined(undecided.constant, simplifier):
             return _by_sign(undecided.constant, body, variable, simplifier, splits - 1)

@@ -10,15 +10,17 @@ from itertools import combinations, combinations_with_replacement
 
 from verify.operators import ORDERS, conditions, is_complex, is_random, is_scalar, loose_shape, same_shape, zero_like
 from verify.provers.algebra.facts import is_scalar_relation
+from verify.provers.algebra.ratios import product as times
 from verify.provers.chance import convexity, tails
 from verify.provers.chance.events import indicator
 from verify.provers.chance.leaves import is_family, leaves
 from verify.provers.chance.linearity import surely_exists
-from verify.provers.chance.means import MEANS, Mean, expectation, times
+from verify.provers.chance.means import MEANS, Mean, expectation
 from verify.provers.chance.model import Model
 from verify.provers.chance.named import support
+from verify.provers.orders import ascending, is_strict
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, TRUE, Apply, Bind, Number, Term, apply, children, mentions, op_of, subterms
+from verify.terms import ONE, TRUE, TWO, Apply, Bind, Number, Term, apply, children, mentions, op_of, subterms
 
 MAX_ROOTS = 7
 
@@ -58,7 +60,18 @@ class Scene:
                 root for root in (*_roots(body), *_square_root(body, self.simplifier)) if mean.varies(root)
             )
         found[Mean()] += [indicator(event) for event in self.events]
-        return {mean: [*dict.fromkeys(roots)][:MAX_ROOTS] for mean, roots in found.items() if not mean.binder}
+        real = {mean: [x for x in dict.fromkeys(roots) if not is_complex(x)] for mean, roots in found.items()}
+        return {mean: roots[:MAX_ROOTS] for mean, roots in real.items() if not mean.binder}
+
+    @cached_property
+    def moments(self) -> list[tuple[Term, Term]]:
+        """Each (X, p) such that the expectation of Xᵖ or |X|ᵖ occurs, with p > 0."""
+        found = []
+        for body in (body for mean, body in self.means if mean == Mean() and is_scalar(body)):
+            base, power = children(body) if op_of(body) == "pow" else (body, ONE)
+            if not is_random(power) and self.simplifier.signs(power) == {1}:
+                found.append((children(base)[0] if op_of(base) == "abs" else base, self.simplifier.simplify(power)))
+        return [(x, p) for x, p in dict.fromkeys(found) if not is_complex(x)]
 
     @cached_property
     def events(self) -> list[Term]:
@@ -130,17 +143,40 @@ def _cauchy_schwarz(scene: Scene) -> Iterator[Term]:
 
 def _lyapunov(scene: Scene) -> Iterator[Term]:
     orders: dict[Term, set[Fraction]] = {}
-    for mean, body in scene.means:
-        match body:
-            case Apply("pow", (base, Number(k))):
-                pass
-            case _:
-                base, k = body, Fraction(1)
-        if mean == Mean() and k > 0 and is_scalar(base):
+    for base, power in scene.moments:
+        if k := scene.simplifier.number(power):
             orders.setdefault(scene.simplifier.simplify(apply("abs", base)), set()).add(k)
     for size, found in orders.items():
-        for a, b in combinations(sorted(found)[:3], 2):
-            yield apply("le", expectation(size**a) ** (b / a), expectation(size**b))
+        moments = {k: expectation(size**k) for k in sorted(found)[:3]}
+        for a, b in combinations(moments, 2):
+            yield apply("le", moments[a] ** (b / a), moments[b])
+        for a, b, c in combinations(moments, 3):
+            yield apply("le", moments[b] ** (c - a), moments[a] ** (c - b) * moments[c] ** (b - a))
+
+
+def _norm(x: Term, p: Term) -> Term:
+    return expectation(apply("abs", x) ** p) ** (1 / p)
+
+
+def _higher_pairs(scene: Scene) -> Iterator[tuple[Term, Term, Term, Term]]:
+    """Two terms with the orders of their moments. The Cauchy-Schwarz inequality sees to the order 2."""
+    simplifier = scene.simplifier
+    higher = [(x, p) for x, p in scene.moments if p not in (ONE, TWO) and simplifier.signs(p - 1) <= {0, 1}]
+    return ((*first, *second) for first, second in combinations(higher[:4], 2))
+
+
+def _hoelder(scene: Scene) -> Iterator[Term]:
+    for x, p, y, q in _higher_pairs(scene):
+        if scene.simplifier.number(1 / p + 1 / q) == 1:
+            for size in (expectation(apply("abs", x * y)), apply("abs", expectation(x * y))):
+                yield apply("le", size, _norm(x, p) * _norm(y, q))
+
+
+def _minkowski(scene: Scene) -> Iterator[Term]:
+    for x, p, y, q in _higher_pairs(scene):
+        for whole in (x + y, x - y) if p == q else ():
+            if any(r == p and scene.simplifier.number(z - whole) == 0 for z, r in scene.moments):
+                yield apply("le", _norm(whole, p), _norm(x, p) + _norm(y, p))
 
 
 def _association(scene: Scene) -> Iterator[Term]:
@@ -163,9 +199,9 @@ def _monotonicity(scene: Scene) -> Iterator[Term]:
     variables = (x for x in scene.parts if leaves(x) == {x} and not is_family(x) and is_scalar(x))
     supports = [fact for x in variables if (law := model.law(x)) for fact in support(x, law)]
     for fact in (*scene.simplifier.facts, *supports):
-        if is_scalar_relation(fact) and is_random(fact) and op_of(fact) in ("lt", "le", "gt", "ge"):
-            low, high = children(fact)[:: 1 if op_of(fact)[0] == "l" else -1]
-            yield apply(op_of(fact).replace("g", "l"), expectation(low), expectation(high))
+        if is_scalar_relation(fact) and is_random(fact) and op_of(fact) in ORDERS:
+            low, high = ascending(fact)
+            yield apply("lt" if is_strict(fact) else "le", expectation(low), expectation(high))
             gaps.append(high - low)
             if op_of(low) in ("abs", "norm"):
                 yield apply("le", expectation(low**2), expectation(high**2))
@@ -196,6 +232,8 @@ LEMMAS: Mapping[str, Callable[[Scene], Iterator[Term]]] = {
     "Jensen's inequality": _each_mean(convexity.jensen),
     "the bound on the maximum of normal variables": _each_mean(tails.maximal),
     "Lyapunov's inequality": _lyapunov,
+    "Hölder's inequality for expectations": _hoelder,
+    "Minkowski's inequality": _minkowski,
     "Chebyshev's association inequality": _association,
     "the Paley-Zygmund inequality": _each_event(tails.paley_zygmund),
     "Markov's inequality": _each_event(tails.markov),

@@ -2,6 +2,7 @@
 
 from verify.operators import is_random, is_scalar
 from verify.provers.algebra.polynomials import rank
+from verify.provers.algebra.ratios import total
 from verify.provers.algebra.scopes import within
 from verify.provers.chance.leaves import (
     all_leaves,
@@ -13,7 +14,7 @@ from verify.provers.chance.leaves import (
     leaves,
     replaced,
 )
-from verify.provers.chance.means import Mean, Product, is_finite, is_measurable, plus
+from verify.provers.chance.means import Mean, Product, is_finite, is_measurable
 from verify.provers.chance.model import Model
 from verify.provers.chance.strands import Diagram, transposed
 from verify.provers.simplifier import Simplifier
@@ -36,7 +37,7 @@ def _unscaled(term: Term, simplifier: Simplifier) -> Term:
     varying = [(c, rest) for c, rest in simplifier.summands(term, is_random) if rest != ONE]
     if not varying or not simplifier.is_nonzero(varying[0][0]):
         return term
-    return simplifier.simplify(plus(c * rest for c, rest in varying) / varying[0][0])
+    return simplifier.simplify(total(c * rest for c, rest in varying) / varying[0][0])
 
 
 def by_tower(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
@@ -133,7 +134,7 @@ def _among_few(x: Term, rest: Product, mean: Mean, simplifier: Simplifier) -> Te
     copies = all_leaves(others)
     if x not in copies or len(copies) < 2 or any(map(is_family, copies)) or not model.sample(copies):
         return None
-    whole = simplifier.simplify(plus(sorted(copies, key=rank)))
+    whole = simplifier.simplify(total(sorted(copies, key=rank)))
     if (whole not in mean.given and (whole, -1) not in rest.powers) or model.may_coincide(copies):
         return None
     swaps = (replaced(term, {x: y, y: x}) - term for y in copies for term in others)

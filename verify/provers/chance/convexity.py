@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
-from verify.operators import NotDifferentiable, conditions, differentiate, is_random, is_scalar, zero_like
+from verify.operators import ORDERS, NotDifferentiable, conditions, differentiate, is_random, is_scalar, zero_like
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.chance.leaves import all_leaves, is_family
 from verify.provers.chance.means import Mean, has_fixed_range, is_under_a_mean
+from verify.provers.orders import ascending, is_strict
 from verify.provers.simplifier import Simplifier
 from verify.terms import (
     INFINITY,
@@ -96,9 +97,8 @@ def bounds(x: Term, u: Symbol, simplifier: Simplifier) -> list[tuple[Term, str, 
     if isinstance(values.high, Fraction):
         found.append((u, "lt" if values.high_open else "le", Number(values.high)))
     for fact in simplifier.facts:
-        if is_scalar_relation(fact) and op_of(fact) in ("lt", "le", "gt", "ge"):
-            low, high = children(fact)[:: 1 if op_of(fact)[0] == "l" else -1]
-            order = "l" + op_of(fact)[1]
+        if is_scalar_relation(fact) and op_of(fact) in ORDERS:
+            (low, high), order = ascending(fact), "lt" if is_strict(fact) else "le"
             if x in (low, high) and not is_random(other := high if low == x else low) and other.free.isdisjoint(x.free):
                 found.append((u, order, high) if low == x else (low, order, u))
             elif low == apply("abs", x) and not is_random(high) and high.free.isdisjoint(x.free):

@@ -8,10 +8,11 @@ from verify.evaluate.chance.laws import MAX_ORDER, Beta, Binomial, Gamma, Law, N
 from verify.operators import conditions, is_complex, is_random, is_scalar, kind_of, loose_shape
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.polynomials import rank
+from verify.provers.algebra.ratios import total
 from verify.provers.chance.gaussian import is_linear
 from verify.provers.chance.growth import is_tame
 from verify.provers.chance.leaves import all_leaves, indices_of, is_family, is_function_of, leaves, replaced
-from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean, plus
+from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean
 from verify.provers.chance.model import Model
 from verify.provers.chance.named import Averager, support
 from verify.provers.simplifier import Simplifier
@@ -69,7 +70,7 @@ def law_of(term: Term, simplifier: Simplifier) -> Law | None:
         case Apply("min", args) if _are_independent(args, model):
             laws = [law_of(arg, simplifier) for arg in args]
             rates = [law.rate for law in laws if isinstance(law, Gamma) and law.shape == ONE]
-            return Gamma(on_terms, ONE, simple(plus(rates))) if len(rates) == len(args) else None
+            return Gamma(on_terms, ONE, simple(total(rates))) if len(rates) == len(args) else None
     parts = simplifier.summands(term, is_random)
     if parts == [(ONE, term)] or not _are_independent([rest for _, rest in parts], model):
         return None
@@ -154,7 +155,7 @@ def _candidates(product: Product, simplifier: Simplifier) -> Iterator[Term]:
                 continue
             varying = [(c, rest) for c, rest in simplifier.summands(part, is_random) if rest != ONE]
             if varying and simplifier.is_nonzero(scale := varying[0][0]):
-                found[simplifier.simplify(plus(c * rest for c, rest in varying) / scale)] = None
+                found[simplifier.simplify(total(c * rest for c, rest in varying) / scale)] = None
             elif varying:
                 found[varying[0][1]] = None
     return iter([*found][:MAX_CANDIDATES])

@@ -3,7 +3,8 @@
 from functools import reduce
 
 from verify.operators import conditions, is_complex, is_random, is_scalar
-from verify.provers.chance.means import Mean, Product, plus, times
+from verify.provers.algebra.ratios import product as times
+from verify.provers.chance.means import Mean, Product
 from verify.provers.simplifier import Simplifier
 from verify.terms import ONE, TRUE, ZERO, Apply, Term, apply, children, op_of
 
@@ -37,14 +38,14 @@ def _without_connective(base: Term, simplifier: Simplifier) -> Term | None:
     return None
 
 
-def _rewritten(product: Product, mean: Mean, new: dict[Term, Term | None]) -> Term | None:
+def rewritten(product: Product, mean: Mean, new: dict[Term, Term | None]) -> Term | None:
     if not any(new.values()):
         return None
     return mean.of(times([*((new.get(base) or base) ** k for base, k in product.powers), *product.word]))
 
 
 def without_connectives(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
-    return _rewritten(
+    return rewritten(
         product, mean, {base: _without_connective(base, simplifier) for base, k in product.powers if k > 0}
     )
 
@@ -81,12 +82,12 @@ def standardised(product: Product, mean: Mean, simplifier: Simplifier) -> Term |
         rest, case = product.without(event), simplifier.in_case(*children(event))
         for other in events:
             if other != event and (known := case.simplify(other)) in (ZERO, ONE):
-                return _rewritten(product, mean, {other: known})
+                return rewritten(product, mean, {other: known})
         if case.signs(scalar := Product(rest.powers).term) == {0}:
             return ZERO * rest.term
         if len(events) == 1 and simplifier.in_case(apply("not", *children(event))).signs(scalar) == {0}:
             return mean.of(rest.term)
-    return _rewritten(product, mean, {base: _standard(base, simplifier) for base in events})
+    return rewritten(product, mean, {base: _standard(base, simplifier) for base in events})
 
 
 def by_pieces(base: Term) -> Term | None:
@@ -97,6 +98,6 @@ def by_pieces(base: Term) -> Term | None:
             return sign * x if op == "abs" else sign
         case Apply("max" | "min" as op, (x, *others)):
             y = others[0] if len(others) == 1 else apply(op, *others)
-            wins = indicator(apply("lt", y, x) if op == "max" else apply("lt", x, y))
-            return plus([y, (x - y) * wins])
+            low, high = (y, x) if op == "max" else (x, y)
+            return x * indicator(apply("lt", low, high)) + y * indicator(apply("le", high, low))
     return None

@@ -10,9 +10,10 @@ from verify.operators import (
     kind_of,
     loose_shape,
 )
+from verify.provers.algebra.ratios import total
 from verify.provers.chance.growth import is_tame
 from verify.provers.chance.leaves import all_leaves, is_family, is_function_of, leaves, replaced
-from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean, loop_of, plus, words
+from verify.provers.chance.means import Mean, Product, expectation, is_finite, is_under_a_mean, loop_of, words
 from verify.provers.chance.model import Model
 from verify.provers.chance.strands import Diagram, as_column, is_vector, transposed
 from verify.provers.simplifier import Simplifier
@@ -60,7 +61,7 @@ def by_pairings(product: Product, mean: Mean, simplifier: Simplifier) -> Term | 
             centre, covariance = children(law)
             simplifier.uses("Isserlis' theorem")
             shifted = diagram.put(first, centre if diagram[first] == x else transposed(centre))
-            return expectation(plus(d.term for d in (shifted, *(diagram.joined(first, p, covariance) for p in same))))
+            return expectation(total(d.term for d in (shifted, *(diagram.joined(first, p, covariance) for p in same))))
     return None
 
 
@@ -69,7 +70,7 @@ def tilted(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
     forms = {base: k for base, k in product.powers if op_of(base) == "exp" and is_linear(children(base)[0], simplifier)}
     if mean.given or not forms or not Model.of(simplifier).are_gaussian(product.leaves):
         return None
-    form = plus(k * children(base)[0] for base, k in forms.items())
+    form = total(k * children(base)[0] for base, k in forms.items())
     rest = Product(tuple(power for power in product.powers if power[0] not in forms), product.word)
     if any(k < 0 for _, k in rest.powers):
         return None  # shifts would give each summand of a quotient a denominator of its own
@@ -105,7 +106,7 @@ def by_parts(product: Product, mean: Mean, simplifier: Simplifier) -> Term | Non
     simplifier.uses("Stein's identity")
     back = {hole: y for y, hole in holes.items() if isinstance(hole, Symbol)}
     parts = (_covariance(x, y, model) * expectation(substitute(rate, back)) for y, rate in rates.items())
-    return plus([expectation(x) * expectation(rest.term), *parts])
+    return total([expectation(x) * expectation(rest.term), *parts])
 
 
 def _is_smooth(h: Term, variables: list[Term], simplifier: Simplifier) -> bool:

@@ -6,6 +6,8 @@ from math import factorial, prod
 
 from verify.operators import conditions, is_random, is_scalar
 from verify.provers.algebra.polynomials import rank
+from verify.provers.algebra.ratios import product as times
+from verify.provers.algebra.ratios import total
 from verify.provers.chance.events import comparison, indicator
 from verify.provers.chance.leaves import (
     Leaves,
@@ -17,7 +19,7 @@ from verify.provers.chance.leaves import (
     leaves,
     replaced,
 )
-from verify.provers.chance.means import Mean, Power, Product, expectation, is_finite, plus, times
+from verify.provers.chance.means import Mean, Power, Product, expectation, is_finite
 from verify.provers.chance.model import Model
 from verify.provers.chance.strands import Diagram, Place, Role
 from verify.provers.simplifier import Simplifier
@@ -112,9 +114,9 @@ def by_patterns(product: Product, mean: Mean, simplifier: Simplifier) -> Term | 
         return simplifier.simplify(expectation(replaced(product.term, members)))
 
     means = {pattern: mean_at(pattern) for pattern in patterns}
-    return plus(
+    return total(
         times(_delta(indices[block[0]], indices[k]) for block in coarse for k in block[1:])
-        * simplifier.simplify(plus(weight * means[fine] for fine in patterns if (weight := _moebius(fine, coarse))))
+        * simplifier.simplify(total(weight * means[fine] for fine in patterns if (weight := _moebius(fine, coarse))))
         for coarse in patterns
     )
 

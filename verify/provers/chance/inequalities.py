@@ -21,6 +21,7 @@ from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.chance.classical import Instance, instances
 from verify.provers.chance.means import MEANS, Mean, bounds_of, opened
 from verify.provers.deciding import holds_plainly
+from verify.provers.orders import ascending, is_strict, slack
 from verify.provers.simplifier import Simplifier
 from verify.provers.theory import CHANCE, MATRICES, woken
 from verify.terms import (
@@ -175,16 +176,11 @@ def _proof(chosen: list[Instance]) -> Proof:
     return Proof("", f"It follows from classical inequalities: {'; '.join(names)}.", lemmas=names)
 
 
-def _slack(order: Term) -> Term:
-    left, right = children(order)
-    return left - right if op_of(order)[-2] == "g" else right - left
-
-
 def _is_same_order(fact: Term, claim: Term, simplifier: Simplifier) -> bool:
     """Whether the claim is the fact, by the zero test, which sees more than equal forms."""
-    if op_of(claim)[-1] == "t" or (op_of(fact) in LOEWNER_ORDERS) != (op_of(claim) in LOEWNER_ORDERS):
+    if is_strict(claim) or (op_of(fact) in LOEWNER_ORDERS) != (op_of(claim) in LOEWNER_ORDERS):
         return False
-    first, second = _slack(fact), _slack(claim)
+    first, second = slack(fact), slack(claim)
     is_worth_asking = MATRICES in woken(claim) and same_shape(loose_shape(first), loose_shape(second))
     return is_worth_asking and simplifier.is_zero(first - second)
 
@@ -193,7 +189,7 @@ def _is_tighter(fact: Term, claim: Term, simplifier: Simplifier) -> bool:
     """Whether the fact bounds the same thing by a smaller exponential."""
     if op_of(fact) != "le" or op_of(claim) not in ("le", "ge") or not mentions(bound := children(fact)[1], "exp"):
         return False
-    low, high = children(claim)[:: 1 if op_of(claim) == "le" else -1]
+    low, high = ascending(claim)
     if not is_scalar(low) or simplifier.simplify(low - children(fact)[0]) != ZERO:
         return False
     are_positive = simplifier.signs(bound) == simplifier.signs(high) == {1}

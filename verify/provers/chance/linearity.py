@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.operators import is_scalar, loose_shape
+from verify.provers.algebra.ratios import product as times
+from verify.provers.algebra.ratios import total
 from verify.provers.chance.conditioning import is_polynomial_in_sums, symmetric_range
-from verify.provers.chance.derived import by_law, closed_form
+from verify.provers.chance.derived import by_freezing, by_law, closed_form
 from verify.provers.chance.growth import is_tame
-from verify.provers.chance.means import Mean, Product, Word, is_finite, plus, times, words
+from verify.provers.chance.means import Mean, Product, Word, has_one_sign, is_finite, words
 from verify.provers.chance.model import Model
 from verify.provers.chance.strands import transposed
 from verify.provers.simplifier import Simplifier
@@ -28,7 +30,7 @@ def averaged(body: Term, mean: Mean, steps: Sequence[Step], simplifier: Simplifi
             if closed := by_law(parts[0][1], mean, inner):
                 return closed
             if not _has_tame_groups(parts[0][1], inner):
-                return None
+                return by_freezing(parts[0][1], mean, inner) if has_one_sign(body, inner) else None
         results = (step(parts[0][1], mean, inner) for step in steps)
         return next((found for found in results if found is not None and found != mean.of(body)), None)
     doubtful = [part for part in parts if not mean.binder and not surely_has_mean(part[1], inner)]
@@ -42,7 +44,7 @@ def averaged(body: Term, mean: Mean, steps: Sequence[Step], simplifier: Simplifi
         if (before, product, after) not in doubtful
     ]
     together = [times([*before, product.term, *after]) for before, product, after in doubtful]
-    return plus([*found, mean.of(plus(together))] if together else found)
+    return total([*found, mean.of(total(together))] if together else found)
 
 
 def _parts(body: Term, mean: Mean, simplifier: Simplifier) -> Iterator[tuple[Word, Product, Word]]:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from verify.operators import is_infinite, is_random, is_scalar, meaning_of
+from verify.operators import is_complex, is_infinite, is_random, is_scalar, meaning_of
 from verify.provers.algebra.intervals import Interval
+from verify.provers.algebra.ratios import product as times
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.chance.leaves import Leaves, all_leaves, components, family_of
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, Apply, Bind, Symbol, Term, apply, children, op_of, subterms, with_children
+from verify.terms import Apply, Bind, Symbol, Term, apply, children, op_of, subterms, with_children
 
 MEANS = ("expectation", "conditional", "average")
 
@@ -23,16 +23,6 @@ def expectation(body: Term) -> Term:
     return apply("expectation", body)
 
 
-def times(factors: Iterable[Term]) -> Term:
-    factors = tuple(factors)
-    return Apply("mul", factors) if len(factors) > 1 else factors[0] if factors else ONE
-
-
-def plus(parts: Iterable[Term]) -> Term:
-    first, *rest = tuple(parts) or (ONE - 1,)
-    return Apply("add", (first, *rest)) if rest else first
-
-
 def is_finite(binder: Bind) -> bool:
     return not any(map(is_infinite, binder.args))
 
@@ -40,6 +30,11 @@ def is_finite(binder: Bind) -> bool:
 def has_fixed_range(binder: Bind) -> bool:
     """Finite, and not random."""
     return is_finite(binder) and not any(map(is_random, binder.args))
+
+
+def has_one_sign(term: Term, simplifier: Simplifier) -> bool:
+    """If so, Tonelli's theorem applies, and to converge is to converge absolutely."""
+    return is_scalar(term) and not is_complex(term) and not {-1, 1} <= simplifier.signs(term)
 
 
 def bounds_of(x: Term, values: Interval) -> list[Term]:

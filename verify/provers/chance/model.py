@@ -56,6 +56,7 @@ class Model:
 
     def _facts(self, op: str, among: Iterable[Term]) -> list[tuple[Term, ...]]:
         stated = (fact for fact in (*self._plain, *self.instances(among)) if op_of(fact) == op)
+        stated = (fact for fact in stated if not _has_random_parameter(fact))
         return [tuple(map(self._with_simple_indices, children(fact))) for fact in stated]
 
     def _with_simple_indices(self, term: Term) -> Term:
@@ -78,8 +79,7 @@ class Model:
             for x, law in self._facts("distributed", [leaf])
             if op_of(law) == "normal_law" and x != leaf and leaf in components(x) and _is_column_of_scalars(x)
         ]
-        usable = [law for law in own if op_of(law) == "law_of" or not is_random(law)]
-        return min(usable, key=lambda law: op_of(law) == "law_of", default=None)
+        return min(own, key=lambda law: op_of(law) == "law_of", default=None)
 
     def named(self, leaf: Term, depth: int = 3) -> Term | None:
         if (law := self.written_law(leaf)) is None or op_of(law) != "law_of":
@@ -99,12 +99,7 @@ class Model:
     def joint_normal(self, among: Leaves) -> tuple[tuple[Term, ...], Term] | None:
         """Scalars that are given a normal law together, with their covariance matrix."""
         for x, law in self._facts("distributed", among):
-            if (
-                op_of(law) == "normal_law"
-                and not is_random(law)
-                and _is_column_of_scalars(x)
-                and among <= {*components(x)}
-            ):
+            if op_of(law) == "normal_law" and _is_column_of_scalars(x) and among <= {*components(x)}:
                 return components(x), children(law)[1]
         return None
 
@@ -156,6 +151,11 @@ class Model:
 
 def _is_about_chance(fact: Term) -> bool:
     return any(symbol.random for symbol in fact.free)
+
+
+def _has_random_parameter(fact: Term) -> bool:
+    """Such a law holds only given its parameter, and so does the independence of copies that have it."""
+    return any(op_of(law).endswith("_law") and is_random(law) for law in children(fact))
 
 
 def _of_kind(index: Term, kind: Kind) -> tuple[Term, ...]:

@@ -8,9 +8,12 @@ from itertools import product as choices
 
 from verify.evaluate.chance.laws import MAX_ORDER, Beta, Binomial, Gamma, Law, Normal, Uniform
 from verify.operators import conditions, differentiate, is_complex
+from verify.provers.algebra.ratios import product as times
+from verify.provers.algebra.ratios import total
 from verify.provers.chance.events import by_pieces, comparison
 from verify.provers.chance.growth import is_tame
-from verify.provers.chance.means import plus, times
+from verify.provers.chance.means import has_one_sign
+from verify.provers.chance.solving import simpler_event
 from verify.provers.simplifier import Simplifier
 from verify.terms import (
     IMAGINARY,
@@ -69,19 +72,23 @@ class Averager:
 
     def mean(self, g: Term) -> Term | None:
         """E g(x), with no mean or binder left that was not in g."""
-        parts = self._inner.summands(g, lambda atom: self.x in atom.free)
+        parts = self._inner.summands(g, self._varies)
         is_finite = self._is_finite and len(parts) == 1 and self._outer.is_nonzero(parts[0][0])
         found = []
         for coefficient, rest in parts:
             if (own := self._of_product(rest, is_finite)) is None:
                 return None
             found.append(coefficient * own)
-        return plus(found)
+        return total(found)
+
+    def _varies(self, term: Term) -> bool:
+        return self.x in term.free
 
     def _of_product(self, g: Term, is_finite: bool) -> Term | None:
         powers = [] if g == ONE else self._inner.factors(g)
         for base, k in powers:
-            if k > 0 and (pieces := by_pieces(base)) and not self.law.is_discrete:
+            pieces = None if self.law.is_discrete else by_pieces(base) or simpler_event(base, self._varies, self._inner)
+            if k > 0 and pieces:
                 return self.mean(times(pieces**k if other == base else other**j for other, j in powers))
         integrand = self._parsed(powers)
         found = integrand and self._of_integrand(integrand, is_finite)
@@ -96,7 +103,7 @@ class Averager:
         for base, k in powers:
             exponent: Term = as_term(k)
             match base:
-                case Apply("pow", (inside, power)) if x not in power.free:
+                case Apply("pow", (inside, power)) if x not in power.free and not is_complex(inside):
                     base, exponent = inside, k * power
                 case Apply("pow", (constant, power)) if x not in constant.free and inner.signs(constant) == {1}:
                     base = apply("exp", power * apply("log", constant))
@@ -207,10 +214,10 @@ class Averager:
         found = []
         for picked in choices(*map(exponentials, it.waves)):
             weights, rates = zip(*picked, strict=True)
-            if (own := self._of_integrand(replace(it, waves=[], tilt=plus([it.tilt, *rates])), False)) is None:
+            if (own := self._of_integrand(replace(it, waves=[], tilt=total([it.tilt, *rates])), False)) is None:
                 return None
             found.append(times(weights) * own)
-        return plus(found)
+        return total(found)
 
     def _of_logs(self, it: Integrand, is_finite: bool) -> Term | None:
         """A logarithm is the derivative of a power in its exponent."""
@@ -230,7 +237,7 @@ class Averager:
         law, simplifier = self.law, self._outer
         if not law.is_discrete:
             return None
-        limits = [(ZERO, law.support()[1])]
+        limits = [law.support()[1]]
         for base, k in powers:
             if (
                 k > 0
@@ -244,18 +251,16 @@ class Averager:
                 ):
                     return self._at(rest, [edge])
                 if found[0] in ("lt", "le") and simplifier.signs(line[1]) == {-1}:
-                    limits.append((ZERO, edge))
+                    limits.append(edge)
                 elif (
                     found[0] != "eq"
                     and simplifier.number(edge) is not None
-                    and not simplifier.number(limits[0][1] or self.x)
+                    and not simplifier.number(limits[0] or self.x)
                 ):
                     opposite = apply("indicator", apply("not", *children(base)))
                     if found[0] == "ne" or simplifier.signs(line[1]) == {1}:
-                        return Averager.mean(self, rest - opposite * rest)
-        ends = [
-            end for _, high in limits if high and (end := simplifier.number(high)) is not None and end <= MAX_LISTED
-        ]
+                        return self.mean(rest - opposite * rest)
+        ends = [end for high in limits if high and (end := simplifier.number(high)) is not None and end <= MAX_LISTED]
         return self._at(g, [as_term(k) for k in range(int(min(ends) // 1) + 1)]) if ends else None
 
     def _at(self, g: Term, values: list[Term]) -> Term | None:
@@ -264,7 +269,7 @@ class Averager:
         needs = (need for part, k in zip(parts, values, strict=True) for need in conditions(part))
         chances = (apply("gt", self.law.density(k), 0) for k in values)
         self._outer.uses(f"the probabilities of the {type(self.law).__name__} law")
-        return plus(parts) if all(map(self._outer.holds, needs)) or all(map(self._outer.holds, chances)) else None
+        return total(parts) if all(map(self._outer.holds, needs)) or all(map(self._outer.holds, chances)) else None
 
     def _by_symmetry(self, g: Term) -> Term | None:
         """Under a symmetric law, only the even part of g counts."""
@@ -295,7 +300,8 @@ class Averager:
         )
 
     def _by_density(self, g: Term) -> Term | None:
-        if mentions(g, "call") or not self._exists(g):
+        is_safe = not self.law.is_discrete and has_one_sign(g, self._inner)  # an integral with a value converges
+        if mentions(g, "call") or not (is_safe or self._exists(g)):
             return None
         if (whole := self.written_out(g)) is None:
             return None

@@ -1,9 +1,20 @@
 """What the simplifier knows of chance."""
 
 from verify.operators import is_complex, is_random, is_scalar, meaning_of
-from verify.provers.chance import conditioning, derived, events, gaussian, independence, linearity, strands, vanishing
+from verify.provers.algebra.ratios import product as times
+from verify.provers.chance import (
+    conditioning,
+    derived,
+    events,
+    gaussian,
+    independence,
+    linearity,
+    solving,
+    strands,
+    vanishing,
+)
 from verify.provers.chance.leaves import is_family, leaves
-from verify.provers.chance.means import MEANS, Mean, bounds_of, expectation, loop_of, opened, times
+from verify.provers.chance.means import MEANS, Mean, bounds_of, expectation, has_one_sign, is_finite, loop_of, opened
 from verify.provers.chance.model import Model
 from verify.provers.chance.named import support
 from verify.provers.simplifier import Simplifier
@@ -32,6 +43,7 @@ _STEPS: tuple[linearity.Step, ...] = (
     gaussian.projected,
     derived.by_size_bias,
     derived.by_freezing,
+    solving.solved,
     events.standardised,
     strands.tidied,
 )
@@ -80,18 +92,18 @@ def _trace(term: Term, simplifier: Simplifier) -> Term | None:
     return expectation(apply("trace", times(inside if x == means[0] else x for x in word)))
 
 
-def _integral(term: Term, simplifier: Simplifier) -> Term | None:
-    """Tonelli's theorem, if the integral can then be done outcome by outcome."""
+def _by_tonelli(term: Term, simplifier: Simplifier) -> Term | None:
+    """For an integral or a series that can then be done outcome by outcome."""
     assert isinstance(term, Bind)
-    if not mentions(term.body, "expectation") or is_random(term):
+    if (term.op == "sum" and is_finite(term)) or not mentions(term.body, "expectation") or is_random(term):
         return None
     inner = simplifier.surely().inside(term)
     if (whole := opened(term.body, Mean())) is None or mentions(whole, "expectation"):
         return None
-    if len(inner.signs(whole) - {0}) > 1:
+    if not has_one_sign(whole, inner):
         return None
-    found = simplifier.surely().simplify(Bind("integral", term.variable, whole, term.args))
-    if mentions(found, "integral"):
+    found = simplifier.surely().simplify(Bind(term.op, term.variable, whole, term.args))
+    if mentions(found, term.op):
         return None
     simplifier.uses("Tonelli's theorem")
     return expectation(found)
@@ -114,7 +126,8 @@ THEORY = Theory(
         "conditional": _conditional,
         "average": _average,
         "trace": _trace,
-        "integral": _integral,
+        "integral": _by_tonelli,
+        "sum": _by_tonelli,
     },
     bounds={
         **dict.fromkeys(MEANS, _bounds_of_mean),

@@ -8,7 +8,8 @@ from enum import Enum, auto
 
 from verify.operators import is_scalar, loose_shape
 from verify.provers.algebra.polynomials import rank
-from verify.provers.chance.means import Mean, Power, Product, Word, loop_of, times
+from verify.provers.algebra.ratios import product as times
+from verify.provers.chance.means import Mean, Power, Product, Word, loop_of
 from verify.provers.simplifier import Simplifier
 from verify.terms import ONE, Term, apply, children, op_of
 

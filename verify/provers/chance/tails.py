@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator
 from verify.evaluate.chance.laws import Binomial, Normal, Poisson
 from verify.operators import is_complex, is_random
 from verify.provers.algebra.facts import is_scalar_relation
+from verify.provers.algebra.ratios import total
 from verify.provers.chance.convexity import bounds
 from verify.provers.chance.derived import law_of
 from verify.provers.chance.leaves import all_leaves, indices_of, is_family, leaves
 from verify.provers.chance.linearity import surely_exists
-from verify.provers.chance.means import Mean, expectation, has_fixed_range, plus
+from verify.provers.chance.means import Mean, expectation, has_fixed_range
 from verify.provers.chance.model import Model
+from verify.provers.orders import ascending
 from verify.provers.simplifier import Simplifier
-from verify.terms import ONE, Apply, Bind, Symbol, Term, apply, bind, children, op_of
+from verify.terms import ONE, ZERO, Apply, Bind, Symbol, Term, apply, bind, children, op_of
 
 Bound = Callable[[Term, Term, Simplifier], Term | None]  # of P(X − E X ≥ d), given X and d ≥ 0
 
@@ -21,8 +23,8 @@ def _threshold(event: Term) -> tuple[Term, Term] | None:
     """(X, t) such that the event is X ≥ t or X > t."""
     if not is_scalar_relation(event) or op_of(event) in ("eq", "ne") or any(map(is_complex, children(event))):
         return None
-    low, high = children(event)[:: 1 if op_of(event)[0] == "l" else -1]
-    return (high, low) if not is_random(low) else (-low, -high) if not is_random(high) else (high - low, ONE - 1)
+    low, high = ascending(event)
+    return (high, low) if not is_random(low) else (-low, -high) if not is_random(high) else (high - low, ZERO)
 
 
 def _tails(event: Term) -> Iterator[tuple[Term, tuple[Term, Term]]]:
@@ -65,7 +67,7 @@ def bounded_by(bound: Bound) -> Callable[[Term, Simplifier], Iterator[Term]]:
                     excess = simplifier.simplify(t - expectation(side))
                     found += [bound(side, excess, simplifier)] if simplifier.holds(apply("ge", excess, 0)) else []
             if len(limits := [limit for limit in found if limit]) == len(sides):
-                yield apply("le", chance, plus(limits))
+                yield apply("le", chance, total(limits))
 
     return instances
 
@@ -114,7 +116,7 @@ def _squared_widths(x: Term, simplifier: Simplifier) -> Term | None:
         if (own := _squared_width(rest, simplifier)) is None:
             return None
         found.append(c**2 * own)
-    return plus(found)
+    return total(found)
 
 
 def _squared_width(x: Term, simplifier: Simplifier) -> Term | None:

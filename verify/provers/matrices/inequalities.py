@@ -14,6 +14,7 @@ from verify.provers.matrices.indices import in_entries, in_products, is_about_en
 from verify.provers.matrices.norm_bounds import Lemmas, NormBounds
 from verify.provers.matrices.polynomials import Misfit, evaluated_parts
 from verify.provers.matrices.squares import is_nonnegative
+from verify.provers.orders import ascending, is_strict, slack
 from verify.provers.simplifier import Simplifier
 from verify.terms import ONE, ZERO, Apply, Symbol, Term, apply, children, mentions, op_of, subterms
 
@@ -25,16 +26,16 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
         or any(map(is_complex, subterms(claim)))
     ):
         return None
-    low, high = claim.args if claim.op[-2] == "l" else claim.args[::-1]
+    low, high = ascending(claim)
     if claim.op in LOEWNER_ORDERS and not is_scalar(low):
         if not all(simplifier.is_zero(side - apply("transpose", side)) for side in claim.args):
             return None
         z = simplifier.fresh(Symbol("z", (loose_shape(low)[0], ONE)), claim)
-        simplifier = simplifier.assuming(apply("ne", z, zero_like(z))) if claim.op[-1] == "t" else simplifier
+        simplifier = simplifier.assuming(apply("ne", z, zero_like(z))) if is_strict(claim) else simplifier
         low, high = (apply("inner", z, side * z) for side in (low, high))
     if not (is_scalar(low) and is_scalar(high)):
         return None
-    goal = apply("l" + claim.op[-1], low, high)
+    goal = apply("lt" if is_strict(claim) else "le", low, high)
     goals = [goal]
     if mentions(goal, "sum", "maximum"):
         goals.append(apply(op_of(goal), *(in_products(simplifier.simplify(side), simplifier) for side in (low, high))))
@@ -56,10 +57,10 @@ def _is_measure(part: Term) -> bool:
 
 
 def _by_squares(algebra: Algebra, goal: Term) -> str | None:
-    (low, high), is_strict = children(goal), op_of(goal) == "lt"
-    if is_nonnegative(algebra, algebra.expand(high - low), is_strict):
+    (low, high), strictly = children(goal), is_strict(goal)
+    if is_nonnegative(algebra, algebra.expand(high - low), strictly):
         return "The difference of the sides is a sum of Gram forms."
-    if is_nonnegative(algebra, algebra.expand(high**2 - low**2), is_strict) and algebra.simplifier.holds(
+    if is_nonnegative(algebra, algebra.expand(high**2 - low**2), strictly) and algebra.simplifier.holds(
         apply("ge", high, 0)
     ):
         return "The greater side is not negative, and the difference of the squares is a sum of Gram forms."
@@ -68,7 +69,7 @@ def _by_squares(algebra: Algebra, goal: Term) -> str | None:
 
 def _by_loewner_order(algebra: Algebra, goal: Term) -> str | None:
     """λ_max(A) ≤ c says that A ⪯ c I, and ‖A‖ ≤ c that AᵀA ⪯ c² I."""
-    simplifier, (low, high), is_strict = algebra.simplifier, children(goal), op_of(goal) == "lt"
+    simplifier, (low, high), strictly = algebra.simplifier, children(goal), is_strict(goal)
     for atom in simplifier.atoms(high - low):
         if op_of(atom) not in ("eig_min", "eig_max", "spectral"):
             continue
@@ -85,7 +86,7 @@ def _by_loewner_order(algebra: Algebra, goal: Term) -> str | None:
             ways.append([limit.scaled(bound.constant) - algebra.product(a.star, a)])
         else:
             ways = [[limit - algebra.product(a.star, a)]] if len(slopes) == 2 else []
-        if any(all(is_nonnegative(algebra, gap, is_strict) for gap in gaps) for gaps in ways):
+        if any(all(is_nonnegative(algebra, gap, strictly) for gap in gaps) for gaps in ways):
             return "The bound on the spectrum is a Loewner order, whose gap is a sum of Gram forms."
     return None
 
@@ -131,7 +132,7 @@ def _is_instance(simplifier: Simplifier, goal: Term, fact: Term) -> bool:
     """Whether the gap of the goal is a multiple of that of the fact, plus something nonnegative."""
     if op_of(fact) != "le":
         return False
-    wanted, known = (children(order)[1] - children(order)[0] for order in (goal, fact))
+    wanted, known = slack(goal), slack(fact)
     for atom in simplifier.atoms(known)[-2:]:
         ours, theirs = (simplifier.coefficients(gap, atom) or [] for gap in (wanted, known))
         if len(ours) == len(theirs) > 1 and simplifier.is_nonzero(theirs[-1]):

@@ -92,6 +92,8 @@ class NormBounds:
                 for (norm, core), _ in self.stated.items():
                     if core == self._key(norm, children(part)[0])[1]:
                         yield COMPARISON, at_most(apply("abs", part), norm.of(children(part)[0]))
+            if op_of(part) == "trace" and self._key(NUCLEAR, children(part)[0]) in self.stated:
+                yield "Hölder's inequality", at_most(apply("abs", part), NUCLEAR.of(children(part)[0]))
         yield from self._between_stated()
         done = 0
         while done < len(self.norms):
@@ -147,6 +149,8 @@ class NormBounds:
             case Apply("matrix_power", (base, k)) if norm.op in ("spectral", "operator_norm"):
                 if -1 not in self.algebra.simplifier.signs(k):
                     yield PRODUCTS, at_most(norm.of(term), self._note(norm, base) ** k)
+            case Apply("matrix_exp", (base,)) if norm.op in ("spectral", "operator_norm"):
+                yield PRODUCTS, at_most(norm.of(term), apply("exp", self._note(norm, base)))
             case Apply("hadamard", (left, right)) if norm.op != "operator_norm":
                 yield PRODUCTS, at_most(norm.of(term), self._note(norm, left) * self._note(norm, right))
             case Bind() if is_finite_sum(term):
@@ -190,6 +194,8 @@ class NormBounds:
                 yield at_most(EUCLIDEAN.of(term) ** 2, low * high)
         elif (small, large) in ((SPECTRAL, EUCLIDEAN), (EUCLIDEAN, NUCLEAR), (SPECTRAL, NUCLEAR)):
             yield at_most(low, high)
+            if (small, large) == (SPECTRAL, NUCLEAR) and self._key(EUCLIDEAN, term) in self.norms:
+                yield at_most(EUCLIDEAN.of(term) ** 2, low * high)
             has_rank = any(op_of(part) == "rank" for part in self.parts)
             for count in dict.fromkeys((rows, columns, *[apply("rank", term)] * has_rank)):
                 yield at_most(high, (apply("sqrt", count) if EUCLIDEAN in (small, large) else count) * low)

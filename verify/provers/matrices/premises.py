@@ -13,6 +13,7 @@ from verify.provers.matrices.definiteness import is_regular
 from verify.provers.matrices.inverses import inverse
 from verify.provers.matrices.polynomials import Misfit, Polynomial
 from verify.provers.matrices.relations import own_relations
+from verify.provers.orders import is_strict, slack
 from verify.terms import TRUE, ZERO, Apply, Bind, Number, Symbol, Term, apply, op_of, subterms
 
 if TYPE_CHECKING:
@@ -98,9 +99,9 @@ class Premises:
         elif fact.op in LOEWNER_ORDERS:
             for side in map(expand, fact.args):
                 self._zero(side - side.star, fact)
-            gap = expand(left - right if fact.op[-2] == "g" else right - left)
+            gap = expand(slack(fact))
             if not is_complex(left - right):
-                self._form(Form(gap, fact.op[-1] == "t"))
+                self._form(Form(gap, is_strict(fact)))
         elif not is_scalar(left):
             if fact.op == "eq":
                 self._zero(expand(left - right), fact)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations, islice
 from typing import TypeVar
 
-from verify.operators import LOEWNER_ORDERS, RELATIONS, is_complex, is_scalar, loose_shape
+from verify.operators import LOEWNER_ORDERS, ORDERS, RELATIONS, is_complex, is_scalar, loose_shape
 from verify.provers.matrices import blocks, calculus, determinants, norms, series, vanishing
 from verify.provers.matrices.algebra import EXPANSIONS, Algebra
 from verify.provers.matrices.definiteness import any_entry, is_nonzero, is_regular, positivity
@@ -13,9 +13,10 @@ from verify.provers.matrices.polynomials import Misfit
 from verify.provers.matrices.premises import NORMS
 from verify.provers.matrices.squares import is_nonnegative
 from verify.provers.matrices.traces import TRACES, turns, word_of
+from verify.provers.orders import is_strict, slack
 from verify.provers.simplifier import Simplifier
 from verify.provers.theory import Rule, Theory
-from verify.terms import ONE, Apply, Bind, Term, apply, children, op_of, subterms
+from verify.terms import ONE, ZERO, Apply, Bind, Term, apply, children, op_of, subterms
 
 Answer = TypeVar("Answer")
 _NO_BOUNDS: list[Term] = []
@@ -69,18 +70,18 @@ def _between_written(algebra: Algebra, relation: Term) -> Term | None:
     op, (left, right) = op_of(relation), children(relation)
     if is_scalar(left) or not all(blocks.is_written(algebra, algebra.expand(side)) for side in (left, right)):
         return None
-    cells = blocks.entries_of(algebra, algebra.expand(left - right if op[-2] == "g" else right - left))
+    cells = blocks.entries_of(algebra, algebra.expand(slack(relation)))
     if op not in LOEWNER_ORDERS:
         order = {"lt": "gt", "le": "ge"}.get(op, op)
         return apply("or" if op == "ne" else "and", *(apply(order, cell, 0) for row in cells for cell in row))
     if is_complex(left - right):
         return None
     # Sylvester's criterion: the leading minors for a definite matrix, and all principal ones otherwise.
-    places, is_strict = range(len(cells)), op[-1] == "t"
-    subsets = (s for count in places for s in islice(combinations(places, count + 1), 1 if is_strict else None))
+    places, strictly = range(len(cells)), is_strict(relation)
+    subsets = (s for count in places for s in islice(combinations(places, count + 1), 1 if strictly else None))
     minors = (blocks.determinant_of(algebra, [[cells[i][j] for j in subset] for i in subset]) for subset in subsets)
     symmetries = (apply("eq", side, apply("transpose", side)) for side in (left, right))
-    return apply("and", *symmetries, *(apply("gt" if is_strict else "ge", minor, 0) for minor in minors))
+    return apply("and", *symmetries, *(apply("gt" if strictly else "ge", minor, 0) for minor in minors))
 
 
 def _sign(atom: Term, level: int) -> list[Term]:
@@ -129,12 +130,17 @@ def _bounds_of_size(algebra: Algebra, atom: Term) -> list[Term]:
 
 
 def _decide(algebra: Algebra, formula: Term) -> bool:
-    if not isinstance(formula, Apply) or formula.op not in (*LOEWNER_ORDERS, "lt", "le", "gt", "ge", "ne"):
+    if not isinstance(formula, Apply) or formula.op not in (*LOEWNER_ORDERS, *ORDERS, "ne"):
         return False
-    left, right = formula.args
+    left = formula.args[0]
     if all(map(is_scalar, subterms(formula))):
         return False
-    gap = algebra.expand(left - right if formula.op[-2] == "g" else right - left)
+    gap = algebra.expand(slack(formula))
+    if formula.op == "ne" and op_of(left) == "det" and formula.args[1] == ZERO and not is_complex(left):
+        # A real matrix is invertible if its symmetric part is definite.
+        matrix = algebra.expand(children(left)[0])
+        if is_nonnegative(algebra, matrix + matrix.star, strictly=True):
+            return True
     if formula.op == "ne":
         return is_nonzero(algebra, gap) if not is_scalar(left) else is_nonnegative(algebra, gap, strictly=True)
     if formula.op in LOEWNER_ORDERS:
@@ -142,8 +148,8 @@ def _decide(algebra: Algebra, formula: Term) -> bool:
             return False
     elif not is_scalar(left):
         simplifier, entry = any_entry(algebra, gap)
-        return simplifier.holds(apply("gt" if formula.op[-1] == "t" else "ge", entry, 0))
-    return is_nonnegative(algebra, gap, strictly=formula.op[-1] == "t")
+        return simplifier.holds(apply("gt" if is_strict(formula) else "ge", entry, 0))
+    return is_nonnegative(algebra, gap, is_strict(formula))
 
 
 THEORY = Theory(

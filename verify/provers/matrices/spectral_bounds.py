@@ -82,9 +82,13 @@ def eigenvalues(algebra: Algebra, parts: list[Term]) -> Lemmas:
                     mixed = ends[first][0] + ends[second][1]
                     yield "Weyl's inequalities", at_most(ends[whole][0], mixed)
                     yield "Weyl's inequalities", at_most(mixed, ends[whole][1])
+    for a in _arguments(algebra, parts, "det") if "spectral" in has else ():
+        yield EIGENVALUES, at_most(apply("abs", apply("det", a.term())), apply("spectral", a.term()) ** a.rows)
     for a in _arguments(algebra, parts, "singular_min"):
         least = apply("singular_min", a.term())
         yield EIGENVALUES, at_most(least, apply("spectral", a.term()))
+        if "det" in has and a.is_square:
+            yield EIGENVALUES, at_most(least**a.rows, apply("abs", apply("det", a.term())))
         for part in (a.like([monomial]) for monomial in a if len(a) > 1):
             change = apply("abs", least - apply("singular_min", part.term()))
             yield "Weyl's inequalities", at_most(change, apply("spectral", (a - part).term()))
