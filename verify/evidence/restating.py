@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from verify.operators import shape_error
 from verify.operators.seams import is_jumpy_in
-from verify.terms import ZERO, Apply, Bind, Kind, Problem, Symbol, Term, bind, mentions, substitute, subterms
+from verify.terms import ZERO, Apply, Bind, Kind, Problem, Symbol, Term, bind, mentions, op_of, substitute, subterms
 
 
 def restated(problem: Problem) -> Problem:
@@ -37,11 +37,25 @@ def _with_sizes_identified(problem: Problem) -> Problem:
 
 
 def hidden_dependence(problem: Problem) -> Symbol | None:
-    """The variable of a derivative or limit, if a random symbol's law may depend on it, unseen in the term."""
-    in_laws = frozenset().union(*(fact.free for fact in problem.facts if any(s.random for s in fact.free)))
+    """The variable of a binder, if the law of a random symbol in its body may depend on it, unseen in the term.
+
+    A derivative or a limit is in the outer variable itself, so any fact ties the two. Other binders often reuse a
+    letter, as ∫ P(X > t) dt does beside X ≤ t, and only the parameter of a law is taken to be meant.
+    """
+    if not (facts := [fact for fact in problem.facts if any(symbol.random for symbol in fact.free)]):
+        return None
+    mentioned = {symbol.name for fact in facts for symbol in fact.free}
+    parameters = {symbol.name for fact in facts for symbol in _parameters(fact)}
     for part in subterms(problem.claim):
-        if isinstance(part, Bind) and part.op in ("derivative", "limit") and not part.variable.random:
-            is_averaged = any(symbol.random and symbol != part.variable for symbol in part.body.free)
-            if is_averaged and part.variable in in_laws:
+        if isinstance(part, Bind) and not part.variable.random and any(symbol.random for symbol in part.body.free):
+            if part.variable.name in (mentioned if part.op in ("derivative", "limit") else parameters):
                 return part.variable
     return None
+
+
+def _parameters(fact: Term) -> frozenset[Symbol]:
+    """Those of the laws in a fact, but for the indices of its variables."""
+    parts = [*subterms(fact)]
+    in_laws = (part.free for part in parts if op_of(part).endswith("_law"))
+    in_members = (part.free for part in parts if op_of(part) == "member")
+    return fact.free & frozenset().union(*in_laws).difference(*in_members)
