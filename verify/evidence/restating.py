@@ -46,10 +46,10 @@ def hidden_dependence(problem: Problem) -> Symbol | None:
         return None
     mentioned = {symbol.name for fact in facts for symbol in fact.free}
     parameters = {symbol.name for fact in facts for symbol in _parameters(fact)}
-    for part in subterms(problem.claim):
-        if isinstance(part, Bind) and not part.variable.random and any(symbol.random for symbol in part.body.free):
-            if part.variable.name in (mentioned if part.op in ("derivative", "limit") else parameters):
-                return part.variable
+    for binder in (part for part in subterms(problem.claim) if isinstance(part, Bind) and not part.variable.random):
+        is_averaged = any(symbol.random for symbol in binder.body.free)
+        if is_averaged and binder.variable.name in (mentioned if binder.op in ("derivative", "limit") else parameters):
+            return binder.variable
     return None
 
 

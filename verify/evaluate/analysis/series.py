@@ -16,7 +16,8 @@ from verify.evaluate.analysis.exact import Exacts
 from verify.evaluate.analysis.neumann import neumann_series
 from verify.evaluate.analysis.preparation import prepared
 from verify.evaluate.analysis.separation import separated
-from verify.evaluate.analysis.tails import BeginsLate, SeriesTail
+from verify.evaluate.analysis.series_tails import SeriesTail
+from verify.evaluate.analysis.tails import BeginsLate
 from verify.numbers import OverBudget, Undefined, Unknown, Value
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import integer

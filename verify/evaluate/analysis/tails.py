@@ -1,13 +1,12 @@
-"""The far end of an integral or a series, from the expansion of its body."""
+"""The far end of an integral, from the expansion of its body."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
 from typing import NamedTuple
 
-from flint import acb, acb_poly, acb_series, arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from verify.evaluate import Env
 from verify.evaluate.analysis.asymptotics import LENGTHS, Expander
@@ -20,16 +19,12 @@ from verify.numbers import Undefined, Unknown
 from verify.operators import is_complex
 from verify.terms import Symbol, Term, apply
 
-# Beyond these, Arb takes seconds over Lerch's function, and cannot be interrupted. Whole orders may start further out.
-_FARTHEST_LERCH, _FARTHEST_WHOLE_LERCH, _HIGHEST_LERCH = 2**9, 2**24, 200
-_MOST_SKIPPED = 4096
-
 
 class BeginsLate(Unknown):
     """The body takes on its final form only far out, so its first values say nothing of the tail."""
 
 
-class _Shape(NamedTuple):
+class Profile(NamedTuple):
     """exp(rate × x) x^power (log x)^logs"""
 
     rate: Constant
@@ -37,10 +32,10 @@ class _Shape(NamedTuple):
     logs: Constant
 
 
-def _shape(scale: Scale) -> _Shape | None:
+def profile_of(scale: Scale) -> Profile | None:
     exponents = dict(scale)
-    shape = _Shape(*(exponents.pop(base, 0) for base in (LINEAR, 0, 1)))
-    return None if exponents else shape
+    profile = Profile(*(exponents.pop(base, 0) for base in (LINEAR, 0, 1)))
+    return None if exponents else profile
 
 
 class Tail:
@@ -82,11 +77,11 @@ class Tail:
         goal = arb(2) ** -bits * self._size(expansion, start)
         while not (error := self._total_bound(loose, start)) <= goal and 2 * start <= most:
             start *= 2
-        total = _within(error)
+        total = within(error)
         for part in closed:
             coefficient = self.ground.ball(part.coefficient)
             if (bound := self._total_bound([(part.scale, abs(coefficient))], start)) <= goal:
-                total += _within(bound)
+                total += within(bound)
             else:
                 total += coefficient * self._closed_form(part, start)
         if not total.is_finite():
@@ -110,9 +105,9 @@ class Tail:
         return arb.pos_inf()
 
     def _is_integrable(self, scale: Scale) -> bool:
-        shape = _shape(scale)
-        if shape and shape.rate == 0:
-            return (self.ground.sign(shape.power + 1) or self.ground.sign(shape.logs + 1)) < 0
+        profile = profile_of(scale)
+        if profile and profile.rate == 0:
+            return (self.ground.sign(profile.power + 1) or self.ground.sign(profile.logs + 1)) < 0
         steepness = self._steepness(scale)
         return self.ground.sign(steepness + -1) > 0 > self.scales.compare(scale, raised(LINEAR, -steepness))
 
@@ -121,15 +116,15 @@ class Tail:
         return (1 + -scale[0][1]) * fmpq(1, 2) if scale and scale[0][0] == 0 else fmpq(2)
 
     def _bound(self, scale: Scale, scales: Scales, start: int) -> arb:
-        shape = _shape(scale)
-        if not shape or shape.rate != 0:
+        profile = profile_of(scale)
+        if not profile or profile.rate != 0:
             steepness = self._steepness(scale)
             decay = self.ground.ball(steepness).real - 1
             return scales.peak(scales.product(scale, raised(LINEAR, steepness))) * arb(start) ** -decay / decay
-        decay, order = -self.ground.ball(shape.power + 1).real, self.ground.ball(shape.logs + 1).real
-        if shape.power + 1 == 0:
+        decay, order = -self.ground.ball(profile.power + 1).real, self.ground.ball(profile.logs + 1).real
+        if profile.power + 1 == 0:
             return arb(start).log() ** order / -order
-        if shape.logs == 0:
+        if profile.logs == 0:
             return arb(start) ** -decay / decay
         return (decay * arb(start).log()).gamma_upper(order) / decay**order
 
@@ -137,10 +132,10 @@ class Tail:
         return expander.expand(self.body)
 
     def _has_closed_form(self, part: Part) -> bool:
-        shape = _shape(part.scale)
-        if shape is None:
+        profile = profile_of(part.scale)
+        if profile is None:
             return False
-        return bool(shape.logs == 0 if part.frequency != 0 else shape.rate == 0)
+        return bool(profile.logs == 0 if part.frequency != 0 else profile.rate == 0)
 
     def _exponent(self, part: Part) -> acb:
         rate = dict(part.scale).get(LINEAR, fmpq(0))
@@ -167,7 +162,7 @@ class Tail:
                 other for other in parts if other is not part and not self.scales.compare(other.scale, part.scale)
             ]
             is_alone = all(self._are_apart(part.frequency, rival.frequency) for rival in rivals)
-            is_too_large = self.scales.growth(part.scale) >= 0 or (part.frequency == 0 and _shape(part.scale))
+            is_too_large = self.scales.growth(part.scale) >= 0 or (part.frequency == 0 and profile_of(part.scale))
             if not (is_alone and is_too_large and self.ground.is_nonzero(part.coefficient)):
                 raise Unknown("could not tell whether the tail converges")
             return self._heading([part, *rivals])
@@ -176,86 +171,16 @@ class Tail:
     def _heading(self, leading: Sequence[Part]) -> int:
         """Of a tail that diverges. Waves on a power of x add up to less than the steady part beside them."""
         steady, *others = sorted(leading, key=lambda part: part.frequency != 0)
-        shape = _shape(steady.scale)
+        profile = profile_of(steady.scale)
         if steady.frequency != 0 or is_complex(self.body):
             raise Undefined("the tail diverges")
         are_waves = all(self._are_apart(other.frequency, fmpq(0)) for other in others)
-        if others and not (are_waves and shape and shape.rate == 0):
+        if others and not (are_waves and profile and profile.rate == 0):
             raise Divergent("the tail diverges")
         return self.ground.sign(self.ground.constant(apply("re", self.ground.term(steady.coefficient))))
 
 
-class SeriesTail(Tail):
-    """The sum of a body over the integers from some start to ∞, or to a distant `stop`, which is left out."""
-
-    def __init__(self, body: Term, variable: Symbol, ground: Exacts, env: Env, stop: int | None = None) -> None:
-        super().__init__(body, variable, ground, env)
-        self.stop = stop
-
-    def _expanded(self, expander: Expander) -> Expansion:
-        return expander.at_integers(expander.expand(self.body))
-
-    def _are_apart(self, first: Constant, second: Constant) -> bool:
-        return not (self.ground.ball(first + -second).real / 2).sin().contains(0)
-
-    def _divergence(self, parts: Sequence[Part]) -> int:
-        return super()._divergence(parts) if self.stop is None else 0
-
-    def _bound(self, scale: Scale, scales: Scales, start: int) -> arb:
-        # The first term, and the integral test. What is integrated decreases, or its peak would not be found.
-        return scales.peak(scale) + super()._bound(scale, scales, start)
-
-    def _has_closed_form(self, part: Part) -> bool:
-        shape = _shape(part.scale)
-        if shape is None or shape.logs == 0:
-            return shape is not None
-        is_whole = isinstance(shape.logs, int) and 0 < shape.logs < ctx.cap
-        return bool(shape.rate == 0 and (is_whole or part.frequency != 0))
-
-    def _closed_form(self, part: Part, start: int) -> acb:
-        self.env.spend(ctx.prec)
-        return self._from(part, start) - (0 if self.stop is None else self._from(part, self.stop))
-
-    def _from(self, part: Part, start: int) -> acb:
-        """The sum from there on, or its analytic continuation, which serves as well for the difference of two."""
-        shape = _shape(part.scale)
-        assert shape is not None
-        if part.frequency != 0 or shape.rate != 0:
-            return self._geometric(part, shape, start)
-        series = acb_series([-self.ground.ball(shape.power), 1], prec=shape.logs + 1)
-        return series.zeta(start, deflate=shape.power == -1)[shape.logs] * arb.fac_ui(shape.logs) * (-1) ** shape.logs
-
-    def _geometric(self, part: Part, shape: _Shape, start: int) -> acb:
-        """Σ zᵏ f(k), for a z other than 1."""
-        log_z, order = self._exponent(part), -self.ground.ball(shape.power).real
-        farthest = _FARTHEST_WHOLE_LERCH if order.is_integer() else _FARTHEST_LERCH
-        if shape.logs == 0 and abs(order) < _HIGHEST_LERCH and start <= farthest:
-            self.env.spend(0 if order.is_integer() else ctx.prec**2 // 16)
-            return (log_z * start).exp() * log_z.exp().lerch_phi(order, start)
-        if log_z.real <= 0 and (found := self._by_parts(log_z.exp(), part.scale, shape, start)).is_finite():
-            return (log_z * start).exp() * found
-        return _within(self._total_bound([(part.scale, arb(1))], start))
-
-    def _by_parts(self, z: acb, scale: Scale, shape: _Shape, start: int) -> acb:
-        """Σ zʲ f(start + j), for |z| ≤ 1. Summing by parts m times leaves (z/(1 − z))ᵐ Σ zʲ Δᵐf(start + j)."""
-        power, logs = (self.ground.ball(exponent).real for exponent in (shape.power, shape.logs))
-        m, ratio = ctx.prec // 8, z / (1 - z)
-        if not (reach := 8 * m * abs(ratio)) < start + _MOST_SKIPPED:
-            return _within(arb.pos_inf())
-        skipped = max(int(reach.upper().ceil().unique_fmpz()) - start, 0)
-        self.env.spend(4 * (skipped + m) + m * m // 4)
-        values = [arb(k) ** power * arb(k).log() ** logs for k in range(start, start + skipped + m)]
-        head, differences, total = acb_poly(values[:skipped])(z), values[skipped:], acb(0)
-        for j in range(m):
-            total += ratio**j * differences[0] / (1 - z)
-            differences = [b - a for a, b in pairwise(differences)]
-        # Cauchy's estimate of the m-th derivative, on the disc of radius k/2 about k.
-        size = (2 * abs(ratio)) ** m * arb.fac_ui(m) * 2 ** (abs(power) + abs(logs))
-        steeper = self.scales.product(tuple(pair for pair in scale if pair[0] != LINEAR), raised(LINEAR, -m))
-        return head + z**skipped * (total + _within(self._total_bound([(steeper, size)], start + skipped)))
-
-
-def _within(bound: arb) -> acb:
+def within(bound: arb) -> acb:
     return acb(arb(0, bound), arb(0, bound))
 
 
