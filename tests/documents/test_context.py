@@ -125,3 +125,65 @@ def test_letters_that_do_not_commute(verdicts):
     step = "$$z = PQ + QP = 2PQ$$"
     assert verdicts(step) == "proved"
     assert verdicts("The operators $P$ and $Q$ do not commute.\n\n" + step) != "proved"
+
+
+@pytest.mark.parametrize(
+    ("prose", "step"),
+    [
+        ("The variable $B$ takes only the values 0 and 1.", "E[B^2] + 1 = E[B] + 1"),
+        ("Let $U$ and $V$ be uncorrelated random variables.", "Var(U + V) = Var(U) + Var(V)"),
+        (r"Let $Y_1, \dots, Y_m$ be i.i.d. with mean $a$.", r"\sum_{j=1}^m E[Y_j] = m a"),
+        (r"Let $Y_1, \dots, Y_m$ be i.i.d.", r"Var(\sum_{j=1}^m Y_j) = \sum_{j=1}^m Var(Y_j)"),
+        ("Take $X$ and $Y$ with means $a$ and $b$.", "E[X - Y] = a - b"),
+        ("The noise $Z$ has zero mean and unit variance.", "E[Z] + Var(Z) = 1"),
+        ("Let $T$ be exponentially distributed with rate $r$.", "E[T^2] = 2/r^2"),
+        ("Let $u$ be a unit vector.", r"u^\top u + 1 = 2"),
+        (r"Suppose $|x - 1| < d \le 1$.", r"|x + 1| \cdot |x - 1| \le 3 |x - 1|"),
+    ],
+)
+def test_a_step_that_needs_its_prose(verdicts, prose, step):
+    assert verdicts(f"{prose}\n\nNext, $$z = {step}$$") in ("proved", "tested")
+    assert verdicts(f"$$z = {step}$$") in ("open", "suspect")
+
+
+def test_a_law_ends_with_its_subsection(verdicts):
+    page = "# Notes\n## One\nHere $B$ takes the values 0 and 1.\n## Two\n$$z = E[B^2] + 1 = E[B] + 1$$"
+    assert verdicts(page) != "proved"
+
+
+def test_a_limit_is_no_condition(verdicts):
+    assert verdicts(r"Let $a \to b$. Then $$z = |a + b| = |a - b|$$") in ("open", "suspect")
+
+
+def test_a_recurrence_proves_nothing_as_a_product(verdicts):
+    assert verdicts("Let $T(n) = 2T(n/2) + n$. Then $$z = 2(2T(n/4) + n/2) + n = 4T(n/4) + 3n$$") != "proved"
+
+
+def test_an_update_is_an_equation_if_it_counts_its_steps(verdicts):
+    assert verdicts("The update is $x_{t+1} = x_t - g$. Then $$z = x_{t+1} + g = x_t$$") == "proved"
+    assert verdicts("The update is $x = x - g$. Then $$z = x + g = x$$") != "proved"
+
+
+@pytest.mark.parametrize(
+    ("step", "wrong", "right"),
+    [
+        (r"\mathbf{a}^\top \mathbf{b} + 2 \sum_k a_k b_k = @ \sum_k a_k b_k", "2", "3"),
+        (r"\sum_k (r_k + c) = \sum_k r_k @ K c", "-", "+"),
+        (r"E[(X - \mu_X)^2] = E[X^2] @ \mu_X^2", "+", "-"),
+    ],
+)
+def test_shorthand(verdicts, step, wrong, right):
+    assert verdicts(f"$$z = {step.replace('@', right)}$$") == "proved"
+    assert verdicts(f"$$z = {step.replace('@', wrong)}$$") == "suspect"
+
+
+def test_an_index_in_an_exponent_is_not_the_imaginary_unit(verdicts):
+    assert verdicts("$$z = e^{a_i} e^{-b_i} = e^{a_i - b_i}$$") == "proved"
+
+
+def test_among_many_givens_a_step_gets_its_own(check):
+    givens = "".join(f"<!-- given: a_{{{k}}} > b_{{{k}}} -->\n" for k in range(300))
+    (result,) = check(givens + "<!-- given: b_{7} > 0 -->\n<!-- role: claim -->\n$$|a_{7}| = a_{7}$$")
+    assert (result.verdict, len(result.givens)) == ("proved", 2)
+    (result,) = check(givens + "<!-- role: claim -->\n$$|a_i| = a_i$$")
+    assert (result.verdict, "more than 200" in result.reason) == ("open", True)

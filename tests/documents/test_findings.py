@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 
@@ -8,6 +10,8 @@ import pytest
         (r"(u - Av)^\top w + u^\top w = 2 u^\top w - v^\top @ w", "A", r"A^\top"),
         (r"\int_a^b (x + c)^2 g(x) \, dx = \int_a^b (x^2 + @ c x + c^2) g(x) \, dx", "3", "2"),
         (r"\langle (x - m)^2 \rangle_{q(x)} = \langle x^2 @ 2 m x \rangle_{q(x)} + m^2", "+", "-"),
+        (r"e^{-r} \sum_{k=0}^\infty \frac{(r t)^k}{k!} = e^{r (t @ 1)}", "+", "-"),
+        (r"a (\sin^2 t + \cos^2 t) + b c - c b = @ a", "2", "1"),
         (r"(a+b)^2 = a^2 + b^2 @", "", "+ 2ab"),
     ],
 )
@@ -41,6 +45,7 @@ def test_an_unread_given_forbids_refuted(verdicts):
         (r"\sqrt{2} \approx 1.41", "tested"),
         (r"\pi \approx 3", "open"),
         (r"1.96 \cdot 0.33 = 0.653", "tested"),
+        (r"0.01 / 0.06 = 0.176", "refuted"),
         (r"\log 8 = 3", "proved"),
         ("(1 + i)^2 = 2i", "proved"),
         ("2^{40} = 10^{13}", "refuted"),
@@ -63,6 +68,7 @@ def test_worked_numbers(verdicts, step, verdict):
         "$$z = y^2 - 2yf + f^2 = 1 - 2yf + f^2$$",
         r"Since $w$ is a cube root of unity, $$z = w^3 w + w^2 = w + w^2$$",
         "To first order in $h$, $$z = 1 + 2h + h^2 = 1 + 2h$$",
+        r"$$z = \|w + y x\|^2 = \|w\|^2 + 2 y w^\top x + \|x\|^2$$",
         "Subtracting gives $0 = 1$.",
         "A common mistake is $$z = (a-b)^2 = a^2 + 2ab + b^2$$",
         "For one example, $$A = 2x + 3y$$ For another, $$A = 2x - 3y$$",
@@ -74,3 +80,11 @@ def test_an_innocent_failure_is_no_finding(verdicts, text):
 
 def test_a_finding_must_survive_each_reading(verdicts):
     assert verdicts(r"$$z = \log a b + c = c + b \log a$$") == "proved"
+
+
+def test_the_repair_is_the_edit_that_the_reason_speaks_of(check, checker):
+    checker.options = replace(checker.options, repairs=True)
+    (result,) = check(r"$$z = \frac{d}{dm} \frac{(x - m)^2}{2 s} = \frac{m - x}{2 s}$$")
+    assert "One small edit" in result.reason
+    assert result.repair.summary.startswith("write ")
+    assert check(f"<!-- role: claim -->\n$${result.repair.read}$$")[0].verdict == "proved"

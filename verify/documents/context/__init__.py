@@ -1,1 +1,5 @@
-"""What a step may assume: the `sorts` of its names, the `facts` of the page, `conventions` and named `densities`."""
+"""What a step may assume.
+
+The page gives the `sorts` of its names and its `facts`.
+`conventions`, `shorthand` and `densities` add what goes unsaid.
+"""

@@ -1,12 +1,11 @@
 """What authors leave unsaid about their letters, and what their use of a letter gives away."""
 
-import re
 from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
 from verify.documents.forms.matching import flattened
-from verify.documents.forms.rewriting import Equation, letters
-from verify.operators import OPERATORS, is_scalar, kind_of, latex, loose_shape, same_size, shape_error, zero_like
+from verify.documents.forms.rewriting import letters
+from verify.operators import OPERATORS, is_scalar, kind_of, latex, loose_shape, same_size, zero_like
 from verify.terms import (
     IMAGINARY,
     ONE,
@@ -21,7 +20,6 @@ from verify.terms import (
     Symbol,
     Term,
     apply,
-    bind,
     children,
     mentions,
     op_of,
@@ -34,7 +32,6 @@ _SCALES = (r"\sigma",)
 _COVARIANCES = (r"\Sigma", r"\Lambda")
 _GENERAL = ("A", "B", "X", "Y")  # matrices that nobody takes to be symmetric, outside a quadratic form
 _OF_POSITIVES = ("log", "logb", "sqrt", "gamma", "beta", "polygamma")
-_MEAN = re.compile(r"\\bar\{(.*)\}")
 
 
 def _symbol(name: Term) -> Symbol:
@@ -101,7 +98,7 @@ def _must_be_positive(part: Term) -> Iterator[Term]:
             pending.append(children(term)[0])
 
 
-def _slots(term: Term) -> Iterator[tuple[tuple[Term, int], Term]]:
+def index_slots(term: Term) -> Iterator[tuple[tuple[Term, int], Term]]:
     """Each index in the term, with the family and the place that it stands in."""
     for part in subterms(term):
         if op_of(part) in ("member", "entry"):
@@ -109,16 +106,16 @@ def _slots(term: Term) -> Iterator[tuple[tuple[Term, int], Term]]:
             yield from (((family, place), index) for place, index in enumerate(indices))
 
 
-def _ranges(claim: Term) -> dict[tuple[Term, int], Term]:
+def ranges_of(claim: Term) -> dict[tuple[Term, int], Term]:
     """The last index of each family that a sum or product runs through from 1."""
     binders = [p for p in subterms(claim) if isinstance(p, Bind) and p.op in ("sum", "product") and p.args[0] == ONE]
     binders = [binder for binder in binders if isinstance(binder.args[1], Symbol) and binder.args[1] in claim.free]
-    return {slot: b.args[1] for b in binders for slot, index in _slots(b.body) if index == b.variable}
+    return {slot: b.args[1] for b in binders for slot, index in index_slots(b.body) if index == b.variable}
 
 
 def _index_bounds(claim: Term) -> Iterator[Term]:
-    ranges = _ranges(claim)
-    for slot, index in _slots(claim):
+    ranges = ranges_of(claim)
+    for slot, index in index_slots(claim):
         if isinstance(index, Symbol) and index in claim.free and ranges.get(slot, index) != index:
             yield apply("le", index, ranges[slot])
 
@@ -131,23 +128,11 @@ def is_unnamed(size: Term) -> bool:
 def _sizes(claim: Term) -> Iterator[Term]:
     """Matrices whose size the page never gave have the one size that the step names, as in tr(I_n)."""
     limits = {arg for part in subterms(claim) if isinstance(part, Bind) for arg in part.args}
-    indices = {index for _, index in _slots(claim)}
+    indices = {symbol for _, index in index_slots(claim) for symbol in index.free}
     naturals = {symbol for symbol in claim.free - limits - indices if symbol.kind is Kind.NATURAL and not symbol.role}
     unnamed = {size for symbol in claim.free for size in symbol.shape if size in naturals and is_unnamed(size)}
     if len(unnamed) == 1 and len(named := naturals - unnamed) == 1:
         yield apply("eq", *unnamed, *named)
-
-
-def means(claim: Term) -> Iterator[Equation]:
-    """Beside a sum of the x_i, x̄ is their mean."""
-    barred = {match[1]: s for s in letters(claim) if (match := _MEAN.fullmatch(s.name)) and s.role is Role.VARIABLE}
-    for (family, place), count in _ranges(claim).items():
-        if isinstance(family, Symbol) and family.name in barred and not place:
-            i = Symbol("i", kind=Kind.INTEGER)
-            member = apply("member", family, i) if family.role is Role.FAMILY else apply("entry", family, i, 1)
-            mean, value = barred[family.name], bind("sum", i, member, 1, count) / count
-            if not shape_error(fact := apply("eq", mean, value)):
-                yield Equation(mean, value, Given(latex(fact), Basis.GUESSED), is_binding=True)
 
 
 def other_units(claim: Term) -> Iterator[tuple[Term, Given]]:
@@ -175,13 +160,14 @@ def is_accented(symbol: Symbol) -> bool:
 def allowances(claim: Term, free: Container[Term]) -> list[list[Given]]:
     """Hypotheses that go unsaid so often that a step which needs one of them is no slip.
 
-    The page has said that the `free` names may be any real numbers.
+    Beside vectors, y may be a label, which is 1 or −1. The page has said that the `free` names may be any real numbers.
     """
     names = [name for name in _names(claim) if name not in free]
     reals = [name for name in names if _is_real(name)]
     squares = [n for n in names if _is_square(n) and (_letter(n) not in _GENERAL or _is_in_form(n, claim))]
     usual = [*map(_positive, (*reals, *squares))]
-    found = [usual]
+    labels = [name for name in reals if _letter(name) == "y" and mentions(claim, "norm", "inner", "transpose")]
+    found = [usual, [_guess(apply("eq", apply("abs", name), 1)) for name in labels]]
     if op_of(claim) != "eq" or mentions(claim, "abs", "sqrt", "max", "min"):
         found.append([*usual, *(_guess(apply("lt", name, 1)) for name in reals)])
     return [givens for givens in found if givens]

@@ -17,7 +17,7 @@ from verify.reading.givens import read_given
 from verify.reading.layout import Row, names_in, text_of
 from verify.reading.sources import Line
 from verify.reading.tokens import Unreadable
-from verify.terms import Basis, Given, Number, Symbol, Term, children
+from verify.terms import Basis, Given, Number, Symbol, Term, children, op_of
 
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}|\(([\w.*]+)\)")
 _MOST_EQUATIONS = 40
@@ -52,8 +52,8 @@ class Facts:
     def visible(self, step: Step) -> list[Statement]:
         """The statements that hold at the step, the latest first, and those that it cites before them all."""
         here, labels = step.statement, labels_in(step.statement, step.note)
-        near = [other for other in reversed(self._statements) if other.holds_at(here) and not other.is_doubted]
-        near = [other for other in near if other.use not in (Use.SKIP, Use.UPDATE) and other is not step.premise]
+        near = [other for other in reversed(self._statements) if other.holds_at(here) and other.is_fact]
+        near = [other for other in near if other is not step.premise]
         near = [other for other in near if here.number - other.number <= MEMORY or labels.intersection(other.labels)]
         return sorted(near, key=lambda other: labels.isdisjoint(other.labels))
 
@@ -94,12 +94,12 @@ class Facts:
             or statement.use is Use.DEFINITION
             or statement.cue in ("let", "where", "with")
         )
-        is_formula = is_formula or not isinstance(equation.left, Symbol)
+        is_formula = is_formula or not isinstance(equation.left, Symbol) or op_of(equation.right) == "vstack"
         return statement.number >= self._first and is_formula and is_settled and statement.use is not Use.EQUATION
 
     def _equations_of(self, statement: Statement, context: Context, before: int | None = None) -> Iterator[Equation]:
         """Of each run of equal members: the first with the last, and each of the others with the first."""
-        signs = statement.chain.signs[:before]
+        signs = () if statement.seeks_an_antiderivative else statement.chain.signs[:before]  # its C changes as it goes
         cuts = [k for k, sign in enumerate(signs) if sign.text not in _EQUAL or (statement, k) in self.failed]
         for start, end in pairwise([-1, *cuts, len(signs)]):
             first, last = start + 1, end
@@ -131,15 +131,19 @@ class Facts:
         for other in self.visible(step):
             if not (other.names & names and self._is_condition(other, step)):
                 continue
-            facts = tuple(fact for fact in self._read(other.chain.row, context) or () if _is_about(fact, symbols))
+            facts = self._read(other.chain.row, context) or ()
+            middle = frozenset.intersection(*map(letters, facts)) if facts[1:] and len(other.chain.signs) > 1 else ()
+            facts = tuple(fact for fact in facts if _is_about(fact, symbols.union(middle)))  # δ in |x| < δ ≤ 1
             about = frozenset().union(*map(letters, facts))
             is_current = other.is_hint or latest.setdefault(about, other.sentence) == other.sentence
-            if facts and is_current and all(given.facts != facts for given in found):
+            if about & symbols and is_current and all(given.facts != facts for given in found):
                 found.append(Given(other.text, Basis.GUESSED, facts, self.number_of(other.line)))
         return found[:8]
 
     def _is_condition(self, other: Statement, step: Step) -> bool:
         signs = other.chain.signs
+        if any(sign.text == r"\to" for sign in signs):
+            return False  # a limit says nothing of any one value
         if other.is_hint or any(sign.text in _EQUAL or (other, k) in self.failed for k, sign in enumerate(signs)):
             return other.is_hint
         is_near = other.number >= self._first and not other.is_display and len(other.chain.row) <= 7

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from verify.documents.outline.statements import Hypothesis, Statement, Use
+from verify.documents.outline.hypotheses import Hypothesis
+from verify.documents.outline.statements import Statement, Use
 from verify.reading.context import Context, Key
 from verify.reading.givens import declare
 from verify.reading.inference import infer
@@ -48,14 +49,15 @@ class Sorts:
         """That of the whole passage; then, since letters get reused, that of its own formula and definitions."""
         if statement.givens not in self._shared:
             self._shared[statement.givens] = self._inferred(statement, self._declared(statement), self._all)
-        yield self._shared[statement.givens]
+        choices = {r"\int": "antiderivative"} if statement.seeks_an_antiderivative else {}
+        yield self._shared[statement.givens].choosing(choices) if choices else self._shared[statement.givens]
         if statement not in self._local:
             kin = [other for other in self._all if other.formula == statement.formula]
             heads = {(node.bare,) for other in kin for node in walk(other.chain.row) if not node.sub}
             earlier = [other for other in self._all if other.chain.members[0] in heads and other.holds_at(statement)]
             definitions = {other.chain.members[0]: other for other in sorted(earlier, key=lambda other: other.number)}
             self._local[statement] = self._inferred(statement, self.stated(statement), [*kin, *definitions.values()])
-        yield self._local[statement]
+        yield self._local[statement].choosing(choices) if choices else self._local[statement]
 
     def _declared(self, statement: Statement) -> Context:
         context = self.stated(statement)

@@ -9,7 +9,7 @@ from verify.documents.deciding import doubts
 from verify.documents.deciding.advice import advice
 from verify.documents.deciding.slips import size_of
 from verify.documents.deciding.trials import Inquiry, Passage
-from verify.documents.forms.rewriting import is_name
+from verify.documents.forms.rewriting import is_plain_name
 from verify.documents.outline.statements import Use
 from verify.documents.outline.steps import APPROXIMATE, Step
 from verify.evidence.result import Result, Verdict
@@ -141,7 +141,7 @@ def _only_names(inquiry: Inquiry) -> bool:
         is_bare = max(size_of(left), size_of(right)) < 2  # `0 = 1` is how a contradiction ends
         return (is_bare or bool(inquiry.claim.free)) and len(step.statement.chain.signs) == 1
     head = (*children(left), left)[0]
-    return step.sign == "=" and is_name(left) and all(head in form.lonely for form in (inquiry.start, *inquiry.forms))
+    return step.sign == "=" and is_plain_name(left) and all(head in f.lonely for f in (inquiry.start, *inquiry.forms))
 
 
 def _open(inquiry: Inquiry, reason: str) -> Result:

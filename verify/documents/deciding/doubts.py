@@ -1,5 +1,6 @@
 """Whether a step that failed is a finding. The innocent readings are ruled out first."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -8,9 +9,11 @@ from verify.documents.deciding.screening import Outlook, screened
 from verify.documents.deciding.slips import size_of, slip
 from verify.documents.deciding.trials import Inquiry, Trial
 from verify.documents.forms import rounding
+from verify.documents.forms.matching import flattened
 from verify.documents.forms.narrowing import narrowed
-from verify.documents.forms.rewriting import Rewritten, is_name, letters
-from verify.evidence.result import Result, Verdict
+from verify.documents.forms.rewriting import Equation, Rewritten, is_name, is_plain_name, letters
+from verify.documents.outline.statements import INTEGRATION_CONSTANTS
+from verify.evidence.result import Repair, Result, Verdict
 from verify.operators import is_scalar, shape_error
 from verify.reading.context import key_of
 from verify.reading.layout import text_of
@@ -19,6 +22,7 @@ from verify.terms import Basis, Bind, Given, Problem, Role, Symbol, Term, childr
 _MOST_MENDED = 3
 _COMPUTATIONS = ("derivative", "antiderivative", "integral", "limit", "sum")
 _LONG = 10  # parts
+_NEAR = 8  # lines
 
 
 def finding(inquiry: Inquiry, is_isolated: bool = False) -> Result | str:
@@ -33,21 +37,37 @@ def finding(inquiry: Inquiry, is_isolated: bool = False) -> Result | str:
     if step.statement.is_doubted:
         return "It fails, but the text around it suggests that it is not meant to hold."
     for trial in candidates[:_MOST_MENDED]:
-        if (sign := _sign_of_slip(inquiry, trial, is_isolated)) is None:
+        if (evidence := _sign_of_slip(inquiry, trial, is_isolated)) is None:
             continue
+        if isinstance(evidence, Repair) and (first := _copied_from(inquiry, evidence)):
+            return f"It repeats the slip that is reported for line {first}."
         result = trial.result or checker.judge(trial.problem)
         if result.verdict.is_finding and result.evidence and result.evidence.kind not in ("nowhere", "contradiction"):
             result = checker.repaired(trial.problem, result)
+            sign = "One small edit makes it true." if isinstance(evidence, Repair) else evidence
+            if isinstance(evidence, Repair) and checker.options.repairs:
+                result = replace(result, repair=evidence)
             verdict = result.verdict if is_certain and not trial.is_rough else Verdict.SUSPECT
+            if isinstance(evidence, Repair):
+                inquiry.passage.edits[evidence.summary] = inquiry.line
             return inquiry.as_written(replace(result, verdict=verdict, reason=f"{result.reason} {sign}".strip()))
     return ""
 
 
+def _copied_from(inquiry: Inquiry, edit: Repair) -> int | None:
+    """The line of a finding just above that the same edit mends, if the step starts from what that line says."""
+    line = inquiry.passage.edits.get(edit.summary)
+    return line if line and not inquiry.step.index and 0 < inquiry.line - line <= _NEAR else None
+
+
 def lonely(trial: Trial) -> frozenset[Symbol]:
-    """The symbols on one side only, apart from the lengths of sums and those that a premise has."""
-    claim, premises = trial.problem.claim, [given for given in trial.problem.givens if given.basis is Basis.CITED]
+    """The symbols on one side only, apart from those that need no more said of them."""
+    claim, givens = trial.problem.claim, trial.problem.givens
     lengths = {part.args[1] for part in subterms(claim) if isinstance(part, Bind) and part.op in ("sum", "product")}
-    return Rewritten(claim).lonely.difference(lengths, *(fact.free for given in premises for fact in given.facts))
+    constants = map(Symbol, INTEGRATION_CONSTANTS if mentions(claim, "antiderivative") else ())
+    premises = (fact.free for given in givens if given.basis is Basis.CITED for fact in given.facts)
+    laws = (fact.free for fact in trial.problem.facts if op_of(fact) == "distributed")
+    return Rewritten(claim).lonely.difference(lengths, constants, *premises, *laws)
 
 
 def failures(inquiry: Inquiry) -> list[Trial]:
@@ -57,13 +77,20 @@ def failures(inquiry: Inquiry) -> list[Trial]:
     found: dict[tuple[Rewritten, bool], Trial] = {}
     for trial in inquiry.trials:
         # To try each edit on a quadrature would take too long.
-        is_dear = mentions(trial.problem.claim, "integral") and size_of(trial.problem.claim) > 2 * _LONG
+        claim = trial.problem.claim
+        is_dear = all(mentions(side, "integral") for side in children(claim)) and size_of(claim) > 2 * _LONG
         # Authors differ on the parameters of a law.
         is_guess = any(e.given.basis is Basis.GUESSED and e.is_general for e in trial.form.used)
+        # The page's equations seldom say all that it assumes of random variables which the step does not even name.
+        is_guess = is_guess or (_has_chance(claim) and not _has_chance(inquiry.claim))
         if not (trial.has_relations or trial.is_part or is_dear or is_guess):
             found[trial.form, trial.is_rough] = trial
     failed = [trial for trial in found.values() if trial.fails]
     return sorted(failed, key=lambda t: (len(lonely(t)), bool(t.form.used), t.is_rough, t.form.distance))
+
+
+def _has_chance(claim: Term) -> bool:
+    return any(symbol.random for symbol in claim.free)
 
 
 def _excuse(inquiry: Inquiry, problem: Problem) -> str:
@@ -93,14 +120,22 @@ def _unbounded(inquiry: Inquiry) -> set[Symbol]:
     return {symbol for symbol in letters(inquiry.claim) if is_scalar(symbol) and key_of(symbol) in said}
 
 
-def _sign_of_slip(inquiry: Inquiry, trial: Trial, is_isolated: bool) -> str | None:
-    """Why the failure is taken for a slip, in words where it needs any. None if it is not."""
+def _sign_of_slip(inquiry: Inquiry, trial: Trial, is_isolated: bool) -> Repair | str | None:
+    """Why the failure is taken for a slip: the edit that mends it, or words where it needs any. None if it is not."""
     step, alone = inquiry.step, lonely(trial)
     is_unrelated = not any(e.left.free and letters(e.left) <= letters(inquiry.claim) for e in inquiry.equations)
     if not trial.is_rough and (not inquiry.claim.free or (step.is_continued and inquiry.is_declared and is_unrelated)):
         return None if mentions(inquiry.claim, "infinity") and not inquiry.is_declared else ""
-    if _is_worth_mending(inquiry, trial) and slip(trial.problem, inquiry.passage.checker.judge):
-        return "One small edit makes it true."
+    if _hides_a_dependence(trial.problem.claim, inquiry.equations):
+        return None
+    # If the left side were edited, some other function would have been defined.
+    sides = (1,) if _works_out_a_definition(inquiry, trial) else (0, 1)
+    if _is_worth_mending(inquiry, trial) and (edit := slip(trial.problem, inquiry.passage.checker.judge, sides)):
+        return edit
+    if step.constant_in or (trial.form != inquiry.start and not trial.form.used):
+        return None  # what the step leaves out was guessed
+    if not alone and len(letters(trial.form.claim)) <= 2 and _differentiates_a_definition(inquiry, trial):
+        return f"It is not the derivative of what line {trial.form.used[0].given.line} defines."
     is_computed = op_of(children(inquiry.claim)[0]) in _COMPUTATIONS and step.statement.is_display and not step.premise
     if alone or not (step.is_continued or is_computed) or trial.is_rough or shape_error(trial.problem.claim):
         return None
@@ -111,16 +146,49 @@ def _sign_of_slip(inquiry: Inquiry, trial: Trial, is_isolated: bool) -> str | No
     return None
 
 
+def _hides_a_dependence(claim: Term, equations: Sequence[Equation]) -> bool:
+    """Whether a derivative holds a letter fixed that the page makes depend on its variable."""
+    return any(
+        equation.left in part.body.free - part.args[0].free and part.args[0] in equation.right.free
+        for part in subterms(claim)
+        if isinstance(part, Bind) and part.op == "derivative"
+        for equation in equations
+    )
+
+
+def _works_out_a_definition(inquiry: Inquiry, trial: Trial) -> bool:
+    """Whether the left side computes with what the passage has just defined, as f′(x) and det(A − λI) do."""
+    if not (inquiry.has_sides and (used := trial.form.used)):
+        return False
+    left, right = children(inquiry.claim)
+    is_computed = not inquiry.step.premise and not is_plain_name(left)
+    are_defined = all(e.is_binding and is_name(e.left) and e.given.basis is not Basis.GUESSED for e in used)
+    is_untouched = flattened(right) == children(trial.form.claim)[1]
+    return is_computed and are_defined and is_untouched and size_of(right) >= 3
+
+
+def _differentiates_a_definition(inquiry: Inquiry, trial: Trial) -> bool:
+    claim = trial.problem.claim
+    is_explicit = not any(symbol.role or symbol.opaque or symbol.random for symbol in claim.free)
+    is_derivative = op_of(claim) == "eq" and op_of(children(claim)[0]) == "derivative"
+    is_near = all(0 <= inquiry.line - (equation.given.line or 0) <= _NEAR for equation in trial.form.used)
+    return is_derivative and is_explicit and is_near and _works_out_a_definition(inquiry, trial)
+
+
 def _is_worth_mending(inquiry: Inquiry, trial: Trial) -> bool:
     """Some edit mends almost any short equation, or one with a new value for a name, and that shows nothing."""
     step, claim, alone = inquiry.step, trial.problem.claim, lonely(trial)
     shortest = min(map(size_of, children(trial.form.claim)), default=0)
+    # If letters only drop out, then an edit that mends the step has to cancel them all, which is no accident.
+    only_drops = inquiry.has_sides and alone.isdisjoint(letters(children(trial.form.claim)[1]))
+    if only_drops and _works_out_a_definition(inquiry, trial):
+        return True
     if not letters(claim):
         return False
     if step.premise and step.premise.formula == step.statement.formula and len(step.names) == 1:
         return True
     if step.is_continued:
-        return len(alone) <= 2 if shortest >= 3 else not alone
+        return (only_drops or len(alone) <= 2) if shortest >= 3 else not alone
     if trial.form.used or any(is_name(side) and size_of(side) < 4 for side in children(inquiry.claim)):
         return (
             not alone and min(shortest, max(map(size_of, children(inquiry.claim)))) >= _LONG and len(letters(claim)) > 1

@@ -1,14 +1,29 @@
 """Slips of the pen. That one such edit makes a failed step true is the best sign that it was meant as a claim."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from verify.documents.deciding.screening import Outlook, screened
+from verify.documents.deciding.screening import Outlook, is_costly, screened
 from verify.evidence.result import Judge, Repair, Result, Verdict
 from verify.operators import is_scalar, latex, plain, shape_error, zero_like
 from verify.repairs.edits import EditKind, Site
 from verify.repairs.mending import Mender
-from verify.terms import ZERO, Apply, Number, Problem, Role, Symbol, Term, apply, children, op_of, subterms
+from verify.terms import (
+    ZERO,
+    Apply,
+    Basis,
+    Given,
+    Number,
+    Problem,
+    Role,
+    Symbol,
+    Term,
+    apply,
+    children,
+    mentions,
+    op_of,
+    subterms,
+)
 
 _WORK = 25_000
 _SHORT = 7  # parts
@@ -19,8 +34,8 @@ def size_of(term: Term) -> int:
     return sum(1 for _ in subterms(term))
 
 
-def slip(problem: Problem, judge: Judge) -> Repair | None:
-    """In a short step, an edit that makes the sides the same explains nothing."""
+def slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None:
+    """An edit of one of those sides. In a short step, one that makes the sides the same explains nothing."""
     claim = problem.claim
     for relation in _OTHER_ORDERS.get(op_of(claim), ()):
         # A few points are too little to tell the direction of an inequality.
@@ -30,16 +45,27 @@ def slip(problem: Problem, judge: Judge) -> Repair | None:
     kinds = (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
     shared = set.intersection(*(set(subterms(side)) for side in children(claim)))
 
-    def where_changed(kind: EditKind) -> EditKind:
-        return lambda site: iter(()) if site.parent in shared else kind(site)
-
     def strictly(edited: Problem) -> Result:
         """An edit that makes a side vanish has not mended the step but emptied it."""
         pairs = zip(children(claim), children(edited.claim), strict=False)
         is_emptied = any(new != old and _vanishes(new, edited) and not _vanishes(old, edited) for old, new in pairs)
         return Result(Verdict.OPEN, "") if is_emptied and len(shared) > 2 else judge(edited)
 
-    return Mender(problem, strictly, None, _WORK).by_edit([*map(where_changed, kinds)], may_be_trivial=is_long)
+    def on_side(kind: EditKind, group: Sequence[int]) -> EditKind:
+        return lambda site: kind(site) if site.path[0] in group and site.parent not in shared else iter(())
+
+    # Each edit within a series or an integral has to work it out anew, so a closed form comes first.
+    closed = [k for k in sides if not is_costly(Problem(children(claim)[k]))]
+    groups = filter(None, (closed, [k for k in sides if k not in closed]))
+    edits = [on_side(kind, group) for group in groups for kind in kinds]
+    # Points at which densities sum to 1 are dear, and most steps hold without that.
+    lean = replace(problem, givens=tuple(given for given in problem.givens if not _is_sum_rule(given)))
+    repairs = (Mender(one, strictly, None, _WORK).by_edit(edits, is_long) for one in dict.fromkeys((lean, problem)))
+    return next(filter(None, repairs), None)
+
+
+def _is_sum_rule(given: Given) -> bool:
+    return given.basis is Basis.DEFINED and any(mentions(fact, "sum", "integral") for fact in given.facts)
 
 
 def _vanishes(side: Term, problem: Problem) -> bool:
@@ -73,8 +99,10 @@ def _numbers(site: Site) -> Iterator[Term]:
 
 
 def _marks(site: Site) -> Iterator[Term]:
-    """A transpose, a square or a root that is missing or too many."""
+    """A transpose, a square or a root that is missing or too many, or a fraction upside down."""
     term = site.term
+    if op_of(term) == "div" and all(part.free and is_scalar(part) for part in children(term)):
+        yield apply("div", *reversed(children(term)))
     if isinstance(term, Apply) and term.op in ("transpose", "sqrt", "inverse"):
         yield term.args[0]
     elif not is_scalar(term):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations, islice
@@ -11,17 +11,18 @@ from verify import provers
 from verify.documents.context import conventions
 from verify.documents.context.densities import named_densities
 from verify.documents.context.facts import Facts
+from verify.documents.context.shorthand import usual_meanings
 from verify.documents.context.sorts import Sorts
 from verify.documents.deciding.screening import Outlook, integrands, is_costly, screened
-from verify.documents.forms import rounding
+from verify.documents.forms import rounding, slack
 from verify.documents.forms.narrowing import narrowed
-from verify.documents.forms.rewriting import Equation, Rewritten, is_name, letters, rewritings
-from verify.documents.outline.steps import APPROXIMATE, Step
+from verify.documents.forms.rewriting import Equation, Rewritten, composed, is_name, letters, rewritings
+from verify.documents.outline.steps import APPROXIMATE, PROPORTIONAL, Step
 from verify.evidence.restating import restated
 from verify.evidence.result import Result, Verdict
 from verify.operators import RELATIONS, latex, plain, shape_error
 from verify.reading.context import Context, key_of
-from verify.reading.formula import Reading, read_link
+from verify.reading.formula import Guess, Reading, read_link
 from verify.reading.tokens import Unreadable
 from verify.running.checker import Checker
 from verify.running.task import GaveUp
@@ -53,6 +54,7 @@ class Passage:
     sorts: Sorts
     facts: Facts
     checker: Checker
+    edits: dict[str, int] = field(default_factory=dict)  # those that mend its findings so far, with their lines
 
 
 class Inquiry:
@@ -61,8 +63,7 @@ class Inquiry:
     def __init__(self, step: Step, context: Context, passage: Passage, is_rival: bool = False) -> None:
         """Raises Unreadable."""
         self.step, self.context, self.passage = step, context, passage
-        sign = "=" if step.sign in APPROXIMATE else step.sign
-        self.reading: Reading = read_link(step.left, sign, step.right, context)
+        self.reading = _reading_of(step, context)
         self.claim = self.reading.term
         self._premise: list[Given] = []
         if step.premise and op_of(self.reading.term) == "implies":
@@ -72,13 +73,18 @@ class Inquiry:
         self.start = Rewritten(self.claim)
         self.trials: list[Trial] = []
         self._tried: dict[object, Result | None] = {}
+        self._is_rival = is_rival
         self._costly = 0 if is_rival else _MOST_COSTLY if step.is_continued or step.opens_row else 1
 
     @cached_property
     def equations(self) -> list[Equation]:
-        found = self.passage.facts.equations(self.step, self.context) if self.has_sides else []
-        usual = [*conventions.means(self.claim), *named_densities(self.claim)]
+        found = composed(self.passage.facts.equations(self.step, self.context)) if self.has_sides else []
+        usual = [*usual_meanings(self.claim, found), *named_densities(self.claim)]
         return [*found, *(equation for equation in usual if all(other.left != equation.left for other in found))]
+
+    @property
+    def line(self) -> int:
+        return self.passage.facts.number_of(self.step.token.line)
 
     @property
     def has_sides(self) -> bool:
@@ -134,10 +140,12 @@ class Inquiry:
         for form in (self.start, *self.forms):
             yield self.tried(form, self.conditions(form.claim))
         best = min((self.start, *self.forms), key=lambda form: form.distance)
-        if related := self._related(best):
+        # Read in a way that was not meant, the page's equations may leave only values at which anything holds.
+        if not self._is_rival and (related := self._related(best)):
             yield self.tried(best, [*self.conditions(best.claim), *related])
         for form in dict.fromkeys((self.start, best)):
             yield from self._by_parts(form)
+        yield from self._by_slopes()
 
     def tried(self, form: Rewritten, more: Sequence[Given] = (), part: Term | None = None) -> Result | None:
         claim = part or form.claim
@@ -237,6 +245,14 @@ class Inquiry:
                 reason = "The sides agree to the number of decimals shown."
                 yield Result(Verdict.TESTED, reason, latex(self.claim), plain(self.claim))
 
+    def _by_slopes(self) -> Iterator[Result]:
+        """Equal slopes put two optima in one place only on a connected domain, so this proves nothing."""
+        guess = Given("the constant factors of the objective are positive", Basis.GUESSED)
+        for claim in slack.same_optimum(self.claim):
+            result = self.tried(Rewritten(claim), [guess, *self.conditions(claim)])
+            if result and result.verdict.is_confirmed:
+                yield replace(result, verdict=Verdict.TESTED, evidence=None)
+
     def _by_parts(self, form: Rewritten) -> Iterator[Result]:
         """What surrounds the change may be beyond the judge."""
         if any(
@@ -257,6 +273,22 @@ class Inquiry:
             else:
                 worst = max(results, key=lambda result: result.verdict.severity)
                 yield replace(worst, givens=tuple(dict.fromkeys(given for one in results for given in one.givens)))
+
+
+def _reading_of(step: Step, context: Context) -> Reading:
+    """One that holds up to a constant is read as an equation between slopes."""
+    reading = read_link(step.left, "=" if step.sign in (*APPROXIMATE, PROPORTIONAL) else step.sign, step.right, context)
+    if not step.constant_in:
+        return reading
+    sides = [apply("log", side) if step.sign == PROPORTIONAL else side for side in children(reading.term)]
+    symbols = {symbol.name: symbol for symbol in letters(reading.term) if not symbol.role}
+    names = [name for name in step.constant_in if name in symbols] if op_of(reading.term) == "eq" else []
+    terms = {name: term for name in names if (term := slack.slopes(sides[0], sides[1], symbols[name]))}
+    if not terms:
+        raise Unreadable(f"the sides were not found to vary smoothly with `{step.constant_in[0]}`", step.token)
+    name = choice if (choice := context.choices.get("constant", "")) in terms else next(iter(terms))
+    guess = Guess(f"what is left out is constant in `{name}`", "constant", tuple(terms))
+    return replace(reading, term=terms[name], guesses=(guess, *reading.guesses))
 
 
 def _short(text: str) -> str:

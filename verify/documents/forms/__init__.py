@@ -1,1 +1,5 @@
-"""Other forms of a step: with equations put in (`rewriting`, by `matching`), `narrowing` it, or up to `rounding`."""
+"""Other forms of a step.
+
+`rewriting` puts equations in, which `matching` finds, and `narrowing` leaves only what changes. `rounding` and `slack`
+serve the steps that hold up to a last decimal, or up to a constant.
+"""

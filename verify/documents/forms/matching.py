@@ -3,8 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from verify.operators import is_scalar
-from verify.terms import Apply, Bind, Number, Symbol, Term, children, op_of, rewrite, substitute, with_children
+from verify.operators import is_scalar, loose_shape
+from verify.terms import (
+    Apply,
+    Bind,
+    Number,
+    Symbol,
+    Term,
+    apply,
+    bind,
+    children,
+    fresh,
+    op_of,
+    rewrite,
+    substitute,
+    with_children,
+)
 
 Binding = dict[Symbol, Term]
 _MOST_TRIES = 400
@@ -39,6 +53,8 @@ class Rule:
 
     def applied(self, term: Term) -> Term:
         """Outermost occurrences first, and not again within what was put in."""
+        if op_of(self.pattern) == "call" and self.variables:
+            term = rewrite(term, lambda part: _as_derivative(part, children(self.pattern)[0]))
         needed = self.pattern.free - self.variables
 
         def visit(node: Term, bound: frozenset[Symbol]) -> Term:
@@ -62,6 +78,19 @@ class Rule:
             rest = [substitute(self.value, found) if k == places[0] else arg for k, arg in enumerate(node.args)]
             return joined(node.op, [arg for k, arg in enumerate(rest) if k not in places[1:]])
         return None
+
+
+def _as_derivative(term: Term, function: Term) -> Term:
+    """f′(a) as the derivative of f(t) at a, in which the definition of f can be put."""
+    if op_of(term) != "call" or op_of(children(term)[0]) != "partial" or function not in term.free:
+        return term
+    derived, *arguments = children(term)
+    inner, place = children(derived)
+    if function not in inner.free or not isinstance(place, Number):
+        return term
+    at = arguments[int(place.value) - 1]
+    t = arguments[int(place.value) - 1] = fresh(Symbol("t", loose_shape(at)), term.free)
+    return bind("derivative", t, _as_derivative(apply("call", inner, *arguments), function), at)
 
 
 def alike(first: Term, second: Term) -> bool:

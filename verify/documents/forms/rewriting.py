@@ -1,7 +1,7 @@
 """Which of the page's equations a step rests on. Each is tried as a substitution that brings the sides together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from verify.documents.forms.matching import Rule, flattened
@@ -25,8 +25,16 @@ class Equation:
     def rules(self) -> tuple[Rule, ...]:
         """A name is replaced by its value and not the other way round, since the effect on a step is the same."""
         ways = [(self.left, self.right), (self.right, self.left)]
+        if op_of(self.left) in ("expectation", "variance") and op_of(children(self.left)[0]) == "member":
+            del ways[1]  # the μ of E[X_i] = μ would get an index
         ways = [way for way in ways if is_name(way[0])] or [way for way in ways if letters(way[0])]
-        return tuple(Rule(pattern, value, self._variables(pattern, value)) for pattern, value in ways)
+        rules = [Rule(pattern, value, self._variables(pattern, value)) for pattern, value in ways]
+        # Applied everywhere, a recurrence would move both sides alike, and bring them no closer.
+        return (*(Rule(rule.pattern, rule.value) for rule in rules if rule.variables and self._recurs), *rules)
+
+    @property
+    def _recurs(self) -> bool:
+        return op_of(self.left) in ("member", "call") and children(self.left)[0] in self.right.free
 
     @property
     def defines(self) -> bool:
@@ -44,9 +52,27 @@ class Equation:
         return frozenset(slot for slot in slots if isinstance(slot, Symbol) and slot in pattern.free)
 
 
+def composed(equations: Sequence[Equation]) -> list[Equation]:
+    """In the definition of f(x), a letter that stands for a formula in x is that formula, and varies with x."""
+    result = list(equations)
+    for k, outer in enumerate(equations):
+        parameters = {part for part in children(outer.left)[1:] if op_of(outer.left) == "call"}
+        for inner in equations:
+            is_within = isinstance(inner.left, Symbol) and inner.left in result[k].right.free - parameters
+            if is_within and inner.is_binding and not parameters.isdisjoint(inner.right.free):
+                given = replace(outer.given, text=f"{result[k].given.text}, {inner.given.text}")
+                result[k] = replace(outer, right=inner.rules[0].applied(result[k].right), given=given)
+    return result
+
+
 def is_name(term: Term) -> bool:
     """A letter, a member of a family, or a function at some arguments."""
     return isinstance(term, Symbol) or op_of(term) in ("member", "entry", "call")
+
+
+def is_plain_name(term: Term) -> bool:
+    """One that an equation may be giving a value. Not f(x + h) or f′(x), which are worked out from f."""
+    return is_name(term) and not (op_of(term) == "call" and any(op_of(x) in ("add", "partial") for x in children(term)))
 
 
 @lru_cache(maxsize=4096)

@@ -8,8 +8,9 @@ from verify.terms import Number, Term, apply, children, op_of, rewrite
 
 
 def decimals(row: Row) -> dict[Fraction, Fraction]:
-    """Each decimal that is written in the row, with one unit in its last place."""
+    """Each decimal that may be rounded, with one unit in its last place. An operand such as 0.05 is exact."""
     texts = [node.text for node in walk(row) if node.form is Form.NUMBER and "." in node.text and len(node.text) < 200]
+    texts = [text for text in texts if len(text.lstrip("0.")) > 1 or sum(n.form is Form.NUMBER for n in walk(row)) == 1]
     return {Fraction(text): Fraction(1, 10 ** len(text.partition(".")[2])) for text in texts}
 
 

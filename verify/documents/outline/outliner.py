@@ -1,11 +1,13 @@
 """A document's pieces → its statements, with their roles and scopes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.documents.outline import cues, prose
+from verify.documents.outline import chance, cues, prose
+from verify.documents.outline.hypotheses import MOST_HYPOTHESES, Hypotheses, Hypothesis
 from verify.documents.outline.sentences import Sentence, sentences
-from verify.documents.outline.statements import Hypothesis, Reach, Statement, Use
+from verify.documents.outline.statements import Reach, Statement, Use
 from verify.evidence.result import Verdict
 from verify.reading.chains import Chain, chains, chains_of
 from verify.reading.layout import Form, Node, Row, layout, text_of, unmarked
@@ -19,6 +21,7 @@ _BLOCK = re.compile(
 )
 _ROLES = {use.value: use for use in (Use.CLAIM, Use.DEFINITION, Use.ASSUMPTION, Use.SKIP)}
 _VERDICTS = {verdict.value: verdict for verdict in Verdict}
+_TOO_MANY = f"more than {MOST_HYPOTHESES} `given:` comments bear on it; put them in sections of their own"
 _CUE_REACH = 240  # characters
 
 
@@ -34,7 +37,7 @@ class _Section:
     level: int
     title: str
     reach: Reach
-    givens: tuple[Hypothesis, ...]
+    givens: Hypotheses
     has_own_arithmetic: bool = False
 
 
@@ -54,7 +57,7 @@ def outline_of(document: Document) -> Outline:
 class _Outliner:
     def __init__(self) -> None:
         self.outline = Outline()
-        self._sections = [_Section(0, "", Reach(0), ())]
+        self._sections = [_Section(0, "", Reach(0), Hypotheses())]
         self._block: Reach | None = None
         self._theorem: Reach | None = None  # the latest one that has had no proof
         self._case: Reach | None = None
@@ -72,7 +75,8 @@ class _Outliner:
         self.close_block()
         while self._sections[-1].level >= heading.level:
             self._sections.pop().reach.last = self._next - 1
-        self._sections.append(_Section(heading.level, heading.title, Reach(self._next), self._sections[-1].givens))
+        givens = Hypotheses(self._sections[-1].givens)
+        self._sections.append(_Section(heading.level, heading.title, Reach(self._next), givens))
         if not self._open_block(heading.title):
             self.outline.starts.add(self._next)
         self._previous = self._latest = ""
@@ -108,27 +112,34 @@ class _Outliner:
             self._is_doubting = self._is_doubting and self._block is not None
         self._is_doubting = self._is_doubting or "contradiction" in sentence.text
         rows = [layout(formula.tokens) if formula.tokens else () for formula in sentence.formulas]
-        hints = list(prose.hints(sentence.text, [unmarked(row) for row in rows])) if rows else []
         section = self._sections[-1]
         section.has_own_arithmetic |= cues.changes_arithmetic(sentence.text[:2000], rows)
         is_doubted = self._is_doubting or section.has_own_arithmetic or cues.casts_doubt(sentence.text[:2000])
         if self._case and cues.ends_case(sentence.text):
             self._case.last, self._case = self._next - 1, None
-        if prose.denies_commuting(f"{self._latest} {sentence.text[:2000]}"):
-            hints += prose.operators(rows)
+        hints = self._hints(sentence, rows) if rows else []
         self._latest, first = sentence.text[-_CUE_REACH:] if sentence.text.strip() else self._latest, self._next
         for place, (formula, row) in enumerate(zip(sentence.formulas, rows, strict=True)):
             self._obey(sentence.directives.get(place, []))
             before = sentence.before(place)[-_CUE_REACH:]
-            base = replace(self._base(formula, first, sentence), is_doubted=is_doubted)
+            base = replace(self._base(formula, row, first, sentence), is_doubted=is_doubted)
             self._add_formula(base, formula, row, before if before.strip() else self._previous)
-            for latex in (latex for about, latex in hints if about == place):
+            for _, latex, cue in (hint for hint in hints if hint[0] == place):
                 for chain in chains(tokenize(latex, formula.line)):
-                    hint = replace(base, chain=chain, use=Use.ASSUMPTION, is_hint=True, is_aside=True, cue="prose")
+                    hint = replace(base, chain=chain, use=Use.ASSUMPTION, is_hint=True, is_aside=True, cue=cue)
                     self._add(replace(hint, formula=self._next, is_display=False))
         self._obey(sentence.directives.get(len(rows), []))
         if sentence.text.strip():
             self._previous = "" if sentence.formulas else sentence.text[-_CUE_REACH:]
+
+    def _hints(self, sentence: Sentence, rows: Sequence[Row]) -> list[tuple[int, str, str]]:
+        """Each in LaTeX, after the position of its formula, and with what it speaks of."""
+        bare = [unmarked(row) for row in rows]
+        sorts = list(prose.hints(sentence.phrasing, bare))
+        if prose.denies_commuting(f"{self._latest} {sentence.text[:2000]}"):
+            sorts += prose.operators(rows)
+        laws = chance.hints(sentence.phrasing, bare)
+        return [*((*hint, "sort") for hint in sorts), *((*hint, "law") for hint in laws)]
 
     def _obey(self, directives: list[Directive]) -> None:
         for directive in directives:
@@ -136,18 +147,14 @@ class _Outliner:
             if directive.name == "given":
                 broken = (Node(Form.BROKEN, formula.error or "it is empty", Token(directive.text, formula.line)),)
                 row = layout(formula.tokens) if formula.tokens else broken
-                self._assume(Hypothesis(directive.text, row, formula.line))
+                self._sections[-1].givens.add(Hypothesis(directive.text, row, formula.line))
             elif directive.text.lower() in known:
                 self._directives[directive.name] = directive
             else:
                 self.outline.mistakes.append((formula.line, f"`{directive.name}:` takes one of {', '.join(known)}"))
 
-    def _assume(self, new: Hypothesis) -> None:
-        """It takes the place of one that says the same, or that defines the same name."""
-        section = self._sections[-1]
-        section.givens = (*(given for given in section.givens if given.subject != new.subject), new)
-
-    def _base(self, formula: Formula, first: int, sentence: Sentence) -> Statement:
+    def _base(self, formula: Formula, row: Row, first: int, sentence: Sentence) -> Statement:
+        givens = self._sections[-1].givens.bearing_on(row)
         return Statement(
             self._next,
             Chain(((),)),
@@ -157,9 +164,9 @@ class _Outliner:
             sentence=first,
             is_display=formula.is_display,
             cites=tuple(re.findall(r"\\eqref\{([^{}]*)\}", sentence.text[:2000])),
-            givens=self._sections[-1].givens,
+            givens=givens or (),
             headings=tuple(section.title for section in self._sections[1:]),
-            error=formula.error,
+            error=_TOO_MANY if givens is None else formula.error,
         )
 
     def _add_formula(self, base: Statement, formula: Formula, row: Row, before: str) -> None:
@@ -170,7 +177,7 @@ class _Outliner:
             base = replace(base, is_stated=True, expected=_VERDICTS.get(said.get("expect", "")))
         if stated is Use.SKIP:
             return
-        if stated is Use.CLAIM or formula.error:
+        if stated is Use.CLAIM or base.error:
             self._add(replace(base, chain=Chain((row,))))
             return
         found = chains_of(row)
@@ -188,12 +195,12 @@ class _Outliner:
             self._add(statement, is_goal=cues.announces_goal(before))
             if stated:
                 row = _as_definition(chain) if stated is Use.DEFINITION else chain.row
-                self._assume(Hypothesis(text_of(row), row, line))
+                self._sections[-1].givens.add(Hypothesis(text_of(row), row, line))
 
     def _add(self, statement: Statement, is_goal: bool = False) -> None:
         section = self._sections[-1].reach
         scopes = [section, self._block] if statement.use in (Use.ASSUMPTION, Use.EQUATION) else []
-        if statement.is_hint or statement.cue == "where":
+        if statement.cue in ("sort", "where"):
             scopes = [self._sections[min(1, len(self._sections) - 1)].reach]
         scopes += [outer.reach for outer in self._sections if cues.is_exercise(outer.title)]
         if cues.is_case(statement.cue):

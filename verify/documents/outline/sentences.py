@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from verify.reading.layout import Row, listed, split, text_of
 from verify.reading.sources import Break, Directive, Formula, Heading, Piece, Text
 
 MARK = r"⟦(\d+)⟧"  # the number is a position in `Sentence.formulas`
+NAMES = r"(?P<names>⟦\d+⟧(?:(?:,? and| ,|,)+ ⟦\d+⟧){0,8})"  # a list of formulas
 
 _FULL_STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\b[a-z]\.[a-z])(?<!\bcf)[.!?]+[\"')]*(?:\s+|$)|。")
 _MOST_FORMULAS = 40
@@ -18,6 +20,12 @@ class Sentence:
     formulas: list[Formula] = field(default_factory=list)
     directives: dict[int, list[Directive]] = field(default_factory=dict)  # those before each formula, or at the end
     opens_paragraph: bool = False
+
+    @property
+    def phrasing(self) -> str:
+        """The text with one spelling for what has several."""
+        text = re.sub(r"⟧ ?-", "⟧ ", " ".join(self.text.split()))
+        return re.sub(r"\bi\.i\.d\.?|\bIID\b|independent(?:ly)?(?:,| and)? identically distributed", "iid", text)
 
     def before(self, place: int) -> str:
         """The words that introduce a formula. A new clause after a display leaves the earlier ones behind."""
@@ -61,3 +69,9 @@ def _ends_before(sentence: Sentence, piece: Formula | Text, is_broken: bool) -> 
     if not (sentence.text.endswith("⟧") and sentence.formulas[-1].is_display):
         return is_broken and not (isinstance(piece, Formula) and piece.is_display)
     return isinstance(piece, Text) and piece.words.lstrip()[0].isupper()
+
+
+def introduced(row: Row) -> list[str]:
+    r"""The names that a formula introduces: those of `x, y`, of `x \in S`, or of `X = …`."""
+    parts = [part for part in listed(split(row, ("=", ":=", r"\in", r"\sim", ">"))[0][0]) if text_of(part) != r"\dots"]
+    return [text_of(part) for part in parts] if all(len(part) == 1 and part[0].name for part in parts) else []

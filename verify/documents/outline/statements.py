@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+from verify.documents.outline.hypotheses import Hypothesis
 from verify.evidence.result import Verdict
 from verify.reading.chains import Chain
-from verify.reading.layout import Row, names_in, split, text_of
+from verify.reading.layout import Row, names_in, text_of
 
+INTEGRATION_CONSTANTS = ("C", "c", "K")
 MEMORY = 120  # how many statements back a step looks for its context, besides those that it cites
 
 
@@ -29,21 +31,6 @@ class Reach:
 
     first: int
     last: int = sys.maxsize
-
-
-@dataclass(frozen=True)
-class Hypothesis:
-    """A `given:` comment."""
-
-    text: str
-    row: Row
-    line: int
-
-    @cached_property
-    def subject(self) -> str:
-        """The name that it defines with `:=`, or else all of it."""
-        (head, *rest), _ = split(self.row, (":=",))
-        return f"{text_of(head)} :=" if len(rest) == 1 and len(head) <= 2 else self.text
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +76,21 @@ class Statement:
         chain = self.chain
         is_equality = all(sign.text == "=" for sign in chain.signs)
         return Chain((chain.members[0], chain.members[-1]), chain.signs[-1:]).row if is_equality else chain.row
+
+    @cached_property
+    def seeks_an_antiderivative(self) -> bool:
+        """Whether it has an integral without limits, and a member that ends with a constant of integration."""
+        endings = {text_of(member[-2:]) for member in self.chain.members}
+        has_constant = any(f"+{name}" in endings for name in INTEGRATION_CONSTANTS)
+        return has_constant and any(node.sign == r"\int" and not node.has_scripts for node in self.chain.row)
+
+    @cached_property
+    def is_fact(self) -> bool:
+        """An update is one if it tells the old value from the new. In a doubted text, only side conditions are."""
+        head, *rest = self.chain.members
+        if self.use is Use.UPDATE and (self.cue == r"\gets" or any(text_of(head) in text_of(row) for row in rest)):
+            return False
+        return self.use is not Use.SKIP and (self.cue in ("where", r"\in") or not self.is_doubted)
 
     def holds_at(self, other: "Statement") -> bool:
         if self.goal_of and other.number <= self.goal_of.last:

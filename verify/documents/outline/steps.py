@@ -1,14 +1,19 @@
 """The steps that a statement makes: the links of its chain, and the move to it from the equation before."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from verify.documents.outline.statements import Statement, Use
-from verify.reading.layout import Form, Node, Row, has_sign, lines_of, listed, names_in, text_of, walk
-from verify.reading.layout.vocabulary import COMPARISONS
+from verify.reading.layout import Form, Node, Row, has_sign, is_name, lines_of, listed, names_in, split, text_of, walk
+from verify.reading.layout.vocabulary import COMPARISONS, DIFFERENTIALS
 from verify.reading.tokens import Token
 
 APPROXIMATE = (r"\approx",)
+PROPORTIONAL = r"\propto"
+_CONSTANT = re.compile(r"\+\\\w+\{ ?const\w*\.? ?\}")
+_PARAMETER = re.compile(r"(?:\\\w+\{)?(?:w|\\theta|\\beta)\}?")  # the usual letters, in any font
 _ARROWS = (r"\implies", r"\iff")
 _DEFINING = (":=", "=:", r"\gets")
 
@@ -23,6 +28,7 @@ class Step:
     index: int = 0  # which link of the chain it is
     note: str = ""
     premise: Statement | None = None  # the equation that it follows from
+    constant_in: tuple[str, ...] = ()  # the sides may differ by what is constant in one of these names
 
     @property
     def span(self) -> tuple[int, int]:
@@ -63,6 +69,7 @@ class Step:
     def is_owed(self) -> bool:
         """Whether it gets a record even if it stays open."""
         is_implicit = self.premise is not None and not self.statement.chain.lead
+        is_implicit = is_implicit or (bool(self.constant_in) and not self.index)
         return self.is_continued or (self.statement.is_display and self.is_claim and not is_implicit)
 
 
@@ -73,8 +80,30 @@ def links_of(statement: Statement) -> Iterator[Step]:
         text = "=" if sign.text in _DEFINING[:2] else sign.text
         if text == r"\sim":
             yield from (Step(statement, a, "=", b, sign.token, index, sign.note) for a, b in _parameters(left, right))
+        elif loose := _up_to_a_constant(Step(statement, left, text, right, sign.token, index, sign.note)):
+            yield loose
         elif (text in COMPARISONS or text in APPROXIMATE) and _is_formula(left) and _is_formula(right):
             yield Step(statement, left, text, right, sign.token, index, sign.note)
+
+
+def _up_to_a_constant(step: Step) -> Step | None:
+    """A link with ∝ or `+ const`, if it shows what varies, or one between two antiderivatives."""
+    chain, sides = step.statement.chain, (step.left, step.right)
+    if not all(sides) or step.sign not in ("=", PROPORTIONAL):
+        return None
+    if step.statement.seeks_an_antiderivative and not has_sign(step.left + step.right, (r"\int",)):
+        names = [name.latex for d, name in pairwise(chain.row) if d.name in DIFFERENTIALS and name.name]
+        shared = [name for name in dict.fromkeys(names) if all(name in names_in(side) for side in sides)]
+        return replace(step, constant_in=tuple(shared)) if len(shared) == 1 else None
+    left, right = (side[:-2] if _CONSTANT.fullmatch(text_of(side[-2:])) and side[2:] else side for side in sides)
+    if step.sign == "=" and (left, right) == sides:
+        return None
+    arguments = [node.inside for node in chain.members[0][-1:] if node.bracket]
+    firsts = [listed(group)[0] for inside in arguments for group in split(inside, (r"\mid", ";"))[0]]
+    names = [text_of(first) for first in firsts if is_name(first)]
+    if step.sign == "=":
+        names += sorted(name for name in names_in(left) & names_in(right) if _PARAMETER.fullmatch(name))
+    return replace(step, left=left, right=right, constant_in=tuple(names)) if names else None
 
 
 def _parameters(left: Row, right: Row) -> list[tuple[Row, Row]]:

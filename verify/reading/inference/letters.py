@@ -97,7 +97,12 @@ def _has_unit(names: dict[Key, Symbol | Definition], terms: Sequence[Term], used
     is_alone = not any(symbol.name in tuple("jkn") for term in having for symbol in term.free)
     if stated and having and is_alone and all(op_of(term) == "eq" for term in having):
         return True
-    return any(op_of(part) == "exp" and i in part.free for term in having for part in subterms(term))
+    return any(op_of(part) == "exp" and _is_operand(i, part) for term in having for part in subterms(term))
+
+
+def _is_operand(symbol: Symbol, term: Term) -> bool:
+    """Whether it is a factor or a term there, and not only an index."""
+    return any(op_of(part) in ("mul", "div", "neg", "exp") and symbol in children(part) for part in subterms(term))
 
 
 def _dependences(uses: Uses) -> dict[str, tuple[Row, ...]]:
