@@ -56,3 +56,13 @@ def test_an_unreadable_member_spares_the_rest_of_its_chain(verdicts):
 def test_a_step_stands_at_its_sign_and_spans_its_members(check):
     (result,) = check("\\begin{align}\n(a+b)\n(a-b)\n&= a^2\n- b^2\n\\end{align}", "notes.tex")
     assert (result.place.line, result.place.column, result.place.span) == (4, 2, (2, 5))
+
+
+def test_the_cases_of_a_solution_are_one_equation(verdicts):
+    solution = r"Solve $$x^2 - 5x + 6 = 0 \implies x = 2 \text{ or } x = @$$"
+    assert verdicts(solution.replace("@", "3")) == "proved"
+    assert verdicts(solution.replace("@", "-3")) == "suspect"
+
+
+def test_neither_case_is_a_fact(verdicts):
+    assert "proved" not in verdicts(r"Let $a = 2b \text{ or } a = 3b$. Then $$z = a + b = 3b$$")

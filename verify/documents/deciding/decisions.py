@@ -7,6 +7,7 @@ from functools import partial
 
 from verify.documents.deciding import doubts
 from verify.documents.deciding.advice import advice
+from verify.documents.deciding.signs import lonely
 from verify.documents.deciding.slips import size_of
 from verify.documents.deciding.trials import Inquiry, Passage
 from verify.documents.forms.rewriting import is_plain_name
@@ -60,7 +61,7 @@ def _around_a_member(first: Decision, second: Decision) -> tuple[Decision, Decis
         return first, second
     into, out = first.inquiries[0], second.inquiries[0]
     is_adjacent = into.step.right is out.step.left and into.step.sign == out.step.sign == "="
-    is_balanced = any(not doubts.lonely(trial) for trial in doubts.failures(into))
+    is_balanced = any(not lonely(trial) for trial in doubts.failures(into))
     if not (is_adjacent and doubts.failures(out) and (is_balanced or first.result.verdict.is_finding)):
         return first, second
 

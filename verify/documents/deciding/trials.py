@@ -99,6 +99,8 @@ class Inquiry:
     def rivals(self) -> Iterator["Inquiry"]:
         """The other readings, those that differ least first."""
         doubts = [guess for guess in self.reading.guesses if guess.options[1:]][:6]
+        if self.step.sign == PROPORTIONAL:  # as products, any f(x) and g(x) are proportional
+            doubts = [guess for guess in doubts if guess.options[1] != "product"]
         chosen = (picked for count in (1, 2, 3) for picked in combinations(doubts, count))
         for picked in [*islice(chosen, _MOST_RIVALS), *[doubts] * (len(doubts) > 3)]:
             with suppress(Unreadable):

@@ -25,7 +25,7 @@ class Equation:
     def rules(self) -> tuple[Rule, ...]:
         """A name is replaced by its value and not the other way round, since the effect on a step is the same."""
         ways = [(self.left, self.right), (self.right, self.left)]
-        if op_of(self.left) in ("expectation", "variance") and op_of(children(self.left)[0]) == "member":
+        if op_of(self.left) in ("expectation", "variance") and self._variables(self.left, self.right):
             del ways[1]  # the μ of E[X_i] = μ would get an index
         ways = [way for way in ways if is_name(way[0])] or [way for way in ways if letters(way[0])]
         rules = [Rule(pattern, value, self._variables(pattern, value)) for pattern, value in ways]

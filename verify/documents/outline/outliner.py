@@ -183,7 +183,7 @@ class _Outliner:
         found = chains_of(row)
         base = replace(base, is_listed=cues.lists_equations(before), is_qualified=cues.gives_a_reason(before))
         labels = (formula.label, *(label for chain in found for label in chain.labels))
-        for chain in found:
+        for chain, *alternatives in _grouped(found):
             if not chain.signs and not _says_something(chain.members[0], formula.is_display):
                 continue
             use, cue = (stated, "role:") if stated else cues.use_of(chain, before, formula.is_display)
@@ -192,7 +192,7 @@ class _Outliner:
             is_aside = cues.is_aside(cue) or (chain.lead == "," and use is not Use.CLAIM)
             line = chain.signs[0].token.line if chain.signs else formula.line
             statement = replace(base, chain=chain, line=line, use=use, cue=cue, is_aside=is_aside, labels=labels)
-            self._add(statement, is_goal=cues.announces_goal(before))
+            self._add(replace(statement, alternatives=tuple(alternatives)), is_goal=cues.announces_goal(before))
             if stated:
                 row = _as_definition(chain) if stated is Use.DEFINITION else chain.row
                 self._sections[-1].givens.add(Hypothesis(text_of(row), row, line))
@@ -212,6 +212,19 @@ class _Outliner:
         goal_of = (self._block or section) if is_asserted else None
         numbered = replace(statement, number=self._next, scopes=tuple(filter(None, scopes)), goal_of=goal_of)
         self.outline.statements.append(numbered)
+
+
+def _grouped(found: Sequence[Chain]) -> list[list[Chain]]:
+    """The cases of `x = 1 or x = 2` stay together. In `y = 2x or x = y/2`, the word only joins two ways to say it."""
+    groups: list[list[Chain]] = []
+    for chain in found:
+        last = groups[-1][-1] if groups else chain
+        is_case = chain.lead.strip(", ") == "or" and len(chain.signs) == len(last.signs) == 1
+        if groups and is_case and (chain.members[0] == last.members[0] or chain.members[1] == last.members[1]):
+            groups[-1].append(chain)
+        else:
+            groups.append([chain])
+    return groups
 
 
 def _as_definition(chain: Chain) -> Row:

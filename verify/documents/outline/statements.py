@@ -8,7 +8,7 @@ from functools import cached_property
 from verify.documents.outline.hypotheses import Hypothesis
 from verify.evidence.result import Verdict
 from verify.reading.chains import Chain
-from verify.reading.layout import Row, names_in, text_of
+from verify.reading.layout import Form, Node, Row, names_in, text_of
 
 INTEGRATION_CONSTANTS = ("C", "c", "K")
 MEMORY = 120  # how many statements back a step looks for its context, besides those that it cites
@@ -48,6 +48,7 @@ class Statement:
     is_doubted: bool = False  # the prose says that it may be false on purpose
     is_listed: bool = False  # the prose calls it one of a system of equations
     is_qualified: bool = False  # the words before it seem to give a reason for it
+    alternatives: tuple[Chain, ...] = ()  # those that "or" joins to it
     cue: str = ""  # the words that gave it its role
     labels: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()  # the labels that its sentence refers to
@@ -68,14 +69,20 @@ class Statement:
 
     @property
     def first_link(self) -> Row:
-        return Chain(self.chain.members[:2], self.chain.signs[:1]).row
+        return self._disjunction or Chain(self.chain.members[:2], self.chain.signs[:1]).row
+
+    @property
+    def _disjunction(self) -> Row:
+        rest = [(Node(Form.SIGN, r"\lor", other.row[0].token), *other.row) for other in self.alternatives]
+        return sum(rest, self.chain.row) if rest else ()
 
     @property
     def last_link(self) -> Row:
         """Its first member beside its last, if they are equal; else the whole chain."""
         chain = self.chain
         is_equality = all(sign.text == "=" for sign in chain.signs)
-        return Chain((chain.members[0], chain.members[-1]), chain.signs[-1:]).row if is_equality else chain.row
+        ends = Chain((chain.members[0], chain.members[-1]), chain.signs[-1:])
+        return self._disjunction or (ends.row if is_equality else chain.row)
 
     @cached_property
     def seeks_an_antiderivative(self) -> bool:
@@ -88,6 +95,8 @@ class Statement:
     def is_fact(self) -> bool:
         """An update is one if it tells the old value from the new. In a doubted text, only side conditions are."""
         head, *rest = self.chain.members
+        if self.alternatives:
+            return False
         if self.use is Use.UPDATE and (self.cue == r"\gets" or any(text_of(head) in text_of(row) for row in rest)):
             return False
         return self.use is not Use.SKIP and (self.cue in ("where", r"\in") or not self.is_doubted)

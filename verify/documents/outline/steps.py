@@ -75,6 +75,8 @@ class Step:
 
 def links_of(statement: Statement) -> Iterator[Step]:
     """Those with a comparison between two formulas. The definition that opens a chain reads as an equation."""
+    if statement.alternatives:
+        return
     chain = statement.chain
     for index, (left, sign, right) in enumerate(zip(chain.members, chain.signs, chain.members[1:], strict=False)):
         text = "=" if sign.text in _DEFINING[:2] else sign.text
