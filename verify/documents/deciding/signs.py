@@ -1,6 +1,7 @@
 """The signs that a failure is a slip, and not a definition, an equation to solve or a hypothesis left unsaid."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from verify.documents.context import conventions
 from verify.documents.deciding.screening import is_costly
@@ -12,6 +13,7 @@ from verify.documents.forms.rewriting import Equation, Rewritten, is_name, is_pl
 from verify.documents.outline.statements import INTEGRATION_CONSTANTS
 from verify.evidence.result import Repair
 from verify.operators import shape_error
+from verify.reading.layout.vocabulary import DIFFERENTIALS
 from verify.terms import Basis, Bind, Role, Symbol, Term, children, mentions, op_of, subterms
 
 NEAR = 8  # lines
@@ -35,7 +37,7 @@ def sign_of_slip(inquiry: Inquiry, trial: Trial, is_isolated: bool) -> Repair | 
     is_unrelated = not any(e.left.free and letters(e.left) <= letters(inquiry.claim) for e in inquiry.equations)
     if not trial.is_rough and (not inquiry.claim.free or (step.is_continued and inquiry.is_declared and is_unrelated)):
         return None if mentions(inquiry.claim, "infinity") and not inquiry.is_declared else ""
-    if _hides_a_dependence(trial.problem.claim, inquiry.equations):
+    if _hides_a_dependence(trial.problem.claim, inquiry.equations) or _has_differentials(inquiry):
         return None
     # If the left side were edited, some other function would have been defined.
     sides = (1,) if _works_out_a_definition(inquiry, trial) else (0, 1)
@@ -63,6 +65,13 @@ def _hides_a_dependence(claim: Term, equations: Sequence[Equation]) -> bool:
         if isinstance(part, Bind) and part.op == "derivative"
         for equation in equations
     )
+
+
+def _has_differentials(inquiry: Inquiry) -> bool:
+    """Whether the d of du = 2x dx was taken for a number."""
+    sides = inquiry.step.left, inquiry.step.right
+    is_number = any(symbol.name in DIFFERENTIALS for symbol in inquiry.claim.free)
+    return is_number and all(any(d.name in DIFFERENTIALS and x.name for d, x in pairwise(side)) for side in sides)
 
 
 def _works_out_a_definition(inquiry: Inquiry, trial: Trial) -> bool:
