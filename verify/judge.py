@@ -11,8 +11,9 @@ from verify.evaluate.values import is_against_infinity
 from verify.evidence import verdicts
 from verify.evidence.atoms import with_atoms
 from verify.evidence.examination import Outcome
-from verify.evidence.restating import hidden_dependence, restated
+from verify.evidence.restating import hidden_dependence, restated, tied_variable
 from verify.evidence.result import Result, Verdict
+from verify.evidence.sizes import large_sizes
 from verify.operators import conditions, plain, shape_error
 from verify.operators.seams import has_kink
 from verify.search import Survey, hunt, shrink
@@ -50,6 +51,8 @@ def judge(problem: Problem) -> Result:
         return verdicts.undecided(problem, f"The law of a random symbol varies with {plain(variable)}.")
     interruptions = provers.Meter.interruptions
     result = _Case(problem).result()
+    if result.verdict.is_finding and (variable := tied_variable(problem)):
+        return verdicts.undecided(problem, f"A given varies with {plain(variable)}; make it a definition, with :=.")
     if provers.Meter.interruptions > interruptions and result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
         result = replace(result, is_transient=True)
     return replace(result, conditions=_one_sided_conditions(problem)) if result.verdict.is_confirmed else result
@@ -128,10 +131,14 @@ class _Case:
 
     def _without_a_decision(self) -> Result:
         survey, problem = self.survey, self.problem
+        if large_sizes(problem):
+            return verdicts.too_large(problem, "No proof was found")
         if len(survey.doubts) > min(1, len(survey.support)):
             return verdicts.failed(problem, survey.doubts[0].point)
         if not survey.support:
             return self._without_a_live_point()
+        if self._is_false_by_algebra():
+            return verdicts.disproved(problem)
         is_easy = survey.run.work > 0 and not survey.outcomes[Outcome.UNKNOWN] and survey.outcomes[Outcome.OUTSIDE] < 8
         is_all_there_is = not self.goal.symbols or is_easy
         if (len(survey.support) < _FEWEST_POINTS and not is_all_there_is) or survey.doubts:
@@ -144,10 +151,15 @@ class _Case:
             return verdicts.undecided(problem, "No proof was found, nor a point where the left side holds.")
         return verdicts.tested(problem, [trial.found for trial in survey.support])
 
+    def _is_false_by_algebra(self) -> bool:
+        """The sides of N = N + 1 agree as far as they can be computed, if N is large enough."""
+        is_unsure = all(trial.found.outcome is Outcome.AGREES for trial in self.survey.support)
+        return is_unsure and bool(provers.prove(replace(self.goal, claim=apply("not", self.goal.claim)), quick=True))
+
     def _without_a_live_point(self) -> Result:
         if self._is_contradictory:
             return verdicts.contradictory(self.problem)
-        if self.survey.outcomes[Outcome.UNKNOWN]:
+        if self.survey.outcomes[Outcome.UNKNOWN] or large_sizes(self.problem):
             return verdicts.undecided(self.problem, f"No point could be checked{self._cause()}.")
         unguided = Survey(self.goal, is_guided=False)
         unguided.extend(1, self.budget.second.work)

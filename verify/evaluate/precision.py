@@ -43,7 +43,9 @@ def settled(
                 raise
             raise Estimated("an estimate left the domain of a function") from None
         except Unknown as unknown:
-            doubt = doubt if isinstance(doubt, TooClose) else unknown
+            # That the budget ran out at a higher precision says less than what went wrong at a lower one.
+            is_kept = isinstance(doubt, TooClose) or (isinstance(unknown, OverBudget) and bits != precisions[0])
+            doubt = doubt if is_kept else unknown
             if run.is_estimate or isinstance(unknown, OverBudget | Estimated):
                 break
         else:

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from verify.evidence.sizes import with_unknown_sizes
 from verify.operators import shape_error
 from verify.operators.seams import is_jumpy_in
 from verify.terms import ZERO, Apply, Bind, Kind, Problem, Symbol, Term, bind, mentions, op_of, substitute, subterms
 
 
 def restated(problem: Problem) -> Problem:
-    return _with_sizes_identified(replace(problem, claim=_without_antiderivatives(problem.claim)))
+    return with_unknown_sizes(_with_sizes_identified(replace(problem, claim=_without_antiderivatives(problem.claim))))
 
 
 def _without_antiderivatives(claim: Term) -> Term:
@@ -50,6 +51,21 @@ def hidden_dependence(problem: Problem) -> Symbol | None:
         is_averaged = any(symbol.random for symbol in binder.body.free)
         if is_averaged and binder.variable.name in (mentioned if binder.op in ("derivative", "limit") else parameters):
             return binder.variable
+    return None
+
+
+def tied_variable(problem: Problem) -> Symbol | None:
+    """The variable of a limit or an integral, if an equation ties a namesake to the body, as y = 2t does in lim y.
+
+    Formally the binder hides the outer letter. The author most likely means the body to vary with it.
+    """
+    equations = [fact.free for fact in problem.facts if op_of(fact) == "eq"]
+    for binder in subterms(problem.claim):
+        if isinstance(binder, Bind) and binder.op in ("limit", "integral"):
+            for symbols in equations:
+                namesakes = {symbol for symbol in symbols if symbol.name == binder.variable.name}
+                if namesakes and any(not symbol.role for symbol in (symbols - namesakes) & binder.body.free):
+                    return binder.variable
     return None
 
 

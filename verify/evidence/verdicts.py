@@ -11,7 +11,8 @@ from verify.evidence.proof import Proof
 from verify.evidence.restating import restated
 from verify.evidence.result import Evidence, Result, Verdict
 from verify.evidence.showing import error_bar, shown_witness
-from verify.operators import RELATIONS, is_infinite, latex, plain, shape_error, zero_like
+from verify.evidence.sizes import large_sizes
+from verify.operators import RELATIONS, ShapeError, is_infinite, latex, plain, shape_error, zero_like
 from verify.terms import TRUE, Basis, Problem, Term, apply, children, op_of
 from verify.terms.folding import folded
 from verify.terms.storage import point_to_json, problem_to_json
@@ -72,6 +73,8 @@ def tested(problem: Problem, support: Sequence[Examination]) -> Result:
 def failed(problem: Problem, point: Point) -> Result:
     """The verdict on a point where the search saw the claim fail. The point is examined anew."""
     goal = restated(problem)
+    if large_sizes(problem):
+        return too_large(problem, "It fails for smaller matrices")
     found = examine(goal, point)
     if not found.outcome.is_counterexample and found.outcome is not Outcome.SEEMS_TO_FAIL:
         return undecided(problem, "A failure that the search saw could not be confirmed.")
@@ -89,13 +92,24 @@ def failed(problem: Problem, point: Point) -> Result:
     return _result(problem, Verdict.REFUTED, f"{failure}.", evidence)
 
 
+def too_large(problem: Problem, found: str) -> Result:
+    """What points of other dimensions show is no verdict on these."""
+    if error := shape_error(problem.claim):
+        return _result(problem, Verdict.SUSPECT, f"{_clash(error)}.", Evidence("sizes"))
+    return undecided(problem, f"{found}, and a side of {plain(large_sizes(problem)[-1])} is too long to compute with.")
+
+
+def _clash(error: ShapeError) -> str:
+    first, second = ("×".join(map(plain, shape)) for shape in (error.first, error.second))
+    return f"The shapes {first} and {second} do not fit"
+
+
 def _failure(goal: Problem, found: Examination, is_restated: bool) -> str:
     if found.outcome is not Outcome.MISFIT:
         subject = "The derivatives of the two sides differ" if is_restated else "It is false"
         return f"{subject} at the point shown" if goal.symbols else subject
     if error := shape_error(goal.claim):
-        first, second = ("×".join(map(plain, shape)) for shape in (error.first, error.second))
-        return f"The shapes {first} and {second} do not fit: {found.note}"
+        return f"{_clash(error)}: {found.note}"
     return f"The shapes do not fit: {found.note}"
 
 
@@ -104,6 +118,11 @@ def defined_nowhere(problem: Problem, cause: str) -> Result:
     return _result(
         problem, Verdict.SUSPECT, reason if problem.symbols else f"It is undefined: {cause}.", Evidence("nowhere")
     )
+
+
+def disproved(problem: Problem) -> Result:
+    reason = "It is false by algebra, though its sides are too close for a computation to tell them apart."
+    return _result(problem, Verdict.SUSPECT, reason, Evidence("negation"))
 
 
 def contradictory(problem: Problem) -> Result:

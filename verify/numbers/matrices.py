@@ -7,10 +7,11 @@ from typing import Any, TypeAlias
 
 from flint import acb, acb_mat, arb_mat, fmpq, fmpq_mat
 
-from verify.numbers.scalars import Scalar, conjugate, tidy
+from verify.numbers.scalars import Scalar, ball, conjugate, tidy
 from verify.numbers.status import Misfit, OverBudget, Undefined, Unknown
 
 MAX_ENTRIES = 40_000
+_LONGEST_SQUARED = 4096  # bits of an exact entry, in a high power
 Rows = Sequence[Sequence[Scalar]]
 
 
@@ -179,6 +180,8 @@ def integer_power(a: Value, k: int) -> Value:
         raise OverBudget("the power of a matrix is too high")
     result = identity(side(a))
     for bit in bin(k)[2:]:
+        if any(isinstance(x, fmpq) and x.height_bits() > _LONGEST_SQUARED for x in entries(result)):
+            result = each(ball, result)
         result = multiply(result, result)
         if bit == "1":
             result = multiply(result, a)

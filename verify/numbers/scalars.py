@@ -36,7 +36,7 @@ def tidy(x: Scalar) -> Scalar:
     if isinstance(x, fmpq):
         return x if x.height_bits() <= MAX_EXACT_BITS else arb(x)
     if not x.is_finite():
-        raise Unknown("a value could not be enclosed")
+        raise Unknown("a value is too large to hold, or too near a pole")
     if isinstance(x, arb) and x.is_exact() and abs(x.man_exp()[1]) <= MAX_EXACT_BITS:
         return x.fmpq()
     return x

@@ -2,12 +2,14 @@
 
 from functools import reduce
 
-from flint import acb, arb, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from verify.numbers import matrices
 from verify.numbers.matrices import Value, add, each, entries, for_flint, identity, is_exact, multiply, side, transpose
 from verify.numbers.scalars import Scalar, are_equal, ball, greatest, nearby_rational, root, sign, undecided
 from verify.numbers.status import Undefined, Unknown
+
+_MOST_BITS = 1024  # of an entry; roots of longer polynomials can take minutes to part, and FLINT cannot be interrupted
 
 
 def is_symmetric(a: Value) -> bool:
@@ -37,15 +39,26 @@ def symmetric_part_eigenvalues(a: Value) -> list[Scalar]:
     if any(isinstance(x, acb) for x in entries(a)):
         raise Unknown("eigenvalues of complex matrices are not computed")
     a = multiply(fmpq(1, 2), add(a, transpose(a)))
-    if is_exact(a):
+    if _is_short(a):
         return [value for value, count in _spectrum(a) for _ in range(count)]
-    if not all(abs(ball(x).mid().man_exp()[1]) < 10_000 for x in entries(a)):
-        raise Unknown("the entries of a matrix are too large or too small")
+    mantissa, exponent = max(abs(ball(x)).upper() for x in entries(a)).man_exp()
+    place = int(exponent) + mantissa.bit_length() - min(ctx.prec, _MOST_BITS // 2)
+    unit, whole = arb((1, place)), each(lambda x: _in_units(x, place), a)
+    centre = multiply(fmpq(1, 2), add(whole, transpose(whole)))
     # By Weyl's inequality, no eigenvalue moves further than the entries do in all.
-    centre = each(lambda x: ball(x).mid().fmpq(), a)
-    centre = multiply(fmpq(1, 2), add(centre, transpose(centre)))
-    slack = sum((abs(ball(x - y)) for x, y in zip(entries(a), entries(centre), strict=True)), arb(0))
-    return [value + arb(0, slack.upper()) for value in symmetric_part_eigenvalues(centre)]
+    slack = sum((abs(x - y * unit) for x, y in zip(entries(a), entries(centre), strict=True)), arb(0))
+    return [value * unit + arb(0, slack.upper()) for value in symmetric_part_eigenvalues(centre)]
+
+
+def _in_units(x: Scalar, place: int) -> fmpq:
+    """About how many times 2^place goes into x."""
+    mantissa, exponent = map(int, ball(x).mid().man_exp())
+    shift = exponent - place
+    return fmpq(mantissa << shift if mantissa and shift > 0 else mantissa >> min(abs(shift), mantissa.bit_length()))
+
+
+def _is_short(a: Value) -> bool:
+    return all(isinstance(x, fmpq) and x.height_bits() <= _MOST_BITS for x in entries(a))
 
 
 def _spectrum(a: Value) -> list[tuple[Scalar, int]]:
@@ -85,8 +98,8 @@ def sqrt(a: Value) -> Value:
         return root(a, 2)
     if any(sign(x) < 0 for x in eigenvalues(a)):
         raise Undefined("the square root of a matrix that is not semidefinite")
-    if not is_exact(a):
-        raise Unknown("the square root of an inexact matrix is not computed")
+    if not _is_short(a):
+        raise Unknown("the square root of a matrix with inexact or very long entries is not computed")
     spectrum = [value for value, _ in _spectrum(a)]
     one = identity(side(a))
     total = multiply(fmpq(0), one)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from verify.evaluate import Point, literal
+from verify.evidence.sizes import LONGEST_SIDE, MOST_ENTRIES
 from verify.numbers import Undefined, matrices
 from verify.numbers.scalars import rational
 from verify.operators import is_scalar, loose_shape
@@ -33,7 +34,7 @@ from verify.terms import (
     op_of,
 )
 
-MAX_DRAWN_ENTRIES = 1500
+_LONGEST_DRAWN_SIDE = 8  # where the search is free to choose a shorter one
 _SCALES = tuple(map(Fraction, ["1", "1/2", "2", "1/10", "10", "1/100", "1000"]))
 
 
@@ -78,7 +79,8 @@ class Drawing:
         height, width = (approximately(rough_value(size, self.point)) for size in loose_shape(term))
         if not (height and width and height.denominator == width.denominator == 1 and min(height, width) > 0):
             raise Undefined("a dimension must be natural")
-        if height * width > MAX_DRAWN_ENTRIES or min(height, width) > 8:
+        is_fixed = all(isinstance(size, Number) for size in loose_shape(term))
+        if height * width > MOST_ENTRIES or min(height, width) > (LONGEST_SIDE if is_fixed else _LONGEST_DRAWN_SIDE):
             raise Undefined("too large to be worth drawing")
         return int(height), int(width)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from verify.evidence.proof import Proof
 from verify.operators import is_complex, is_scalar
+from verify.operators.sympy_names import SYMPY_NAMES
 from verify.provers import prove_goal
 from verify.provers.calculus.fundamental import by_antiderivative
 from verify.provers.calculus.integration import is_elementary
@@ -18,11 +19,8 @@ from verify.terms import PI, Apply, Bind, Number, Term, apply, mentions
 
 _MAX_INTEGRALS, _MAX_SIZE = 3, 30
 _MAX_CALLS = 400_000  # of Python functions, for one integral
-_NAMES = {
-    **{name: name for name in ("exp", "log", "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "erf")},
-    **{"add": "Add", "mul": "Mul", "pow": "Pow", "abs": "Abs", "arcsin": "asin", "arccos": "acos", "arctan": "atan"},
-    **{"arsinh": "asinh", "arcosh": "acosh", "artanh": "atanh"},
-}
+_ELEMENTARY = "exp log sin cos tan cot sec csc sinh cosh tanh erf abs arcsin arccos arctan arsinh arcosh artanh"
+_NAMES = {"add": "Add", "mul": "Mul", "pow": "Pow"} | {op: SYMPY_NAMES[op] for op in _ELEMENTARY.split()}
 
 
 class _GiveUp(BaseException):

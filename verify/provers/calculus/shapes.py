@@ -8,6 +8,8 @@ from verify.provers.simplifier import Simplifier
 from verify.provers.sums.ranges import outer_parts, replaced
 from verify.terms import IMAGINARY, ZERO, Apply, Number, Symbol, Term, apply, children, op_of
 
+_HIGHEST_POWER = 100
+
 
 @dataclass
 class Shape:
@@ -20,9 +22,9 @@ class Shape:
         return self.powers.get(base, ZERO)
 
     def whole_power_of(self, base: Term) -> int:
-        """0 unless it is a natural number."""
+        """0 unless it is a natural number, and small enough for a formula with that many terms."""
         power = self.power_of(base)
-        return int(power.value) if isinstance(power, Number) and power.value.denominator == 1 and power.value > 0 else 0
+        return int(power.value) if isinstance(power, Number) and power.value in range(1, _HIGHEST_POWER) else 0
 
 
 def shape_of(piece: Term, x: Symbol, scope: Simplifier) -> Shape:
