@@ -23,7 +23,7 @@ def serve(incoming: int, outgoing: int) -> None:
     for alarm in (signal.SIGPROF, signal.SIGALRM):
         signal.signal(alarm, signal.SIG_DFL)
     sys.setrecursionlimit(5000)
-    gc.set_threshold(50_000, 20, 100)  # terms are many and long-lived, and rarely form cycles
+    gc.set_threshold(100_000, 50, 100)  # terms are many and long-lived, and rarely form cycles
     try:
         options: Options
         database: Path | None

@@ -43,7 +43,7 @@ class Descent:
         return f"{', '.join(first)} and {last}" if first else last
 
     def orders(self, low: Term, high: Term, is_strict: bool, region: Region) -> bool:
-        region = region.where(*conditions(low), *conditions(high))
+        region = region.where(*(need for need in (*conditions(low), *conditions(high)) if need.free))
         if options := branches((low, high)):
             return all(self.orders(a, b, is_strict, region.where(*selected)) for (a, b), selected in options)
         return any(self._orders(low, high, is_strict, region, depth) for depth in _DEPTHS)

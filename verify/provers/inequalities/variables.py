@@ -56,7 +56,7 @@ def over_real_variables(
 
     opened_sides = [opened(side) for side in sides]
     for fact in simplifier.facts:
-        if isinstance(fact, Apply) and fact.op in _LOGIC and is_kept(fact) and not brings_atoms(fact):
+        if isinstance(fact, Apply) and fact.op in _LOGIC and fact.free and is_kept(fact) and not brings_atoms(fact):
             facts.append(opened(_between_integers(fact, simplifier)))
     return opened_sides, tuple(facts), list(dict.fromkeys(lemmas))
 
