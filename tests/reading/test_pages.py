@@ -5,6 +5,7 @@ import pytest
 from verify.operators import is_random, is_scalar, loose_shape, plain, shape_error
 from verify.reading.context import Context
 from verify.reading.formula import read
+from verify.reading.formula.reader import has_placeholder
 from verify.reading.givens import declare
 from verify.reading.inference import infer
 from verify.reading.layout import parse
@@ -91,3 +92,7 @@ def test_an_atom_depends_on_the_bound_variables():
 def test_what_has_no_one_value_is_never_an_atom(latex):
     with pytest.raises(Unreadable):
         term(latex, Context())
+
+
+def test_an_atom_is_not_taken_for_a_bound_variable():
+    assert not has_placeholder(term(r"x + \#1", page()))

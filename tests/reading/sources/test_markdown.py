@@ -114,3 +114,15 @@ def test_encodings_and_line_ends(encoding):
 def test_a_binary_file():
     with pytest.raises(BadFile, match="binary"):
         decoded(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+
+
+def test_a_bracket_that_is_never_closed_hides_no_later_display():
+    text = "\\[ a = b\n\n$$c=d$$"
+    assert formulas(text) == ["c=d"]
+    assert read_text(text, ".md", "notes.md").warnings == [r"notes.md:1: \[ is never closed, so it is taken as prose"]
+
+
+@pytest.mark.parametrize("opener", ["```python", "<pre>", "<!--"])
+def test_what_hides_the_rest_of_the_file_is_named(opener):
+    (warning,) = read_text(f"$a=b$\n\n{opener}\n\n$$c=d$$", ".md", "notes.md").warnings
+    assert warning.startswith("notes.md:3:") and "never closed" in warning

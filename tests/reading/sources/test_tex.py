@@ -119,3 +119,11 @@ def test_an_include_that_is_not_followed(tmp_path, name, warning):
     assert len(document.warnings) == 1
     assert "main.tex:2" in document.warnings[0]
     assert warning in document.warnings[0]
+
+
+@pytest.mark.parametrize(("opener", "closer"), [(r"\iffalse", r"\fi"), (r"\begin{verbatim}", r"\end{verbatim}")])
+def test_what_hides_the_rest_of_the_file_is_named(opener, closer):
+    text = f"\\documentclass{{article}}\n{opener}\n$a=b$\n"
+    (warning,) = read_text(text, ".tex", "notes.tex").warnings
+    assert warning.startswith(f"notes.tex:2: {opener} is never closed")
+    assert not read_text(text + closer, ".tex", "notes.tex").warnings

@@ -256,7 +256,7 @@ class Reader(ABC):
 
 
 def is_placeholder(symbol: Symbol) -> bool:
-    return symbol.name.rpartition("#")[2].isdigit() and "#" in symbol.name
+    return symbol.name.rpartition("#")[2].isdigit() and "#" in symbol.name and not symbol.opaque
 
 
 def has_placeholder(term: Term) -> bool:

@@ -52,6 +52,7 @@ class MarkdownScanner:
         self._indents_code = not is_plain  # not in a list, where an indented paragraph continues its item
         self._is_plain = is_plain
         self._fences: list[str] = []  # those around prose that are still open
+        self._unclosed: dict[str, int] = {}  # for an opener, the place up to which nothing closes it
 
     def scan(self) -> None:
         at = prose = self._front_matter()
@@ -109,12 +110,19 @@ class MarkdownScanner:
         if mark["comment"]:
             return self._comment(mark.end())
         if mark["html"]:
-            return self._find(rf"</{mark['html']}>|{_PARAGRAPH_END * (mark['html'] == 'code') or '(?!)'}", mark.end())[
-                1
-            ]
+            return self._html(mark["html"], mark.end())
         if mark["ticks"]:
             return self._code_span(mark)
         return self._mathematics(mark) if mark["opener"] else None
+
+    def _html(self, tag: str, start: int) -> int:
+        end, after = self._find(f"</code>|{_PARAGRAPH_END}" if tag == "code" else f"</{tag}>", start)
+        if end == after and tag != "code":
+            self._warn_of_rest(start, f"<{tag}>")
+        return after
+
+    def _warn_of_rest(self, start: int, what: str) -> None:
+        self._document.warn(self._line(start), f"{what} is never closed, so nothing after it is checked")
 
     def _paragraph(self, start: int) -> int:
         self._document.add(Break())
@@ -142,6 +150,8 @@ class MarkdownScanner:
                 self._document.add(Text(f"{title.capitalize()}. ", self._line(start)))
             return start
         end, after = self._find(rf"^[ \t>]*{fence}{fence[0]}*[ \t]*$", mark.end())
+        if end == after and not is_mathematics:
+            self._warn_of_rest(mark.start(), "this block of code")
         if is_mathematics:
             label = re.search(r":(?:label|name):\s*(\S+)", self._text[mark.end() : start])
             self._formula(start, max(start, end), True, label[1] if label else "")
@@ -150,7 +160,7 @@ class MarkdownScanner:
     def _comment(self, start: int) -> int:
         end, after = self._find("-->", start)
         if end == after:
-            self._document.warn(self._line(start), "this comment is never closed, so nothing after it is checked")
+            self._warn_of_rest(start, "this comment")
         for line in re.compile(".+").finditer(self._text, start, end):
             if directive := DIRECTIVE.match(line[0]):
                 number, text = self._line(line.start()), directive[2].strip()
@@ -176,22 +186,31 @@ class MarkdownScanner:
 
     def _mathematics(self, mark: re.Match[str]) -> int | None:
         opener, name = mark["opener"], mark["environment"]
-        if name and not DISPLAYS.fullmatch(name):
+        if (name and not DISPLAYS.fullmatch(name)) or mark.start() < self._unclosed.get(opener, 0):
             return None
         is_display = bool(name) or opener in ("$$", r"\[", r"\\[")
         closer = rf"\end{{{name}}}" if name else opener[::-1] if "$" in opener else opener[:-1] + ")]"[is_display]
         stop = _DISPLAY_END if is_display else _PARAGRAPH_END
         end, after = self._find(rf"(?:(?<!\\)|(?<=\\\\)){re.escape(closer)}|{stop}", mark.end())
         if not self._text.startswith(closer, end):
-            if opener == "$$" or name:
-                self._document.add(Formula((), True, self._line(mark.start()), error=f"{opener} is never closed"))
-            return end if is_display or opener != "$" else None
+            return self._never_closed(mark, is_display, end)
         if opener == "$" and self._is_money(mark.end(), end):
             return None
         label = _LABEL.match(self._text, after) if is_display else None
         span = (mark.start(), after) if name else (mark.end(), end)
         self._formula(*span, is_display, (label[1] or label[2]) if label else "")
         return label.end() if label else after
+
+    def _never_closed(self, mark: re.Match[str], is_display: bool, end: int) -> int | None:
+        """Any other opener than `$$` and an environment may be a plain or an escaped character, and hides nothing."""
+        opener, line = mark["opener"], self._line(mark.start())
+        if opener == "$$" or mark["environment"]:
+            self._document.add(Formula((), True, line, error=f"{opener} is never closed"))
+            return end
+        if is_display:
+            self._document.warn(line, f"{opener} is never closed, so it is taken as prose")
+        self._unclosed[opener] = end
+        return None
 
     def _is_money(self, start: int, end: int) -> bool:
         text = self._text

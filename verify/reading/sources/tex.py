@@ -30,7 +30,8 @@ _NO_PROSE = re.compile(r"\\(?:label|cite[pt]?|index|includegraphics|(?:text)?col
 _STATEMENT = re.compile("theorem|lemma|corollary|proposition|claim|proof|definition|example|exercise|remark|solution")
 _CLOSERS = {"$": "$", r"\(": r"\)", r"\[": r"\]", r"\begin{math}": r"\end{math}"}
 _ENVIRONMENT = re.compile(r"%?\\(begin|end)\{(.*?)\*?\}")
-_LEFT, _NOTE = "%left", "%note "  # tokens for the end of an included file, and for a directive
+# Tokens for the end of an included file, for a directive, and for verbatim text that runs to the end of its file.
+_LEFT, _NOTE, _UNCLOSED = "%left", "%note ", "%unclosed "
 
 
 def _tokens(text: str, line: int) -> Iterator[Token]:
@@ -42,6 +43,8 @@ def _tokens(text: str, line: int) -> Iterator[Token]:
         yield from tokenize(text[at : match.end() if match["pause"] else match.start()], line, at - margin + 1)
         if match["blank"]:
             yield Token(PARAGRAPH, line)
+        elif match["name"] and not match[0].endswith(rf"\end{{{match['name']}}}"):
+            yield Token(rf"{_UNCLOSED}\begin{{{match['name']}}}", line)
         elif DIRECTIVE.match(comment := (match["comment"] or "").lstrip("%")):
             yield Token(_NOTE + comment, line)
         at = match.end()
@@ -99,8 +102,10 @@ class TexScanner:
             self._open.pop()
         elif text.startswith(_NOTE):
             self._directive(token)
+        elif text.startswith(_UNCLOSED):
+            self._warn_of_rest(token._replace(text=text.removeprefix(_UNCLOSED)))
         elif text == r"\iffalse":
-            self._skip_conditional()
+            self._skip_conditional(token)
         elif text in _HEADINGS:
             self._end_words()
             self._document.add(Heading(_HEADINGS[text], self._word()))
@@ -130,12 +135,17 @@ class TexScanner:
             texts.append(text)
         return "".join(texts).strip()
 
-    def _skip_conditional(self) -> None:
+    def _skip_conditional(self, opener: Token) -> None:
         depth = 1
         while depth and (text := self._stream.peek().text) not in ("", _LEFT):
             self._stream.take()
             opens = text.startswith(r"\if") and text not in (r"\iff", r"\ifthenelse")
             depth += opens - (text == r"\fi" or (text == r"\else" and depth == 1))
+        if depth:
+            self._warn_of_rest(opener)
+
+    def _warn_of_rest(self, opener: Token) -> None:
+        self._document.warn(opener.line, f"{opener.text} is never closed, so nothing after it in its file is checked")
 
     def _environment(self, token: Token, begins: bool, name: str) -> None:
         if begins and DISPLAYS.fullmatch(name):
@@ -143,6 +153,8 @@ class TexScanner:
         elif begins and name == "comment":
             while self._stream.peek().text not in ("", _LEFT, r"\end{comment}"):
                 self._stream.take()
+            if self._stream.peek().text != r"\end{comment}":
+                self._warn_of_rest(token)
         elif begins and name == "document":
             self._has_begun = True
         elif statement := _STATEMENT.search(name.lower()):
