@@ -45,5 +45,13 @@ def test_an_equation_about_it_is_no_slip(verdicts, text):
 
 
 def test_a_slip_that_is_copied_is_reported_once(verdicts):
-    page = "Let $f(x) = x^2 + 2cx + c^2$. Then\n$$f(x + 1) = (x + 1 - c)^2$$\nMoreover\n$$f'(x) = 2(x - c)$$"
+    page = "Let $f(x) = x^2 + 2cx + c^2$. Then\n$$2 f(x) = 2 (x - c)^2$$\nMoreover\n$$f'(x) = 2(x - c)$$"
     assert verdicts(page) == "suspect open"
+
+
+def test_the_data_of_a_model_stay_fixed(verdicts):
+    assert verdicts("Let $y = b x + r$ and $S(b) = (y - b x)^2$. Then $$S'(b) = -2 x (y - b x)$$") == "proved"
+
+
+def test_a_case_defines_nothing(verdicts):
+    assert verdicts(r"Note that $J_k = 1$ on a win. Then $$\sum_{k=1}^{10} E[J_k] = 10/3$$") == "open"

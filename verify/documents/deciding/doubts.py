@@ -9,12 +9,13 @@ from verify.documents.deciding.signs import NEAR, lonely, sign_of_slip
 from verify.documents.deciding.slips import size_of
 from verify.documents.deciding.trials import Inquiry, Trial
 from verify.documents.forms import rounding
+from verify.documents.forms.matching import flattened
 from verify.documents.forms.rewriting import Rewritten, letters
 from verify.evidence.result import Repair, Result, Verdict
 from verify.operators import is_scalar
 from verify.reading.context import key_of
 from verify.reading.layout import text_of
-from verify.terms import Basis, Given, Problem, Symbol, Term, children, mentions, op_of
+from verify.terms import Basis, Given, Problem, Symbol, Term, children, mentions, op_of, subterms
 
 _MOST_MENDED = 3
 _DEAR = 20  # parts
@@ -34,8 +35,8 @@ def finding(inquiry: Inquiry, is_isolated: bool = False) -> Result | str:
     for trial in candidates[:_MOST_MENDED]:
         if (evidence := sign_of_slip(inquiry, trial, is_isolated)) is None:
             continue
-        if isinstance(evidence, Repair) and (first := _copied_from(inquiry, evidence)):
-            return f"It repeats the slip that is reported for line {first}."
+        if first := _copied_from(inquiry, trial):
+            return f"It fails, but takes a part from line {first}, where a slip is reported."
         result = trial.result or checker.judge(trial.problem)
         if result.verdict.is_finding and result.evidence and result.evidence.kind not in ("nowhere", "contradiction"):
             result = checker.repaired(trial.problem, result)
@@ -43,16 +44,22 @@ def finding(inquiry: Inquiry, is_isolated: bool = False) -> Result | str:
             if isinstance(evidence, Repair) and checker.options.repairs:
                 result = replace(result, repair=evidence)
             verdict = result.verdict if is_certain and not trial.is_rough else Verdict.SUSPECT
-            if isinstance(evidence, Repair):
-                inquiry.passage.edits[evidence.summary] = inquiry.line
+            inquiry.passage.suspected.update(dict.fromkeys(_new_sums(trial.problem.claim), inquiry.line))
             return inquiry.as_written(replace(result, verdict=verdict, reason=f"{result.reason} {sign}".strip()))
     return ""
 
 
-def _copied_from(inquiry: Inquiry, edit: Repair) -> int | None:
-    """The line of a finding just above that the same edit mends, if the step starts from what that line says."""
-    line = inquiry.passage.edits.get(edit.summary)
-    return line if line and not inquiry.step.index and 0 < inquiry.line - line <= NEAR else None
+def _new_sums(claim: Term) -> set[Term]:
+    """Those of the right side that the left lacks."""
+    sides = [set(subterms(side)) for side in children(flattened(claim))]
+    return {part for part in sides[-1] - sides[0] if op_of(part) == "add" and part.free}
+
+
+def _copied_from(inquiry: Inquiry, trial: Trial) -> int | None:
+    """The line of a finding just above, if the step opens a chain with a bracket that came in with that finding."""
+    lines = (inquiry.passage.suspected.get(part, 0) for part in _new_sums(trial.problem.claim))
+    near = [line for line in lines if line and 0 < inquiry.line - line <= NEAR]
+    return min(near) if near and not inquiry.step.index else None
 
 
 def failures(inquiry: Inquiry) -> list[Trial]:

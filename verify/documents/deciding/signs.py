@@ -14,7 +14,7 @@ from verify.documents.outline.statements import INTEGRATION_CONSTANTS
 from verify.evidence.result import Repair
 from verify.operators import shape_error
 from verify.reading.layout.vocabulary import DIFFERENTIALS
-from verify.terms import Basis, Bind, Role, Symbol, Term, children, mentions, op_of, subterms
+from verify.terms import Basis, Bind, Number, Role, Symbol, Term, children, mentions, op_of, subterms
 
 NEAR = 8  # lines
 _LONG = 10  # parts
@@ -81,6 +81,7 @@ def _works_out_a_definition(inquiry: Inquiry, trial: Trial) -> bool:
     left, right = children(inquiry.claim)
     is_computed = not inquiry.step.premise and not is_plain_name(left)
     are_defined = all(e.is_binding and is_name(e.left) and e.given.basis is not Basis.GUESSED for e in used)
+    are_defined = are_defined and not any(isinstance(e.right, Number) for e in used)  # I_k = 1 is only a case
     is_untouched = flattened(right) == children(trial.form.claim)[1]
     return is_computed and are_defined and is_untouched and size_of(right) >= 3
 
@@ -98,7 +99,7 @@ def _is_worth_mending(inquiry: Inquiry, trial: Trial) -> bool:
     step, claim, alone = inquiry.step, trial.problem.claim, lonely(trial)
     shortest = min(map(size_of, children(trial.form.claim)), default=0)
     # If letters only drop out, then an edit that mends the step has to cancel them all, which is no accident.
-    only_drops = inquiry.has_sides and alone.isdisjoint(letters(children(trial.form.claim)[1]))
+    only_drops = op_of(claim) == "eq" and alone.isdisjoint(letters(children(trial.form.claim)[1]))
     only_drops = only_drops and not (alone and is_costly(trial.problem))
     if only_drops and _works_out_a_definition(inquiry, trial):
         return True

@@ -54,7 +54,7 @@ class Passage:
     sorts: Sorts
     facts: Facts
     checker: Checker
-    edits: dict[str, int] = field(default_factory=dict)  # those that mend its findings so far, with their lines
+    suspected: dict[Term, int] = field(default_factory=dict)  # the sums that its findings bring in, with their lines
 
 
 class Inquiry:

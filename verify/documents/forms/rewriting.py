@@ -59,7 +59,9 @@ def composed(equations: Sequence[Equation]) -> list[Equation]:
         parameters = {part for part in children(outer.left)[1:] if op_of(outer.left) == "call"}
         for inner in equations:
             is_within = isinstance(inner.left, Symbol) and inner.left in result[k].right.free - parameters
-            if is_within and inner.is_binding and not parameters.isdisjoint(inner.right.free):
+            # The y of a model y = Xβ + ε is data, and its ε takes up any change in β.
+            is_formula = letters(inner.right) <= parameters | letters(outer.right) and parameters & inner.right.free
+            if is_within and is_formula and inner.is_binding:
                 given = replace(outer.given, text=f"{result[k].given.text}, {inner.given.text}")
                 result[k] = replace(outer, right=inner.rules[0].applied(result[k].right), given=given)
     return result
