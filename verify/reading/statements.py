@@ -13,6 +13,7 @@ from verify.reading.inference import How, infer_from
 from verify.reading.inference.letters import index_bounds
 from verify.reading.layout import Row, is_name, lines_of, listed, names_in, parse, split, text_of, with_words
 from verify.reading.layout.vocabulary import RELATIONS
+from verify.reading.lists import check_within_lists
 from verify.reading.steps import Step, steps_of
 from verify.reading.tokens import Token, Unreadable
 from verify.reading.typed import parse_typed
@@ -130,6 +131,7 @@ def _problem(step: Step, context: Context, givens: Sequence[Given], doubts: Sequ
         reading = read_with(step.term, context)
         if kind_of(reading.term) is not Kind.BOOLEAN:
             raise Unreadable("the formula states nothing: it has no relation sign", step.token)
+        check_within_lists(reading.term, givens, context)
     except Unreadable as error:
         return Unread(error.reason, text_of(step.row), error.token or step.token)
     implied = [
