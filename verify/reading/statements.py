@@ -110,7 +110,7 @@ def _context(givens: Sequence[Row], steps: Sequence[Step]) -> Context:
 
 
 def _as_definition(row: Row, context: Context) -> Row:
-    """`f(x) = x^2` for an undeclared `x` defines, and so does `y = x^2` beside a derivative or an integral in x."""
+    """`f(x) = x^2` for an undeclared `x` defines, and so does `y = x^2` beside y', or a derivative or integral in x."""
     (left, *rest), signs = split(row, RELATIONS)
     if [sign.sign for sign in signs] != ["="] or not left or not left[0].name or left[0].name in names_in(rest[0]):
         return row
@@ -121,6 +121,8 @@ def _as_definition(row: Row, context: Context) -> Row:
     )
     variables = context.differentiated.union(context.integrated)
     varies = is_name(left) and text_of(left) not in variables and not variables.isdisjoint(names_in(rest[0]))
+    is_primed = any((Role.VARIABLE, text_of(left) + primes) in context.inferred for primes in ("'", "''"))
+    varies = varies or (is_primed and text_of(left) in tuple("fguy") and "x" in names_in(rest[0]))
     if (parameters and is_general) or varies or text_of(left) in context.dependences:
         return (*left, replace(signs[0], text=":="), *rest[0])
     return row

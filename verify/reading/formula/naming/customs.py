@@ -55,7 +55,7 @@ def _scripted(reader: Reader, node: Node) -> Term | None:
     if text_of(node.sup) == "*" and isinstance(base, Symbol) and ONE not in base.shape and not is_complex(base):
         reader.guess(f"`{node.latex}` is the transpose")
         return apply("transpose", reader.formula((node.without_sup,)))
-    if node.primes and not node.sup and isinstance(base, Definition) and "x" in names_in(base.body):
+    if node.primes and not node.sup and isinstance(base, Definition) and names_in(base.body) & {"x", "t"}:
         value = reader.formula((node.bare,))
         return scripts.scripted(reader, value, node) if all(map(is_scalar, value.free)) else None
     return None

@@ -7,7 +7,7 @@ from verify.reading.formula.naming import indices
 from verify.reading.formula.reader import Reader, Refused, rational, stop
 from verify.reading.formula.shapes import entrywise, is_column, is_vector
 from verify.reading.layout import Node, Row, text_of
-from verify.terms import PI, Kind, Role, Symbol, Term, apply, as_term, children, op_of, substitute
+from verify.terms import PI, Kind, Role, Symbol, Term, apply, as_term, children, mentions, op_of, substitute
 
 MAX_ORDER = 12
 _E = apply("exp", 1)
@@ -44,12 +44,16 @@ def scripted(reader: Reader, value: Term, node: Node) -> Term:
 
 
 def _primed(reader: Reader, value: Term, node: Node) -> Term:
-    if not all(map(is_scalar, (value, *value.free))) or any(
-        symbol.name[0].isupper() and not symbol.role for symbol in value.free
-    ):
+    if not all(map(is_scalar, (value, *value.free))):
         return apply("transpose", value) if node.primes % 2 else value
+    # A capital may yet turn out to be a matrix, unless it is the constant of a solution such as A cos x.
+    has_capital = any(symbol.name[0].isupper() and not symbol.role for symbol in value.free)
+    if has_capital and node.primes == 1 and not mentions(value, "exp", "log", "sin", "cos"):
+        reader.guess("the prime on a bracket is a transpose, not a derivative")
+        return apply("transpose", value)
     letters = [symbol for symbol in value.free if not symbol.role and symbol.kind >= Kind.REAL]
-    letters = [symbol for symbol in letters if symbol.name.partition("#")[0] == "x"] or letters
+    for usual in "xt":
+        letters = [symbol for symbol in letters if symbol.name.partition("#")[0] == usual] or letters
     if len(letters) != 1 or node.primes > MAX_ORDER:
         raise stop(r"the prime on {} names no variable; write `\frac{d}{dx}`", node)
     reader.guess(f"the prime on a bracket is the derivative by `{letters[0].name.partition('#')[0]}`")
