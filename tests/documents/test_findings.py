@@ -20,6 +20,11 @@ def test_a_slip_beside_its_mended_form(verdicts, step, wrong, right):
     assert verdicts(f"$$z = {step.replace('@', right)}$$") == "proved"
 
 
+def test_a_strict_sign_that_fails_even_for_positive_values(verdicts):
+    assert verdicts("$$z = c |t| + s^2 > c t + s^2$$") == "suspect"
+    assert verdicts(r"$$z = c |t| + s^2 \ge c t + s^2$$") == "open"
+
+
 def test_a_member_that_breaks_both_links(verdicts):
     assert verdicts("$$z = f(a) (a + b) = f(a) a b + a = a f(a) + b f(a)$$") == "suspect open"
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verify.documents.context.conventions import allowances
 from verify.documents.deciding.screening import Outlook, is_costly, screened
 from verify.evidence.result import Judge, Repair, Result, Verdict
 from verify.operators import is_scalar, latex, plain, shape_error, zero_like
@@ -37,10 +38,12 @@ def size_of(term: Term) -> int:
 def slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None:
     """An edit of one of those sides. In a short step, one that makes the sides the same explains nothing."""
     claim = problem.claim
-    for relation in _OTHER_ORDERS.get(op_of(claim), ()):
+    for other in _other_orders(problem):
         # A few points are too little to tell the direction of an inequality.
-        if judge(other := replace(problem, claim=Apply(relation, children(claim)))).verdict is Verdict.PROVED:
-            return Repair(f"write {plain(other.claim)}", latex(other.claim))
+        if judge(other).verdict is Verdict.PROVED:
+            unsaid = ", ".join(given.text for given in other.givens[len(problem.givens) :])
+            summary = f"write {plain(other.claim)}" + (f", given {unsaid}" if unsaid else "")
+            return Repair(summary, latex(other.claim), unsaid)
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
     kinds = (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
     shared = set.intersection(*(set(subterms(side)) for side in children(claim)))
@@ -62,6 +65,15 @@ def slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None:
     lean = replace(problem, givens=tuple(given for given in problem.givens if not _is_sum_rule(given)))
     repairs = (Mender(one, strictly, None, _WORK).by_edit(edits, is_long) for one in dict.fromkeys((lean, problem)))
     return next(filter(None, repairs), None)
+
+
+def _other_orders(problem: Problem) -> Iterator[Problem]:
+    """A strict sign may be wrong even for the positive values that the author had in mind."""
+    relations = _OTHER_ORDERS.get(op_of(problem.claim), ())
+    others = [replace(problem, claim=Apply(relation, children(problem.claim))) for relation in relations]
+    yield from others
+    if op_of(problem.claim) in ("lt", "gt"):
+        yield from (replace(others[0], givens=(*problem.givens, *usual)) for usual in allowances(problem.claim, ())[:1])
 
 
 def _is_sum_rule(given: Given) -> bool:

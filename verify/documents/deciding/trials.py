@@ -20,7 +20,7 @@ from verify.documents.forms.rewriting import Equation, Rewritten, composed, is_n
 from verify.documents.outline.steps import APPROXIMATE, PROPORTIONAL, Step
 from verify.evidence.restating import restated
 from verify.evidence.result import Result, Verdict
-from verify.operators import RELATIONS, latex, plain, shape_error
+from verify.operators import ORDERS, RELATIONS, latex, plain, shape_error
 from verify.reading.context import Context, key_of
 from verify.reading.formula import Guess, Reading, read_link
 from verify.reading.tokens import Unreadable
@@ -168,9 +168,17 @@ class Inquiry:
         except GaveUp as failure:
             glanced = replace(trial, outlook=Outlook.UNKNOWN, note=failure.reason)
         if glanced is not None:
-            self._tried[key] = self.passage.checker.judge(problem) if glanced.outlook is Outlook.HOLDS else None
+            self._tried[key] = self._judged(problem) if glanced.outlook is Outlook.HOLDS else None
             self.trials.append(replace(glanced, result=self._tried[key]))
         return self._tried[key]
+
+    def _judged(self, problem: Problem) -> Result:
+        """A false inequality may hold at most points, so the few of a quick search do not test it."""
+        result = self.passage.checker.judge(problem)
+        is_thin = result.verdict is Verdict.TESTED and problem.effort is Effort.QUICK and op_of(problem.claim) in ORDERS
+        if is_thin and not is_costly(problem):
+            return self.passage.checker.judge(replace(problem, effort=Effort.SEARCH))
+        return result
 
     def _glanced(self, trial: Trial) -> Trial | None:
         """With its outlook. None if its integrands differ, and enough quadratures have been spent on the step."""
