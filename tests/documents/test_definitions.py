@@ -55,3 +55,9 @@ def test_the_data_of_a_model_stay_fixed(verdicts):
 
 def test_a_case_defines_nothing(verdicts):
     assert verdicts(r"Note that $J_k = 1$ on a win. Then $$\sum_{k=1}^{10} E[J_k] = 10/3$$") == "open"
+
+
+def test_a_constraint_is_not_differentiated_away(verdicts):
+    page = r"Given $w^2 = c$, let $L(w) = a w + m (w^2 - c)$. Then $$\frac{\partial L(w)}{\partial w} = a + 2 m w$$"
+    assert verdicts(page) == "proved"
+    assert verdicts(page.replace("a + 2 m w", "a + 0 m w")) != "proved"

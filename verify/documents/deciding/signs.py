@@ -107,6 +107,8 @@ def _is_worth_mending(inquiry: Inquiry, trial: Trial) -> bool:
         return False
     if step.premise and step.premise.formula == step.statement.formula and len(step.names) == 1:
         return True
+    if trial.form.used and op_of(claim) != "eq":
+        return False  # a bound on a name is mostly a hypothesis or a cited result, and many edits loosen it enough
     if step.is_continued:
         return (only_drops or len(alone) <= 2) if shortest >= 3 else not alone
     if trial.form.used or any(is_name(side) and size_of(side) < 4 for side in children(inquiry.claim)):

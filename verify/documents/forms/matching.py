@@ -50,6 +50,7 @@ class Rule:
     pattern: Term
     value: Term
     variables: frozenset[Symbol] = frozenset()
+    is_constraint: bool = False  # it holds only at some values of its letters, so not under a derivative by one
 
     def applied(self, term: Term) -> Term:
         """Outermost occurrences first, and not again within what was put in."""
@@ -64,6 +65,8 @@ class Rule:
             if op_of(node) == op_of(self.pattern) and (new := self._at(node)) is not None:
                 return new
             if isinstance(node, Bind):
+                if self.is_constraint and node.op == "derivative" and node.variable in self.value.free:
+                    return node
                 body = visit(node.body, bound | {node.variable})
                 return with_children(node, (body, *(visit(arg, bound) for arg in node.args)))
             return with_children(node, (visit(child, bound) for child in children(node)))

@@ -28,7 +28,7 @@ class Equation:
         if op_of(self.left) in ("expectation", "variance") and self._variables(self.left, self.right):
             del ways[1]  # the μ of E[X_i] = μ would get an index
         ways = [way for way in ways if is_name(way[0])] or [way for way in ways if letters(way[0])]
-        rules = [Rule(pattern, value, self._variables(pattern, value)) for pattern, value in ways]
+        rules = [Rule(old, new, self._variables(old, new), is_constraint=old is self.right) for old, new in ways]
         # Applied everywhere, a recurrence would move both sides alike, and bring them no closer.
         return (*(Rule(rule.pattern, rule.value) for rule in rules if rule.variables and self._recurs), *rules)
 
