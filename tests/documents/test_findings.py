@@ -75,6 +75,7 @@ def test_worked_numbers(verdicts, step, verdict):
         "To first order in $h$, $$z = 1 + 2h + h^2 = 1 + 2h$$",
         r"$$z = \|w + y x\|^2 = \|w\|^2 + 2 y w^\top x + \|x\|^2$$",
         "Let $u = x^3$. Then $$du = 3x^2 dx$$",
+        r"Assume $h(m) \le m + d$. Then $$z \le h(m) \le m - d$$",
         "Subtracting gives $0 = 1$.",
         "A common mistake is $$z = (a-b)^2 = a^2 + 2ab + b^2$$",
         "For one example, $$A = 2x + 3y$$ For another, $$A = 2x - 3y$$",

@@ -107,7 +107,7 @@ def _is_worth_mending(inquiry: Inquiry, trial: Trial) -> bool:
         return False
     if step.premise and step.premise.formula == step.statement.formula and len(step.names) == 1:
         return True
-    if trial.form.used and op_of(claim) != "eq":
+    if op_of(claim) != "eq" and (trial.form.used or any(symbol.role is Role.FUNCTION for symbol in alone)):
         return False  # a bound on a name is mostly a hypothesis or a cited result, and many edits loosen it enough
     if step.is_continued:
         return (only_drops or len(alone) <= 2) if shortest >= 3 else not alone
