@@ -2,7 +2,7 @@ import pytest
 
 from verify.judge import judge
 from verify.reading.statements import read_statement
-from verify.repairs import small_edit, with_repair
+from verify.repairs import with_repair
 
 SQUARE = r"A, B \in \mathbb{R}^{n \times n}"
 
@@ -54,8 +54,3 @@ def test_the_plot_shades_the_failing_range():
     (plot,) = mended(r"x^2 \ge x").figures
     ((low, high),) = plot.shaded
     assert (low, high) == (pytest.approx(0, abs=0.07), pytest.approx(1, abs=0.07))
-
-
-def test_unrelated_sides_are_no_slip_of_the_pen():
-    assert small_edit(read_statement(r"x^2 + y = \sin y", [])[0], judge) is None
-    assert small_edit(read_statement("x (x + y) = x^2 - xy", [])[0], judge) is not None

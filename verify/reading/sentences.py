@@ -4,11 +4,13 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 from verify.reading.chains import Chain, chains_of
-from verify.reading.layout import Form, Node, Row, has_sign, is_name, listed, names_in, split
+from verify.reading.layout import Form, Node, Row, has_sign, is_name, listed, names_in, split, text_of
+from verify.reading.layout.nodes import BARS
 from verify.reading.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS, words
 from verify.reading.tokens import Unreadable
 
 QUANTIFYING = words(r"for if when whenever \forall") | {f"for {word}" for word in words(r"all each every any \forall")}
+_WAYS = ({"<", r"\le"}, {">", r"\ge"})
 _PLAIN = words("and with where let assume suppose then so hence thus") | {""}
 _CONNECTING = {"or": r"\lor", "iff": r"\iff", "if and only if": r"\iff"} | {arrow: arrow for arrow in ARROWS}
 
@@ -48,9 +50,10 @@ def _with_shared_bounds(chains: list[Chain]) -> list[Chain]:
     for chain in chains[1:]:
         first = result[-1]
         signs = first.signs + chain.signs
-        is_rising = len(first.signs) == len(chain.signs) == 1 and all(sign.text in ("<", r"\le") for sign in signs)
+        is_monotone = len(first.signs) == len(chain.signs) == 1 and any({s.text for s in signs} <= way for way in _WAYS)
         letters = [first.members[-1], *listed(chain.members[0])]
-        if is_rising and chain.lead == "," and not names_in(first.members[0]) and all(map(is_name, letters)):
+        is_bound = not names_in(first.members[0]) or _is_negative_of(first.members[0], chain.members[-1])
+        if is_monotone and chain.lead == "," and is_bound and all(map(_is_letter, letters)):
             result[-1:] = [
                 replace(chain if place else first, members=(first.members[0], letter, chain.members[1]), signs=signs)
                 for place, letter in enumerate(letters)
@@ -58,6 +61,15 @@ def _with_shared_bounds(chains: list[Chain]) -> list[Chain]:
         else:
             result.append(chain)
     return result
+
+
+def _is_negative_of(low: Row, high: Row) -> bool:
+    return low[0].sign == "-" and text_of(low[1:]) == text_of(high)
+
+
+def _is_letter(row: Row) -> bool:
+    """Bare, or between bars."""
+    return is_name(row) or (len(row) == 1 and row[0].bracket == BARS and is_name(row[0].inside))
 
 
 def _is_range(chain: Chain) -> bool:

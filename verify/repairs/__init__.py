@@ -9,7 +9,7 @@ from verify.operators import ORDERS, plain
 from verify.repairs import edits
 from verify.repairs.mending import Mender
 from verify.repairs.plots import plot_through
-from verify.terms import Effort, Problem, Term, children, op_of, subterms
+from verify.terms import Effort, Problem, Term, children, op_of
 from verify.terms.folding import folded
 from verify.terms.storage import point_from_json
 
@@ -37,12 +37,6 @@ def _repair(problem: Problem, judge: Judge, witness: Point) -> Repair | None:
     if is_equation:
         return editor.by_edit(edits.ALL_EDITS) or editor.by_missing_term() or assumer.by_hypothesis()
     return editor.by_relation() or assumer.by_hypothesis() or editor.by_edit(edits.EDITS_OF_A_BOUND)
-
-
-def small_edit(problem: Problem, judge: Judge) -> Repair | None:
-    """One slip of the pen that would explain the failure. In a short step, to make the sides equal explains nothing."""
-    is_long = all(sum(1 for _ in subterms(side)) >= 7 for side in children(problem.claim))
-    return Mender(problem, judge, None, _WORK[problem.effort]).by_edit(edits.SLIPS_OF_THE_PEN, may_be_trivial=is_long)
 
 
 def _parting(claim: Term) -> tuple[Term, ...] | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from verify.evidence.result import Repair, Result, Verdict
+from verify.evidence.result import Result, Verdict
 from verify.running.cache import Cache
 from verify.running.limits import time_limit
 from verify.running.records import from_record, to_record
@@ -72,21 +72,6 @@ class Checker:
         except GaveUp:
             return result
         return replace(mended, givens=result.givens, id=result.id, place=result.place)
-
-    def small_edit(self, problem: Problem) -> Repair | None:
-        """One small edit that makes the step true, if there is one."""
-        bare = _without_lines(problem)
-
-        def edit() -> Result:
-            from verify.judge import judge
-            from verify.repairs import small_edit
-
-            return Result(Verdict.OPEN, "", repair=small_edit(bare, judge))
-
-        try:
-            return self._remembered(["edit", _described(bare)], edit).repair
-        except GaveUp:
-            return None
 
     def guarded(self, work: Callable[[], T], patience: float = 1) -> T:
         """Do the work under a limit of its own. Raises GaveUp if it passes a limit, crashes or raises."""

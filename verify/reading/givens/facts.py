@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import combinations
 
-from verify.operators import is_random, is_scalar, loose_shape, same_shape
+from verify.operators import is_random, is_scalar, kind_of, loose_shape, same_shape
 from verify.reading.context import Definition, symbol_of
 from verify.reading.formula import Reader, logic
 from verify.reading.formula.chance.laws import law
@@ -75,7 +75,7 @@ def _within(reader: Reader, element: Term, row: Row) -> list[Term]:
     within = space(reader, row)
     if not same_shape(loose_shape(element), within.shape):
         raise stop("something else gives another shape than {}", row)
-    if op_of(element) in ("", "member"):
+    if op_of(element) == "" or (op_of(element) == "member" and kind_of(element) <= within.kind):
         return within.conditions(element)
     return _conjuncts(membership(reader, element, row))
 

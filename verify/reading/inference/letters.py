@@ -79,7 +79,12 @@ def _with_kin(context: Context, names: dict[Key, Symbol | Definition], guessed: 
             name for role, name in context.names if not role and re.fullmatch(rf"{re.escape(stem)}\{{?\d+\}}?", name)
         ]
         meanings = [context.names[Role.VARIABLE, name] for name in kin]
-        sorts = {replace(one, name=stem[:-1], role=Role.FAMILY) for one in meanings if isinstance(one, Symbol)}
+        # That x₁ is an integer says nothing of x₃.
+        sorts = {
+            replace(one, name=stem[:-1], role=Role.FAMILY, kind=max(one.kind, Kind.REAL))
+            for one in meanings
+            if isinstance(one, Symbol)
+        }
         if kin and len(sorts) <= 1:
             # Their definitions become facts about the family.
             names[key], context = sorts.pop() if sorts else names[key], context.without(*kin)
