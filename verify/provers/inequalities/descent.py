@@ -6,7 +6,7 @@ from fractions import Fraction
 from verify.operators import conditions, differentiate, is_infinite
 from verify.provers.inequalities.boxes import is_positive_by_intervals
 from verify.provers.inequalities.pieces import branches
-from verify.provers.inequalities.region import End, Region, Section
+from verify.provers.inequalities.region import TRANSCENDENTAL, End, Region, Section
 from verify.search.ranges import approximately, rough_value
 from verify.search.solving import isolate
 from verify.terms import (
@@ -75,6 +75,8 @@ class Descent:
             return True
         if is_positive_by_intervals(gap, region):
             return self._by("interval arithmetic")
+        if mentions(gap, *TRANSCENDENTAL):
+            return False  # z3 knows too little of these to repay asking
         return bool(region.work.attempt(lambda: region.simplifier.holds(_sign(gap, is_strict)), share=0.15))
 
     def _descends(self, gap: Term, is_strict: bool, region: Region, depth: int) -> bool:
@@ -88,7 +90,8 @@ class Descent:
             for form in _forms(gap, x, region):
                 if section.is_smooth(form) and self._along(form, is_strict, section, region, depth - 1):
                     return True
-        return len(gap.free) == 1 and self._in_halves(gap, is_strict, region, depth - 1)
+        # Halving the range doubles the work, so it waits until a shallow search has failed.
+        return depth > _DEPTHS[0] and len(gap.free) == 1 and self._in_halves(gap, is_strict, region, depth - 1)
 
     def _along(self, gap: Term, is_strict: bool, section: Section, region: Region, depth: int) -> bool:
         slope = section.inside().glance.simplify(differentiate(gap, section.x))
