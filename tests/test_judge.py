@@ -50,8 +50,13 @@ def test_a_derivative_does_not_ignore_the_law():
 
 
 def test_without_the_costly_provers_a_true_claim_is_tested():
-    bound = problem(r"\cosh x \le e^{x^2/2}")
+    bound = problem(r"a^2 b + b^2 c + c^2 a \ge 3abc", "a > 0", "b > 0", "c > 0")
     assert [judge(replace(bound, effort=effort)).verdict for effort in Effort] == ["tested", "tested", "proved"]
+
+
+def test_an_elementary_inequality_gets_a_short_try_before_a_long_search():
+    bound = problem(r"\cosh x \le e^{x^2/2}")
+    assert [judge(replace(bound, effort=effort)).verdict for effort in Effort] == ["tested", "proved", "proved"]
 
 
 def test_the_same_claim_gets_the_same_witness():

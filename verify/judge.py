@@ -76,7 +76,8 @@ class _Case:
         is_full = self.problem.effort is Effort.FULL
         if not self.is_quick:
             stages += [
-                lambda: self._by_proof(quick=False) if is_full else None,
+                # A short try at an elementary inequality costs less than the searches that it would spare.
+                lambda: self._by_proof(quick=False) if is_full else self._by_proof(quick=True, only="inequalities"),
                 lambda: survey.sweep(budget.sweeping),
                 lambda: survey.extend(*budget.last, is_thorough=True),
                 lambda: hunt(survey, budget.hunting),
@@ -96,11 +97,11 @@ class _Case:
             return verdicts.proved(self.problem, verdicts.BY_EVALUATION, certified[0].point, quick=True)
         return None
 
-    def _by_proof(self, quick: bool) -> Result | None:
+    def _by_proof(self, quick: bool, only: str | None = None) -> Result | None:
         # The provers take a series to converge, which is just what a comparison with ∞ asks.
         if (result := self._by_evaluation()) or shape_error(self.goal.claim) or is_against_infinity(self.goal.claim):
             return result
-        if (proof := provers.prove(self.goal, quick)) is None:
+        if (proof := provers.prove(self.goal, quick, only)) is None:
             return None
         if (live := self._live_point()) is None:
             return self._without_a_live_point()

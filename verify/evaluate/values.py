@@ -41,10 +41,10 @@ def value(term: Term, env: Env) -> Value:
         env = env.parent
     if (known := env.memo.get(term)) is None:
         known = _compiled(term)(env)
-        if isinstance(known, Matrix):
-            env.spend(len(known.rows) * len(known.rows[0]))
-        elif isinstance(known, fmpq) and known.height_bits() < 512:
+        if isinstance(known, fmpq) and known.height_bits() < 512:
             env.spend(1)
+        elif isinstance(known, Matrix):
+            env.spend(len(known.rows) * len(known.rows[0]))
         else:
             known = tidy(known)
             env.spend(1 + (known.height_bits() // 512 if isinstance(known, fmpq) else ctx.prec // 256))
@@ -112,8 +112,11 @@ def _written(term: Term, env: Env) -> Value:
 
 
 def _application(term: Apply | Bind, rule: Callable[..., Value]) -> Compiled:
+    parts = term.args
+
     def run(env: Env) -> Value:
-        args = [value(arg, env) for arg in term.args]
+        # Most operators take two arguments, and a comprehension costs as much as the arithmetic.
+        args = (value(parts[0], env), value(parts[1], env)) if len(parts) == 2 else [value(arg, env) for arg in parts]
         try:
             return rule(*args)
         except Misfit as misfit:

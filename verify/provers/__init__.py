@@ -20,14 +20,14 @@ _GIVING_UP = (Exhausted, RecursionError, ZeroDivisionError)
 
 
 def prove(problem: Problem, quick: bool, only: str | None = None) -> Proof | None:
-    """A proof of the claim from the facts, wherever the claim is defined. `only` names one method, for a replay."""
+    """A proof of the claim from the facts, wherever the claim is defined. `only` names the one method to try."""
     here, surely = definedness(problem.claim)
     for fact in problem.facts:
         surely += [condition for found in definedness(fact) for condition in found]
     simplifier = Simplifier([*problem.facts, *surely], quick).in_case(*here)
     work = simplifier.work
     left, Meter.terms = QUICK_IN_ALL if quick else FULL_IN_ALL, 0
-    for method in _methods(problem.claim, quick):
+    for method in _methods(problem.claim, quick and only is None):
         if only in (None, method.name):
             most = QUICK_WORK if quick else int(FULL_WORK * method.share)
             granted = work.left = max(min(most, left), most // 4)  # the last methods still get a turn

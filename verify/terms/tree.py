@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Self, cast
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -104,7 +105,12 @@ class Number(Term):
 
 
 def as_term(value: TermLike) -> Term:
-    return value if isinstance(value, Term) else Number(Fraction(value))
+    return value if isinstance(value, Term) else _number(value)
+
+
+@lru_cache(maxsize=1 << 8)
+def _number(value: int | Fraction) -> Number:
+    return Number(Fraction(value))
 
 
 ZERO, ONE, TWO = as_term(0), as_term(1), as_term(2)

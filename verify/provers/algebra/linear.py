@@ -20,8 +20,8 @@ def linear_range(target: Poly, ranges: Iterable[tuple[Poly, Interval]]) -> tuple
     spent = 0
     while counts := _counts(rows):
         monomial = min(counts, key=lambda key: (counts[key][0] * counts[key][1] - sum(counts[key]), key))
-        rising = [row for row in rows if row[0].terms.get(monomial, 0) > 0]
-        falling = [row for row in rows if row[0].terms.get(monomial, 0) < 0]
+        rising = [row for row in rows if row[0].terms.get(monomial, 0).numerator > 0]
+        falling = [row for row in rows if row[0].terms.get(monomial, 0).numerator < 0]
         combined = [_combined(up, down, monomial) for up in rising for down in falling[: MAX_ROWS // len(rising)]]
         rows = list(dict.fromkeys([*(row for row in rows if monomial not in row[0].terms), *combined]))[:MAX_ROWS]
         spent += len(combined)
@@ -48,7 +48,7 @@ def _counts(rows: list[_Row]) -> dict[Monomial, list[int]]:
     for poly, _, _ in rows:
         for monomial, value in poly.terms.items():
             if monomial:
-                counts.setdefault(monomial, [0, 0])[value > 0] += 1
+                counts.setdefault(monomial, [0, 0])[value.numerator > 0] += 1
     return counts
 
 

@@ -165,6 +165,8 @@ class Poly:
     def scaled(self, factor: Exponent, monomial: Monomial = ()) -> Poly:
         if factor == 1:
             return Poly({times(own, monomial): value for own, value in self.terms.items()}) if monomial else self
+        if factor == -1 and not monomial:
+            return Poly({own: -value for own, value in self.terms.items()})
         return Poly({times(own, monomial): value * factor for own, value in self.terms.items()} if factor else {})
 
     @property

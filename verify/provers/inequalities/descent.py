@@ -25,7 +25,7 @@ from verify.terms import (
     subterms,
 )
 
-_DEPTHS = (2, 4, 6)
+_DEPTHS = (3, 6)
 _MOST_GOALS = 60
 _MOST_TERMS = 24  # derivatives that have grown past this only grow on
 
@@ -190,7 +190,7 @@ def _forms(gap: Term, x: Symbol, region: Region) -> list[Term]:
         signs = glance.signs(factor**power)
         core = core if signs == {1} else -core if signs == {-1} else core * factor**power
     core = glance.simplify(core)
-    forms = [core, gap]
+    forms = [gap, core]
     # A logarithm that stands alone is gone after one derivative.
     for atom in glance.atoms(core):
         line = (

@@ -37,7 +37,7 @@ class Region:
 
     @cached_property
     def simplifier(self) -> Simplifier:
-        return self._simplifier(quick=False)
+        return self.glance if self.work.quick else self._simplifier(quick=False)
 
     @cached_property
     def glance(self) -> Simplifier:
