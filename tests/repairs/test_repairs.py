@@ -54,3 +54,10 @@ def test_the_plot_shades_the_failing_range():
     (plot,) = mended(r"x^2 \ge x").figures
     ((low, high),) = plot.shaded
     assert (low, high) == (pytest.approx(0, abs=0.07), pytest.approx(1, abs=0.07))
+
+
+def test_a_sum_is_not_mended_away_by_a_negative_limit():
+    repair = mended(
+        r"a b^2 + a \sum_{k=1}^n c_k = b^2 a + \left(\sum_{k=1}^n k^5 c_k\right)^3 + a \sum_{k=1}^n c_k"
+    ).repair
+    assert repair is None or "-n" not in repair.summary

@@ -83,6 +83,8 @@ def negated(term: Term) -> Term:
 
 
 def _signs(site: Site) -> Iterator[Term]:
+    if op_of(site.parent) in ("sum", "product") and site.path[-1] == 2 and kind_of(site.term) is Kind.NATURAL:
+        return  # an upper limit of -n only empties the range
     if op_of(site.term) == "neg" or (op_of(site.parent) not in ("neg", "mul", "div") and site.term != ZERO):
         yield negated(site.term)
 
