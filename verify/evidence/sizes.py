@@ -43,5 +43,9 @@ def with_unknown_sizes(problem: Problem) -> Problem:
         return with_children(term, map(general, children(term)))
 
     givens = [replace(given, facts=tuple(map(general, given.facts))) for given in problem.givens]
-    order = Given("", facts=tuple(apply("lt", *pair) for pair in pairwise(unknowns.values())))
+    # A wide matrix stays wide, or givens that it cannot meet, such as UᵀU = I, would seem to be met.
+    shapes = sorted({symbol.shape for symbol in problem.symbols}, key=hash)
+    sides = [(short, long) for shape in shapes for short, long in (shape, shape[::-1]) if long in unknowns]
+    kept = [(short, long) for short, long in sides if isinstance(short, Number) and 1 < short.value <= LONGEST_SIDE]
+    order = Given("", facts=tuple(apply("lt", general(a), general(b)) for a, b in (*pairwise(sizes), *kept)))
     return Problem(general(problem.claim), (*givens, order), problem.effort)

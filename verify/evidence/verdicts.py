@@ -72,9 +72,9 @@ def tested(problem: Problem, support: Sequence[Examination]) -> Result:
 
 def failed(problem: Problem, point: Point) -> Result:
     """The verdict on a point where the search saw the claim fail. The point is examined anew."""
-    goal = restated(problem)
     if large_sizes(problem):
         return too_large(problem, "It fails for smaller matrices")
+    goal = restated(problem)
     found = examine(goal, point)
     if not found.outcome.is_counterexample and found.outcome is not Outcome.SEEMS_TO_FAIL:
         return undecided(problem, "A failure that the search saw could not be confirmed.")

@@ -79,7 +79,7 @@ class Drawing:
         height, width = (approximately(rough_value(size, self.point)) for size in loose_shape(term))
         if not (height and width and height.denominator == width.denominator == 1 and min(height, width) > 0):
             raise Undefined("a dimension must be natural")
-        is_fixed = all(isinstance(size, Number) for size in loose_shape(term))
+        is_fixed = Number(min(height, width)) in loose_shape(term)
         if height * width > MOST_ENTRIES or min(height, width) > (LONGEST_SIDE if is_fixed else _LONGEST_DRAWN_SIDE):
             raise Undefined("too large to be worth drawing")
         return int(height), int(width)
