@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from fuzz.laws import AREAS
 from fuzz.random_terms import Terms
 from verify import provers
+from verify.diagnose.repairs import edits
 from verify.operators import beta_reduce, is_scalar, latex, shape_error
-from verify.repairs import edits
 from verify.search import Survey
 from verify.terms import Given, Problem, Term, apply, children, op_of, with_children
 

@@ -11,17 +11,17 @@ import atheris
 
 from fuzz.harness import fuzz, sections
 
-with atheris.instrument_imports(include=["verify.reading"]):
+with atheris.instrument_imports(include=["verify.elaborate"]):
+    from verify.elaborate.context import Context
+    from verify.elaborate.formula import read_link
+    from verify.elaborate.formula.reader import has_placeholder
+    from verify.elaborate.givens import declare, read_given
+    from verify.elaborate.inference import infer
+    from verify.elaborate.statements import read_statement
     from verify.operators import kind_of, latex, shape_error
-    from verify.reading.chains import chains
-    from verify.reading.context import Context
-    from verify.reading.formula import read_link
-    from verify.reading.formula.reader import has_placeholder
-    from verify.reading.givens import declare, read_given
-    from verify.reading.inference import infer
-    from verify.reading.layout import packages, vocabulary
-    from verify.reading.statements import read_statement
-    from verify.reading.tokens import Unreadable, tokenize
+    from verify.syntax.chains import chains
+    from verify.syntax.layout import packages, vocabulary
+    from verify.syntax.tokens import Unreadable, tokenize
     from verify.terms import Problem, Term
 
 PHRASES = r"""

@@ -13,9 +13,9 @@ import atheris
 
 from fuzz.harness import fuzz, sections
 
-with atheris.instrument_imports(include=["verify.reading.sources", "verify.reading.tokens"]):
-    from verify.documents.outline.outliner import outline_of
-    from verify.reading.sources import BadFile, Formula, decoded, read_text
+with atheris.instrument_imports(include=["verify.sources", "verify.syntax.tokens"]):
+    from verify.document.outliner import outline_of
+    from verify.sources import BadFile, Formula, decoded, read_text
 
 COMMANDS = r"""
 \newcommand \def \let \newenvironment \newcommandx \NewDocumentCommand \DeclareMathOperator \newtheorem
@@ -50,9 +50,9 @@ def read(text: str) -> None:
         document = read_text(decoded(source.encode()), suffix, str(Path(FOLDER.name, "notes" + suffix)))
     except BadFile:
         return
-    for piece in document.pieces:
-        if isinstance(piece, Formula):
-            assert all(1 <= token.line <= len(document.lines) for token in piece.tokens)
+    for block in document.blocks:
+        if isinstance(block, Formula):
+            assert all(1 <= token.line <= len(document.lines) for token in block.tokens)
     outline_of(document)
 
 

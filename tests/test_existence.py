@@ -2,8 +2,8 @@
 
 import pytest
 
+from verify.elaborate.statements import read_statement
 from verify.judge import judge
-from verify.reading.statements import read_statement
 
 
 def verdict(case):

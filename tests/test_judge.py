@@ -7,9 +7,9 @@ import z3
 
 from fuzz.claims import attack
 from verify import provers
+from verify.elaborate.statements import read_statement
 from verify.evidence.proof import Proof
 from verify.judge import judge
-from verify.reading.statements import read_statement
 from verify.terms import Basis, Effort, Given
 
 

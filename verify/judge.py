@@ -195,7 +195,7 @@ def _one_sided_conditions(problem: Problem) -> tuple[str, ...]:
         return ()
     left, right = (conditions(side) for side in claim.args)
     lonely = [(c, other) for own, other in ((left, right), (right, left)) for c in own if c.free and c not in other]
-    simplifiers = {other: provers.Simplifier((*problem.facts, *other), quick=True) for _, other in lonely}
+    simplifiers = {other: provers.StandardSimplifier((*problem.facts, *other), quick=True) for _, other in lonely}
     return tuple(plain(folded(c, problem.givens)) for c, other in lonely if not _follows(c, simplifiers[other]))
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from math import log10
 from typing import Any
 
-from reductions.checking import telling
+from reductions.checking import explanation
 from reductions.checking.blame import Defect, call, described
 from reductions.checking.deciding import Solver
 from reductions.checking.trial import Trial, try_instance
@@ -117,15 +117,15 @@ class _Run:
         """The verdict, with the evidence of the last instance examined."""
         result = for_all(statement, instances, self._examine)
         if (trial := self._trial) is None:
-            shown = telling.shown(Trial(self._instance)) if self._instance is not None else ()
+            shown = explanation.shown(Trial(self._instance)) if self._instance is not None else ()
             return replace(result, evidence=Evidence("undecided", shown) if shown else None)
         trusted = (Given(f"the encoding of {name} loses no witness", Basis.GUESSED) for name in self._trusted)
         return replace(
             result,
-            reason=telling.reason(trial),
+            reason=explanation.reason(trial),
             givens=tuple(trusted) if result.verdict is Verdict.PROVED else (),
-            evidence=Evidence("reduction", telling.shown(trial), self._stored(trial)),
-            figures=telling.figures(trial),
+            evidence=Evidence("reduction", explanation.shown(trial), self._stored(trial)),
+            figures=explanation.figures(trial),
             extra={**result.extra, **{name: side.is_yes for name, side in trial.sides.items()}},
         )
 
@@ -140,10 +140,10 @@ class _Run:
         if self.observe:
             self.observe(trial)
         if trial.wrong_map or trial.defect:
-            return Failure(telling.reason(trial), is_certain=trial.is_refuted)
+            return Failure(explanation.reason(trial), is_certain=trial.is_refuted)
         return None
 
     def _stored(self, trial: Trial) -> dict[str, Any]:
         answers = [answer.stored() for side in trial.sides.values() for answer in side.answers]
-        text = telling.written(self.reduction.source, trial.instance)
+        text = explanation.written(self.reduction.source, trial.instance)
         return {"instance": text, "witnesses": self.witnesses, "answers": answers}

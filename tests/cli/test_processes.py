@@ -83,4 +83,4 @@ def test_the_commands_own_process_loads_no_mathematics():
     script = "import sys, verify.cli; verify.cli.main(['claim', 'x = x']); print(*sys.modules, file=sys.stderr)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr.split()
     assert "verify.cli.claim" in loaded
-    assert not {"flint", "sympy", "numpy", "z3", "jinja2", "rich", "bs4", "verify.reading"} & set(loaded)
+    assert not {"flint", "sympy", "numpy", "z3", "jinja2", "rich", "bs4", "verify.elaborate"} & set(loaded)

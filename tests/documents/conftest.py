@@ -1,10 +1,10 @@
 import pytest
 
 from verify.documents import check_document
+from verify.engine.cache import Cache
+from verify.engine.checker import Checker
+from verify.engine.task import Options, Task
 from verify.evidence.result import Result
-from verify.running.cache import Cache
-from verify.running.checker import Checker
-from verify.running.task import Options, Task
 
 
 @pytest.fixture

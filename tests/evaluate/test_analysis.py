@@ -5,12 +5,12 @@ from math import prod
 import pytest
 from flint import acb, arb, ctx
 
+from verify.elaborate.statements import read_statement
 from verify.evaluate import Env, value
 from verify.evaluate.analysis.asymptotics import Expander
 from verify.evaluate.analysis.divergence import Infinite
 from verify.evaluate.analysis.exact import Exacts
 from verify.numbers import Undefined, Unknown
-from verify.reading.statements import read_statement
 from verify.terms import as_term
 
 ENCLOSED = [

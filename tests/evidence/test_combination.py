@@ -1,5 +1,5 @@
 from verify.evidence.combination import Inference, Letter, Relation, Use, certificate, follows
-from verify.provers import Simplifier
+from verify.provers.assembly import StandardSimplifier
 from verify.terms import Kind, Symbol, apply
 
 n, m = (Symbol(name, kind=Kind.NATURAL) for name in "nm")
@@ -22,7 +22,7 @@ A, B, X, Y, Z = (
 
 
 def infers(words, inference, *uses):
-    return follows(Relation(words, inference, uses), Simplifier())
+    return follows(Relation(words, inference, uses), StandardSimplifier())
 
 
 def test_a_combination_must_multiply_out_exactly():

@@ -10,8 +10,9 @@ from flint import acb, ctx
 from verify.evaluate import Env, Run, is_true, value
 from verify.numbers import Undefined, Unknown
 from verify.operators import plain
-from verify.provers import Exhausted, Simplifier
+from verify.provers import Exhausted
 from verify.provers.algebra.scopes import definedness
+from verify.provers.assembly import StandardSimplifier
 from verify.terms import INFINITY, ONE, PI, TRUE, Kind, Symbol, apply, as_term, bind, mentions
 
 x, a, b = Symbol("x"), Symbol("a"), Symbol("b")
@@ -95,7 +96,7 @@ def compare(seed):
     rng = random.Random(seed)
     term, facts = random_term(rng), rng.choice(FACTS)
     try:
-        simple = Simplifier([*facts, *definedness(term)[0]], quick=seed % 4 > 0).simplify(term)
+        simple = StandardSimplifier([*facts, *definedness(term)[0]], quick=seed % 4 > 0).simplify(term)
     except (Exhausted, ZeroDivisionError):
         return 0
     symbols = [symbol for symbol in VALUES if any(symbol in part.free for part in (term, *facts))]

@@ -2,8 +2,8 @@
 
 import pytest
 
+from verify.elaborate.statements import read_statement
 from verify.provers import prove
-from verify.reading.statements import read_statement
 from verify.search import Survey
 
 POSITIVE = ["a > 0", "b > 0"]

@@ -7,10 +7,10 @@ import jsonschema
 import pytest
 
 from tests.reports.samples import HOSTILE, LONG, QUOTIENT, RESULTS, TRACES, UNREAD, rendered
+from verify.engine.records import from_record, to_record
 from verify.evidence.result import Verdict
 from verify.reports import FORMATS, Tally
 from verify.reports.readable import readable
-from verify.running.records import from_record, to_record
 
 
 def test_text_shows_a_finding_in_full_and_the_conditions_of_a_proof():

@@ -5,10 +5,10 @@ import math
 import pytest
 
 from verify.documents import stated_displays
+from verify.engine.cache import Cache
+from verify.engine.checker import Checker
+from verify.engine.task import Options
 from verify.inputs.cases import MarkdownCase
-from verify.running.cache import Cache
-from verify.running.checker import Checker
-from verify.running.task import Options
 from verify.suites.finding import BUNDLED
 from verify.suites.listing import slug
 from verify.suites.modules import cases_of

@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal
 
 from verify.api.results import Step, Steps
+from verify.engine.cache import cache_folder
+from verify.engine.runner import Runner
+from verify.engine.task import Notice, Options
 from verify.evidence.result import Result, Verdict
 from verify.inputs.claims import Claim
 from verify.inputs.paths import Exclusions, Source, checked, sources_in, tasks_in
-from verify.running.cache import cache_folder
-from verify.running.runner import Runner
-from verify.running.task import Notice, Options
 
 if TYPE_CHECKING:
     from sympy import Basic

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from verify.engine.records import Record, to_record
 from verify.evidence.result import Result
 from verify.reports import FORMATS, Report, Tally, render
 from verify.reports.text import block
-from verify.running.records import Record, to_record
 
 
 class Step(Result):

@@ -12,6 +12,8 @@ from typing import NoReturn
 from verify.cli.errors import UsageError, complain
 from verify.cli.options import add_output_options, add_running_options, open_runner
 from verify.cli.output import emit, progress
+from verify.engine.runner import Runner
+from verify.engine.task import Notice, stamp_of
 from verify.inputs.documents import Explanation
 from verify.inputs.paths import (
     DOCUMENT_SUFFIXES,
@@ -23,8 +25,6 @@ from verify.inputs.paths import (
     sources_in,
 )
 from verify.reports.wording import printable
-from verify.running.runner import Runner
-from verify.running.task import Notice, stamp_of
 
 _WATCH_SECONDS = 0.25
 

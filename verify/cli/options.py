@@ -7,9 +7,9 @@ from pathlib import Path
 
 from verify.cli.errors import UsageError
 from verify.cli.settings import ALLOWED, find_settings
+from verify.engine.runner import Runner
+from verify.engine.task import Options, Unreachable
 from verify.reports import FORMATS
-from verify.running.runner import Runner
-from verify.running.task import Options, Unreachable
 
 _FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".html": "html", ".htm": "html", ".sarif": "sarif", ".xml": "junit"}
 _DEFAULTS = {

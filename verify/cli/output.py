@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from verify.cli.errors import UsageError, complain
+from verify.engine.task import Notice
 from verify.evidence.result import Result
 from verify.reports import Report, Tally, render
-from verify.running.task import Notice
 
 
 def emit(

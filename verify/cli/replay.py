@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from verify.cli.errors import UsageError
 from verify.cli.options import add_running_options, open_runner
+from verify.engine.checker import Checker
+from verify.engine.records import Record
+from verify.engine.task import Question
 from verify.inputs.paths import UnreadableFile, contents, text_of
 from verify.replay import BadReport, Rechecked, Status, name_of, recheck, records_in
 from verify.reports.report import counted
 from verify.reports.wording import one_line
-from verify.running.checker import Checker
-from verify.running.records import Record
-from verify.running.task import Question
 
 _TOTALS = {
     Status.HOLDS: "hold",

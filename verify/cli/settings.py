@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from verify.cli.errors import UsageError
+from verify.engine.task import LEAST_MEGABYTES
 from verify.reports import FORMATS
-from verify.running.task import LEAST_MEGABYTES
 
 RANGES = {"jobs": (1, 1024), "time-limit": (0.1, 86400), "memory-limit": (LEAST_MEGABYTES, 2**20)}
 

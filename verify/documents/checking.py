@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from verify.document.outliner import outline_of
 from verify.documents.deciding.decisions import Decision
-from verify.documents.outline.outliner import outline_of
 from verify.documents.passages import passages
+from verify.engine.checker import Checker
+from verify.engine.task import Input, Item, Notice
 from verify.operators import plain
-from verify.reading.sources import BadFile, decoded, read_text
-from verify.running.checker import Checker
-from verify.running.task import Input, Item, Notice
+from verify.sources import BadFile, decoded, read_text
 from verify.terms import Given
 
 

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from verify.document.outliner import Outline
+from verify.document.statements import MEMORY, Statement, Use
+from verify.document.steps import consequence, links_of
 from verify.documents.context.facts import Facts, labels_in
 from verify.documents.context.sorts import Sorts, is_declaration
 from verify.documents.deciding.decisions import Decision, decided
 from verify.documents.deciding.trials import Passage
-from verify.documents.outline.outliner import Outline
-from verify.documents.outline.statements import MEMORY, Statement, Use
-from verify.documents.outline.steps import consequence, links_of
 from verify.documents.places import place_of, shown
 from verify.documents.stated import stated_links
+from verify.engine.checker import Checker
+from verify.engine.task import Task
 from verify.evidence.result import Result, Verdict
-from verify.reading.layout import Row, names_in, walk
-from verify.reading.sources import Line
-from verify.reading.tokens import Token
-from verify.running.checker import Checker
-from verify.running.task import Task
+from verify.sources import Line
+from verify.syntax.layout import Row, names_in, walk
+from verify.syntax.tokens import Token
 from verify.terms import Problem
 
 _MOST_SIGNS = 150  # in one passage

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from verify.evidence.result import Place
-from verify.reading.sources import Line
-from verify.reading.tokens import Token
+from verify.sources import Line
+from verify.syntax.tokens import Token
 
 _SHOWN = 2000  # characters of a line
 

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.documents.outline.cues import is_case
-from verify.documents.outline.outliner import outline_of
-from verify.documents.outline.statements import MEMORY, Statement, Use
+from verify.document.cues import is_case
+from verify.document.outliner import outline_of
+from verify.document.statements import MEMORY, Statement, Use
 from verify.documents.places import place_of
+from verify.elaborate.statements import Link, Unread, read_stated
 from verify.evidence.result import Place, Verdict
-from verify.reading.layout import Row, names_in
-from verify.reading.sources import BadFile, Line, read_file
-from verify.reading.statements import Link, Unread, read_stated
-from verify.reading.tokens import Token
+from verify.sources import BadFile, Line, read_file
+from verify.syntax.layout import Row, names_in
+from verify.syntax.tokens import Token
 from verify.terms import Basis, Given
 
 

@@ -92,7 +92,7 @@ def _range(term: Bind, env: Env) -> range:
         return range(_count(term.args[0], env), _count(term.args[1], env) + 1)
     index = term.variable
     if any(symbol.random for symbol in term.free):
-        from verify.evaluate.chance.facts import indices_to_check
+        from verify.evaluate.probability.facts import indices_to_check
 
         return indices_to_check(term, env)
     if (term.args or index.kind in (Kind.NATURAL, Kind.INTEGER)) and (period := _period(term, env)):

@@ -29,9 +29,9 @@ FORMS = {
     "forall": "forms:forall",
     "integral": "analysis.integrals:integral",
     "limit": "analysis.limits:limit",
-    "expectation": "chance:expectation",
-    "average": "chance:average",
-    "conditional": "chance:conditional",
+    "expectation": "probability:expectation",
+    "average": "probability:average",
+    "conditional": "probability:conditional",
 }
 
 
@@ -56,7 +56,7 @@ def value(term: Term, env: Env) -> Value:
 
 def is_true(relation: Term, env: Env) -> bool:
     """A random relation is true if it holds almost surely."""
-    return as_bool(form("chance:surely")(relation, env) if is_random(relation) else value(relation, env))
+    return as_bool(form("probability:surely")(relation, env) if is_random(relation) else value(relation, env))
 
 
 def is_against_infinity(term: Term) -> bool:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from flint import fmpq
 
 from verify.evaluate import Env, Point, literal, settled
-from verify.evaluate.chance import Expansion
-from verify.evaluate.chance.facts import table
+from verify.evaluate.probability import Expansion
+from verify.evaluate.probability.facts import table
 from verify.numbers import Unknown, matrices
 from verify.operators import plain
 from verify.operators.functions import uncurried

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from verify.engine.task import Item, Task
 from verify.evidence.result import Result, Verdict
 from verify.inputs.claims import decided
-from verify.running.task import Item, Task
 
 if TYPE_CHECKING:
     from verify.documents import StatedDisplay
-    from verify.running.checker import Checker
+    from verify.engine.checker import Checker
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from verify.engine.records import evidence_record
+from verify.engine.task import Item, Task
 from verify.evidence.result import Place, Result, Verdict
-from verify.running.records import evidence_record
-from verify.running.task import Item, Task
 from verify.terms import Problem
 
 if TYPE_CHECKING:
-    from verify.reading.statements import Unread
-    from verify.running.checker import Checker
+    from verify.elaborate.statements import Unread
+    from verify.engine.checker import Checker
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Claim(Task):
         return repr(self)
 
     def run(self, checker: Checker) -> Iterable[Item]:
-        from verify.reading.statements import read_statement
+        from verify.elaborate.statements import read_statement
 
         yield self._labelled(decided(read_statement(self.claim, self.givens), checker)[1])
 

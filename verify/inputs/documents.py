@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import TYPE_CHECKING, ClassVar
 
+from verify.engine.task import Item, Notice, Question, Task
 from verify.evidence.result import Place, Result, Verdict
-from verify.running.task import Item, Notice, Question, Task
 
 if TYPE_CHECKING:
-    from verify.running.checker import Checker
+    from verify.engine.checker import Checker
 
 
 @dataclass(frozen=True)

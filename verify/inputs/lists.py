@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from verify.engine.task import Item, Notice, Task
 from verify.evidence.result import Place, Result, Verdict
 from verify.inputs.claims import Claim, identified
-from verify.running.task import Item, Notice, Task
 
 if TYPE_CHECKING:
-    from verify.running.checker import Checker
+    from verify.engine.checker import Checker
 
 # JSON reads the "\t" of "\theta" as a tab, and what is left, h·e·t·a, is still a formula.
 _LOST_BACKSLASH = re.compile(

@@ -11,11 +11,11 @@ from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
+from verify.engine.runner import Runner
+from verify.engine.task import Notice, Task
 from verify.evidence.result import Result
 from verify.inputs.documents import Document, unread_file
 from verify.inputs.lists import Settled, claims_in
-from verify.running.runner import Runner
-from verify.running.task import Notice, Task
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".txt", ".tex", ".ipynb")
 MOST_MEBIBYTES = 64
@@ -131,8 +131,8 @@ def _name_for(text: str) -> str:
 
 
 def text_of(data: bytes) -> str:
-    from verify.reading.sources.decoding import decoded
-    from verify.reading.sources.pieces import BadFile
+    from verify.sources.blocks import BadFile
+    from verify.sources.decoding import decoded
 
     try:
         return decoded(data)

@@ -7,17 +7,17 @@ from typing import Any
 
 import pytest
 
+from verify.engine.runner import Runner
+from verify.engine.task import Options
 from verify.evidence.result import Result
 from verify.inputs.cases import MarkdownCase
 from verify.reports.text import block
-from verify.running.runner import Runner
-from verify.running.task import Options
 
 
 class CaseFile(pytest.File):
     def collect(self) -> Iterator["Case"]:
         from verify.documents import stated_displays
-        from verify.reading.sources.pieces import BadFile
+        from verify.sources.blocks import BadFile
 
         try:
             cases = [MarkdownCase(display) for display in stated_displays(str(self.path))]

@@ -4,7 +4,6 @@ from verify.operators import (  # noqa: F401  (each defines its records)
     arithmetic,
     binders,
     blocks,
-    chance,
     elementary,
     functions,
     linear_algebra,
@@ -12,6 +11,7 @@ from verify.operators import (  # noqa: F401  (each defines its records)
     norms,
     outcomes,
     piecewise,
+    probability,
     special,
 )
 from verify.operators.binders import is_infinite

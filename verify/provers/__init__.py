@@ -8,12 +8,13 @@ from importlib import import_module
 
 from verify.evidence.proof import Proof
 from verify.provers.algebra.scopes import definedness
+from verify.provers.assembly import StandardSimplifier
 from verify.provers.methods import METHODS, Method
 from verify.provers.simplifier import Simplifier
 from verify.provers.work import FULL_IN_ALL, FULL_WORK, QUICK_IN_ALL, QUICK_WORK, Exhausted, Meter
 from verify.terms import Problem, Symbol, Term
 
-__all__ = ["METHODS", "Exhausted", "Meter", "Simplifier", "prove", "prove_goal", "suggest"]
+__all__ = ["METHODS", "Exhausted", "Meter", "Simplifier", "StandardSimplifier", "prove", "prove_goal", "suggest"]
 
 # A division by the zero polynomial can only come from a term that is defined nowhere.
 _GIVING_UP = (Exhausted, RecursionError, ZeroDivisionError)
@@ -24,7 +25,7 @@ def prove(problem: Problem, quick: bool, only: str | None = None) -> Proof | Non
     here, surely = definedness(problem.claim)
     for fact in problem.facts:
         surely += [condition for found in definedness(fact) for condition in found]
-    simplifier = Simplifier([*problem.facts, *surely], quick).in_case(*here)
+    simplifier = StandardSimplifier([*problem.facts, *surely], quick).in_case(*here)
     work = simplifier.work
     left, Meter.terms = QUICK_IN_ALL if quick else FULL_IN_ALL, 0
     for method in _methods(problem.claim, quick and only is None):
@@ -49,7 +50,7 @@ def prove_goal(goal: Term, simplifier: Simplifier) -> Proof | None:
 def suggest(facts: Sequence[Term]) -> dict[Symbol, Term] | None:
     """Values of the scalar symbols that may meet the facts, from z3. The caller must check them."""
     with suppress(*_GIVING_UP):
-        return import_module("verify.provers.arithmetic").suggest(facts, Simplifier())  # type: ignore[no-any-return]
+        return import_module("verify.provers.arithmetic").suggest(facts, StandardSimplifier())  # type: ignore[no-any-return]
     return None
 
 
@@ -58,7 +59,7 @@ def _methods(goal: Term, quick: bool) -> list[Method]:
 
 
 def _run(method: Method, goal: Term, simplifier: Simplifier) -> Proof | None:
-    if method.name.startswith("chance."):
+    if method.name.startswith("probability."):
         simplifier = simplifier.surely()
     proof: Proof | None = import_module(f"verify.provers.{method.name}").prove(goal, simplifier)
     if proof is None:

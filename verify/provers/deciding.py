@@ -1,18 +1,12 @@
 """Side conditions: whether a formula holds, by what is cheap first."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.normal import CONNECTIVES
 from verify.provers.scalars.formulas import truth
-from verify.provers.theory import CHANCE
+from verify.provers.simplifier import Simplifier
+from verify.provers.theory import PROBABILITY
 from verify.provers.zero import MAX_DEPTH
 from verify.terms import FALSE, TRUE, Apply, Bind, Term, apply, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 
 def holds(formula: Term, simplifier: Simplifier) -> bool:
@@ -56,7 +50,7 @@ def _by_theories(formula: Term, simplifier: Simplifier) -> bool:
     simplifier.work.depth += 1
     try:
         return any(
-            decider(formula, simplifier.surely() if module == CHANCE else simplifier)
+            decider(formula, simplifier.surely() if module == PROBABILITY else simplifier)
             for module, theory in simplifier.theories(formula).items()
             for decider in theory.deciders
         )
@@ -72,6 +66,4 @@ def _by_arithmetic(written: Term, simplifier: Simplifier) -> bool:
         return False
     if not is_scalar_relation(formula) and op_of(formula) not in (*CONNECTIVES, "integer"):
         return False
-    from verify.provers.arithmetic import follows
-
-    return follows(formula, simplifier, is_side_condition=True)
+    return simplifier.follows(formula)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from verify.operators import LOEWNER_ORDERS, ORDERS, is_scalar
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.normal import CONNECTIVES
-from verify.provers.theory import CHANCE, MATRICES, woken
+from verify.provers.theory import MATRICES, PROBABILITY, woken
 from verify.terms import Kind, Term, children, mentions, op_of, subterms
 
 _AGGREGATES = ("sum", "product", "integral", "maximum", "minimum")
@@ -60,7 +60,7 @@ METHODS = (
     Method("identity", lambda claim: op_of(claim) == "eq"),
     Method("signs", lambda claim: op_of(claim) != "eq"),
     Method("matrices.inequalities", lambda claim: _is_order(claim) and MATRICES in woken(claim)),
-    Method("chance.inequalities", lambda claim: _is_order(claim) and CHANCE in woken(claim)),
+    Method("probability.inequalities", lambda claim: _is_order(claim) and PROBABILITY in woken(claim)),
     Method("sums.termwise", lambda claim: _is_order(claim) and mentions(claim, *_AGGREGATES)),
     Method("calculus.substitution", _has("integral", "sum")),
     Method("arithmetic", _is_arithmetic, False),

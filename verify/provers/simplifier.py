@@ -1,34 +1,98 @@
-"""The one simplifier that every method and theory shares."""
+"""The simplifier as the rules see it. They call it and it calls them, so `assembly` joins the two."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from typing import Protocol, Self
 
 from verify.operators import is_infinite, is_random
-from verify.provers import deciding, zero
-from verify.provers.algebra import parts
-from verify.provers.algebra.facts import Knowledge, is_scalar_relation
-from verify.provers.algebra.indices import instances
-from verify.provers.algebra.integrality import is_integer
 from verify.provers.algebra.intervals import Interval
-from verify.provers.algebra.normal import Normaliser, term_of
-from verify.provers.algebra.polynomials import Poly, factorise
+from verify.provers.algebra.polynomials import Atom, Poly, factorise
 from verify.provers.algebra.ratios import Ratio, poly_term
 from verify.provers.algebra.scopes import approach, has_name, limits_of, within
-from verify.provers.algebra.signs import Signer
-from verify.provers.scalars import SCALARS
-from verify.provers.theory import Theory, theories, woken
 from verify.provers.work import FULL_WORK, QUICK_WORK, Work
 from verify.terms import INFINITY, Bind, Symbol, Term, children, fresh, op_of
 
+Rule = Callable[[Term, "Simplifier"], Term | None]
+Bounds = Callable[[Term, "Simplifier"], Iterable[Term]]
+Test = Callable[[Term, "Simplifier"], bool]
 
-class Simplifier:
+
+@dataclass(frozen=True)
+class Theory:
+    """What a subject knows, by operator. The key "" stands for a symbol.
+
+    A rule returns a term that is defined, and equal to its input, wherever the input is defined and the simplifier's
+    facts hold. That term is simplified in turn. To leave the input as it is, a rule returns None. An early rule that
+    returns its input declares it final, children and all.
+    """
+
+    early: Mapping[str, Rule] = field(default_factory=dict)  # see a node as written, before its children are simplified
+    rules: Mapping[str, Rule] = field(default_factory=dict)  # see a node whose children are simplified
+    bounds: Mapping[str, Bounds] = field(default_factory=dict)  # relations that a scalar atom meets, as `atom >= 0`
+    zero_tests: Sequence[Test] = ()  # given a simplified term of any shape that is not plainly 0
+    deciders: Sequence[Test] = ()  # given a relation that is not between scalars, or one that signs did not settle
+
+
+class Signer(Protocol):
+    """The signs and ranges of polynomials."""
+
+    simplifier: Simplifier
+
+    def is_real(self, poly: Poly) -> bool: ...
+    def is_nonzero(self, poly: Poly) -> bool: ...
+    def signs(self, poly: Poly) -> frozenset[int]: ...
+    def of_ratio(self, ratio: Ratio) -> frozenset[int]: ...
+    def range(self, poly: Poly) -> Interval: ...
+    def range_of_ratio(self, ratio: Ratio) -> Interval: ...
+    def atom_range(self, atom: Atom) -> Interval: ...
+    def own_facts(self, atom: Atom) -> list[Term]: ...
+    def bounds(self, atom: Atom) -> list[Term]: ...
+    def forget(self) -> None: ...
+
+
+class Knowledge(ABC):
+    """It only grows, and all of it follows from the simplifier's facts."""
+
+    def __init__(self, simplifier: Simplifier) -> None:
+        self.simplifier = simplifier
+        self.is_absurd = False
+        self.values: dict[Term, Term] = {}  # atoms that an equation eliminates
+        self.powers: dict[Term, tuple[int, dict[int, Fraction]]] = {}  # atom^degree, by its lower coefficients
+        self.equations: dict[Term, Poly] = {}  # the other polynomials that vanish, by their fact
+        self.ranges: dict[Poly, Interval] = {}
+        self.nonzero: dict[Poly, None] = {}
+        self.integers: dict[Poly, None] = {}
+        self.formulas: dict[Term, None] = {}  # disjunctions, and whatever else has no table
+        self.universals: list[Bind] = []
+        self.inverted: set[Term] = set()  # facts that have been rearranged once, which is enough
+
+    @abstractmethod
+    def copy_for(self, simplifier: Simplifier) -> Self: ...
+
+    @abstractmethod
+    def learn(self, facts: Iterable[Term]) -> None: ...
+
+    @abstractmethod
+    def meet(self, node: Term) -> None:
+        """Bring in what the facts for every index say about an entry, a member or a call."""
+
+    @abstractmethod
+    def substitute(self, atom: Atom, value: Term) -> None:
+        """Eliminate an atom, and restate what was known of it."""
+
+
+class Simplifier(ABC):
     """Canonical forms and side conditions under some facts. An answer of False only means "not shown".
 
     Any call may raise `Exhausted`.
     """
+
+    signer: Signer
 
     def __init__(self, facts: Iterable[Term] = (), quick: bool = False, parent: Simplifier | None = None) -> None:
         self.quick = quick
@@ -38,15 +102,12 @@ class Simplifier:
         # As written, with conjunctions split. A fact for every index stays a `forall`.
         self.facts: tuple[Term, ...] = (*(parent.facts if parent else ()), *self.added)
         self.pointwise: frozenset[Term] = parent.pointwise if parent else frozenset()
-        self.own_theories: tuple[Theory, ...] = parent.own_theories if parent else (SCALARS,)
+        self.own_theories: tuple[Theory, ...] = parent.own_theories if parent else ()
         self.memo: dict[object, object] = {}  # for a theory's own caches, which are valid under these facts alone
-        self.signer = Signer(self)
-        self.normaliser = Normaliser(self)
-        self._knowledge: Knowledge | None = None
-        self._awake: frozenset[str] = frozenset().union(*map(woken, self.facts))
         self._factors: dict[Poly, tuple[Fraction, list[tuple[Poly, int]]]] = {}
         self._children: dict[object, Simplifier] = {}
 
+    @abstractmethod
     def simplify(self, term: Term) -> Term:
         """A canonical term that is defined, and equal to `term`, wherever `term` is defined.
 
@@ -54,22 +115,21 @@ class Simplifier:
         Take it apart with `summands`, `factors` and `coefficients` rather than by its layout.
         A relation comes back with simplified sides, or as TRUE or FALSE if that is cheap to see.
         """
-        return term_of(self.normaliser.form(term))
 
+    @abstractmethod
     def is_zero(self, term: Term) -> bool:
         """Whether a term of any shape is 0 wherever it is defined. Stronger than `simplify(term) == ZERO`."""
-        return zero.is_zero(term, self)
 
+    @abstractmethod
     def holds(self, relation: Term) -> bool:
         """Whether a formula is true wherever it is defined. Cheap signs come first, then z3 unless `quick`."""
-        return deciding.holds(relation, self)
 
     def is_nonzero(self, term: Term) -> bool:
         """Whether a scalar is nonzero wherever it is defined: what a rule must ask before it divides."""
         return self.signer.is_nonzero(self.ratio(term).top)
 
-    def is_integer(self, term: Term) -> bool:
-        return is_integer(self.ratio(term), self)
+    @abstractmethod
+    def is_integer(self, term: Term) -> bool: ...
 
     def signs(self, term: Term) -> frozenset[int]:
         """Which of -1, 0 and 1 the sign of a real scalar may be, by cheap reasoning alone."""
@@ -122,43 +182,43 @@ class Simplifier:
         if theory in self.own_theories:
             return self
         if id(theory) not in self._children:
-            child = Simplifier((), self.quick, self)
+            child = type(self)((), self.quick, self)
             child.own_theories = (theory, *self.own_theories)
             self._children[id(theory)] = child
         return self._children[id(theory)]
 
+    @abstractmethod
     def instances(self, term: Term) -> list[Term]:
         """What the facts for every index say at the indices of a simplified `entry`, `member` or `call`."""
-        return instances(term, self)
 
     def fresh(self, like: Symbol, *avoid: Term) -> Symbol:
         """A symbol of the same sort that neither the facts nor `avoid` have free."""
         return fresh(like, frozenset().union(*(term.free for term in (*self.facts, *avoid))))
 
+    @abstractmethod
     def summands(self, term: Term, depends: Callable[[Term], bool]) -> list[tuple[Term, Term]]:
         """A scalar as a sum of coefficient × rest, with distinct rests, and all simplified.
 
         `depends` is asked of atoms. No coefficient has an atom that depends; a rest is ONE, or a product of such atoms
         over the factors of the denominator that depend. Each part is defined wherever `term` is.
         """
-        return parts.summands(self.ratio(term), depends, self)
 
+    @abstractmethod
     def factors(self, term: Term) -> list[tuple[Term, int]]:
         """A scalar as a product of whole powers: a number first, unless it is 1, then irreducible polynomials."""
-        return parts.factors(self.ratio(term), self)
 
     def fraction(self, term: Term) -> tuple[Term, Term]:
         """The numerator and denominator of a scalar, in lowest terms."""
         top, bottom = self.ratio(term).cleared()
         return poly_term(top), poly_term(bottom)
 
+    @abstractmethod
     def coefficients(self, term: Term, atom: Term) -> list[Term] | None:
         """A scalar as a polynomial in a symbol or atom, constant term first; None if `atom` also occurs otherwise."""
-        return parts.coefficients(self.ratio(term), atom)
 
+    @abstractmethod
     def atoms(self, term: Term) -> list[Term]:
         """The atoms that the simplified scalar is a rational function of."""
-        return parts.atoms(self.ratio(term))
 
     def spend(self, units: int = 1) -> None:
         self.work.spend(units)
@@ -170,19 +230,20 @@ class Simplifier:
     def trusts(self, solver: str) -> None:
         self.work.solvers[solver] = None
 
+    @abstractmethod
+    def follows(self, formula: Term) -> bool:
+        """Whether z3 shows a simplified formula, on the small budget of a side condition."""
+
     # What follows is for the scalar algebra, which works on polynomials rather than terms.
 
     @property
-    def knowledge(self) -> Knowledge:
-        if self._knowledge is None:
-            self._knowledge = self.parent.knowledge.copy_for(self) if self.parent else Knowledge(self)
-            self._knowledge.learn(self.added)
-        return self._knowledge
+    @abstractmethod
+    def knowledge(self) -> Knowledge: ...
 
-    @cached_property
+    @property
+    @abstractmethod
     def spoken_for(self) -> frozenset[Symbol]:
         """The symbols of the facts that other theories read as written, which are best not eliminated."""
-        return frozenset().union(*(fact.free for fact in self.facts if not is_scalar_relation(fact) and woken(fact)))
 
     @cached_property
     def tied(self) -> frozenset[Symbol]:
@@ -205,8 +266,12 @@ class Simplifier:
             symbols = wider
         return symbols
 
-    def ratio(self, term: Term) -> Ratio:
-        return self.normaliser.ratio(term)
+    @abstractmethod
+    def form(self, term: Term) -> Ratio | Term:
+        """A scalar is a ratio, unless it is a formula."""
+
+    @abstractmethod
+    def ratio(self, term: Term) -> Ratio: ...
 
     def factorise(self, poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
         if poly not in self._factors:
@@ -214,20 +279,15 @@ class Simplifier:
             self._factors[poly] = factorise(poly)
         return self._factors[poly]
 
-    def theories(self, term: Term) -> dict[str, Theory]:
-        return theories(self._awake | woken(term))
+    @abstractmethod
+    def theories(self, term: Term) -> dict[str, Theory]: ...
 
-    def mark(self) -> tuple[int, int]:
-        return len(self.normaliser.done), len(self._children)
+    @abstractmethod
+    def mark(self) -> tuple[int, int]: ...
 
+    @abstractmethod
     def forget(self, mark: tuple[int, int]) -> None:
         """Drop the forms and scopes that were made since `mark`, with less knowledge than there is now."""
-        while len(self.normaliser.done) > mark[0]:
-            self.normaliser.done.popitem()
-        while len(self._children) > mark[1]:
-            self._children.popitem()
-        self._factors.clear()
-        self.signer.forget()
 
     def _child(self, facts: Iterable[Term], is_pointwise: bool) -> Simplifier:
         new = tuple(fact for fact in _conjuncts(facts) if fact not in self.facts)
@@ -235,7 +295,7 @@ class Simplifier:
             return self
         if (new, is_pointwise) not in self._children:
             self.spend(1 + len(self.facts) // 8)
-            child = self._children[new, is_pointwise] = Simplifier(new, self.quick, self)
+            child = self._children[new, is_pointwise] = type(self)(new, self.quick, self)
             child.pointwise |= {fact for fact in new if is_pointwise and is_random(fact)}
         return self._children[new, is_pointwise]
 
@@ -245,7 +305,7 @@ class Simplifier:
         kept = tuple(fact for fact in self.added if not is_dropped(fact))
         if self.parent is None:
             if kept not in self._children:
-                root = self._children[kept] = Simplifier(kept, self.quick)
+                root = self._children[kept] = type(self)(kept, self.quick)
                 root.work = self.work
             return self._children[kept]
         outer = self.parent._without(is_dropped)

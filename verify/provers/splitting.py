@@ -1,10 +1,7 @@
 """Proof by cases: on the pieces of a piecewise term, on a disjunction among the facts, or on residues."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from math import lcm
-from typing import TYPE_CHECKING
 
 from verify.operators import conditions, is_complex, is_random, is_scalar
 from verify.provers.algebra.normal import CONNECTIVES
@@ -12,10 +9,8 @@ from verify.provers.algebra.polynomials import UNIT, rank
 from verify.provers.algebra.ratios import MINUS_ONE
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.scalars.formulas import truth
+from verify.provers.simplifier import Simplifier
 from verify.terms import FALSE, IMAGINARY, PI, TRUE, Apply, Bind, Kind, Number, Symbol, Term, apply, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 Split = list[Term]  # conditions of which one always holds
 MAX_MODULUS, MAX_VALUES, MAX_NESTING = 12, 12, 12
@@ -33,7 +28,7 @@ def by_cases(term: Term, simplifier: Simplifier, test: Callable[[Simplifier], bo
     simplifier.work.depth -= 1
     try:
         cases = (simplifier.in_case(condition) for condition in split)
-        return all(case.knowledge.is_absurd or test(case) or _is_impossible(case) for case in cases)
+        return all(case.knowledge.is_absurd or test(case) or case.follows(FALSE) for case in cases)
     finally:
         simplifier.work.splits -= 1
         simplifier.work.depth += 1
@@ -41,14 +36,6 @@ def by_cases(term: Term, simplifier: Simplifier, test: Callable[[Simplifier], bo
 
 def _is_open(split: Split, simplifier: Simplifier) -> bool:
     return not any(part in simplifier.facts or truth(simplifier.simplify(part)) == TRUE for part in split)
-
-
-def _is_impossible(case: Simplifier) -> bool:
-    if case.quick:
-        return False
-    from verify.provers.arithmetic import follows
-
-    return follows(FALSE, case, is_side_condition=True)
 
 
 def _splits(term: Term, simplifier: Simplifier) -> Iterator[Split]:

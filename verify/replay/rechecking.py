@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from verify.engine.records import Record
 from verify.evidence import verdicts
 from verify.evidence.examination import Outcome, examine
 from verify.evidence.restating import hidden_dependence, restated
 from verify.evidence.result import Verdict
 from verify.operators import OPERATORS, latex, shape_error
-from verify.running.records import Record
 from verify.terms import Apply, Bind, Problem, subterms
 from verify.terms.folding import folded
 from verify.terms.storage import point_from_json, problem_from_json, problem_to_json
@@ -56,7 +56,7 @@ def _of_chain(record: Record) -> Rechecked:
 
 
 def _reread(statement: Record) -> Sequence[object]:
-    from verify.reading.statements import read_statement
+    from verify.elaborate.statements import read_statement
 
     return read_statement(str(statement["claim"]), [str(given) for given in statement["given"]])
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
+from verify.engine.records import VERSION, Record
 from verify.evidence.result import Verdict
-from verify.running.records import VERSION, Record
 
 
 class BadReport(ValueError):

@@ -3,6 +3,7 @@
 Every identifier is generated, and no text of the report reaches the script outside a comment.
 """
 
+from verify.engine.records import Record
 from verify.evaluate import Point
 from verify.evidence.restating import restated
 from verify.operators import RELATIONS, is_infinite, is_scalar, meaning_of, plain, zero_like
@@ -10,7 +11,6 @@ from verify.operators.functions import as_lambda, uncurried
 from verify.operators.sympy_names import SYMPY_NAMES
 from verify.replay.rechecking import stored_problem
 from verify.replay.saved import name_of
-from verify.running.records import Record
 from verify.terms import Apply, Bind, Number, Problem, Symbol, Term, children, op_of, substitute, subterms
 from verify.terms.storage import point_from_json
 

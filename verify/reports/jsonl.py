@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from verify.engine.records import to_record
 from verify.evidence.result import Result
 from verify.reports.report import Report
-from verify.running.records import to_record
 
 
 def render(results: Iterable[Result], report: Report) -> Iterator[str]:

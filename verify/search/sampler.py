@@ -84,7 +84,7 @@ class Sampler:
             return self._with_random(plan, point, choices, tries) if plan.random_symbols else point
 
     def _with_random(self, plan: Plan, point: Point, choices: Choices, tries: int) -> Point | None:
-        from verify.search.chance import draw_random
+        from verify.search.probability import draw_random
 
         mark = len(choices.used)
         for _ in range(min(tries, 4)):

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from verify.engine.runner import Runner
+from verify.engine.task import Notice
 from verify.evidence.result import Verdict
 from verify.inputs.cases import MarkdownCase
 from verify.inputs.paths import DOCUMENT_SUFFIXES, UnreadableFile, contents, files_under
-from verify.running.runner import Runner
-from verify.running.task import Notice
 from verify.suites.listing import Entry, ListCases, Listing, slug
 from verify.suites.modules import PythonCase, imports_suites
 

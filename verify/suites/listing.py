@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from verify.engine.task import Notice, Question
 from verify.evidence.result import Place
 from verify.inputs.cases import MarkdownCase
-from verify.running.task import Notice, Question
 from verify.suites.modules import PATIENCE, PythonCase, cases_of, raised
 
 if TYPE_CHECKING:
-    from verify.running.checker import Checker
+    from verify.engine.checker import Checker
 
 
 def slug(title: str) -> str:
@@ -53,11 +53,11 @@ class ListCases(Question[Listing | Notice]):
 
     def _of_page(self, folder: Path) -> Listing | Notice:
         from verify.documents import stated_displays
-        from verify.reading.sources import BadFile, Heading, read_file
+        from verify.sources import BadFile, Heading, read_file
 
         try:
             tasks = [MarkdownCase(display) for display in stated_displays(self.path)]
-            headings = tuple(piece.title for piece in read_file(self.path).pieces if isinstance(piece, Heading))
+            headings = tuple(block.title for block in read_file(self.path).blocks if isinstance(block, Heading))
         except BadFile as error:
             return self.unanswered(str(error))
         topics = ((Path(self.path).stem, *task.display.headings[:-1])[-1] for task in tasks)

@@ -12,12 +12,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from verify.engine.task import GaveUp, Item, Task
 from verify.evidence.result import Place, Result, Verdict
-from verify.running.task import GaveUp, Item, Task
 from verify.suites.cases import REGISTER, Case
 
 if TYPE_CHECKING:
-    from verify.running.checker import Checker
+    from verify.engine.checker import Checker
 
 # A case may use this many time limits of a step.
 PATIENCE = 6

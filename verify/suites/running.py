@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from verify.engine.runner import Runner
 from verify.evidence.result import Result, Verdict
-from verify.running.runner import Runner
 from verify.suites.finding import Found
 
 

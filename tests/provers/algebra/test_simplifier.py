@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 
 from verify.evaluate import holds_at
-from verify.provers import Exhausted, Simplifier, prove, suggest
+from verify.provers import Exhausted, prove, suggest
+from verify.provers.assembly import StandardSimplifier
 from verify.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Given, Kind, Problem, Symbol, apply, bind
 
 X, Y, T = Symbol("x"), Symbol("y"), Symbol("t")
@@ -18,11 +19,11 @@ def problem(claim, *facts):
 
 def test_the_name_of_a_bound_variable_does_not_matter():
     first, second = (bind("sum", index, apply("sin", index**2 * X), 1, N) for index in (J, K))
-    assert Simplifier().simplify(first - second) == ZERO
+    assert StandardSimplifier().simplify(first - second) == ZERO
 
 
 def test_a_fact_about_a_symbol_stops_at_a_binder_of_that_name():
-    simplifier = Simplifier([apply("gt", K, 0)])
+    simplifier = StandardSimplifier([apply("gt", K, 0)])
     inner = simplifier.inside(bind("sum", K, K, -N, N))
     assert simplifier.signs(K) == {1}
     assert inner.signs(K) == {-1, 0, 1}
@@ -32,19 +33,19 @@ def test_a_fact_about_a_symbol_stops_at_a_binder_of_that_name():
 def test_a_case_of_the_outcome_is_forgotten_inside_an_expectation():
     random = Symbol("X", random=True)
     positive, gap = apply("gt", random, 0), apply("abs", random) - random
-    assert Simplifier().in_case(positive).simplify(gap) == ZERO
-    assert Simplifier().in_case(positive).simplify(apply("expectation", gap)) != ZERO
-    assert Simplifier().assuming(positive).simplify(apply("expectation", gap)) == ZERO
+    assert StandardSimplifier().in_case(positive).simplify(gap) == ZERO
+    assert StandardSimplifier().in_case(positive).simplify(apply("expectation", gap)) != ZERO
+    assert StandardSimplifier().assuming(positive).simplify(apply("expectation", gap)) == ZERO
 
 
 def test_what_an_atom_needs_does_not_leak_into_other_questions():
-    simplifier = Simplifier()
+    simplifier = StandardSimplifier()
     assert simplifier.holds(apply("ge", apply("sqrt", X), 0))
     assert not simplifier.holds(apply("ge", X, 0))
 
 
 def test_a_rational_function_comes_apart():
-    simplifier, term = Simplifier(), (2 * X * Y + Y) / (1 + T)
+    simplifier, term = StandardSimplifier(), (2 * X * Y + Y) / (1 + T)
     summands = {rest: coefficient for coefficient, rest in simplifier.summands(term, lambda atom: atom == X)}
     assert summands == {ONE: simplifier.simplify(Y / (1 + T)), X: simplifier.simplify(2 * Y / (1 + T))}
     assert simplifier.coefficients(term, X) == [summands[ONE], summands[X]]
@@ -53,12 +54,12 @@ def test_a_rational_function_comes_apart():
 
 
 def test_a_closed_form_does_not_show_that_a_series_converges():
-    assert Simplifier().simplify(apply("lt", X, INFINITY)) == TRUE
+    assert StandardSimplifier().simplify(apply("lt", X, INFINITY)) == TRUE
     assert prove(problem(apply("lt", bind("sum", K, X**K, 0, INFINITY), INFINITY)), quick=True) is None
 
 
 def test_the_budget_counts_work():
-    simplifier = Simplifier(quick=True)
+    simplifier = StandardSimplifier(quick=True)
     with pytest.raises(Exhausted):
         simplifier.simplify(apply("mul", *(Symbol(f"x_{k}") + Symbol(f"y_{k}") for k in range(30))))
 

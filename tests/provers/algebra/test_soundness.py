@@ -13,8 +13,9 @@ import pytest
 from verify.evaluate import is_true, settled, value
 from verify.numbers import Undefined, Unknown
 from verify.operators import is_complex, plain
-from verify.provers import Exhausted, Simplifier, prove
+from verify.provers import Exhausted, prove
 from verify.provers.algebra.scopes import definedness
+from verify.provers.assembly import StandardSimplifier
 from verify.terms import IMAGINARY, PI, TRUE, Given, Kind, Problem, Role, Symbol, apply, as_term, bind, substitute
 
 SEEDS = range(*map(int, os.environ.get("SOUNDNESS_SEEDS", "0:120").split(":")))
@@ -181,7 +182,7 @@ def compare_with_evaluator(seed):
     maker = Maker(seed)
     facts, points = maker.setting()
     term = maker.term(maker.random.choice([2, 3, 3, 4]))
-    simplifier = Simplifier(facts, quick=True).in_case(*(definedness(term)[0] if seed % 3 else ()))
+    simplifier = StandardSimplifier(facts, quick=True).in_case(*(definedness(term)[0] if seed % 3 else ()))
     try:
         simple = simplifier.simplify(term)
         claims = [apply("eq", term, simple)]

@@ -11,8 +11,9 @@ import pytest
 from verify.evaluate import holds_at, literal, value_at
 from verify.numbers import Undefined, Unknown
 from verify.operators import is_scalar, loose_shape, plain, zero_like
-from verify.provers import Exhausted, Simplifier, prove
+from verify.provers import Exhausted, prove
 from verify.provers.algebra.scopes import definedness
+from verify.provers.assembly import StandardSimplifier
 from verify.provers.matrices.algebra import Algebra
 from verify.provers.matrices.inequalities import TABLES
 from verify.terms import (
@@ -234,7 +235,7 @@ def test_a_normal_form_keeps_the_value_and_the_domain(seed):
     draw = Random(seed)
     for term in (any_term(draw) for _ in range(4)):
         with suppress(Exhausted, ZeroDivisionError):
-            assert_same_value(term, Simplifier(facts_of(term)).simplify(term))
+            assert_same_value(term, StandardSimplifier(facts_of(term)).simplify(term))
 
 
 def test_rewritten_terms_are_proved_equal_and_spoiled_ones_only_if_they_still_are():
@@ -264,7 +265,7 @@ def test_a_derivative_agrees_with_the_evaluator(seed):
     for variable in sorted(body.free & ({x, w, s, A, X} if is_scalar(body) else {x, w, s}), key=str)[:1]:
         term = bind("derivative", variable, body, variable)
         with suppress(Exhausted, ZeroDivisionError):
-            assert_never_fails(apply("eq", term, Simplifier(facts_of(term)).simplify(term)), term)
+            assert_never_fails(apply("eq", term, StandardSimplifier(facts_of(term)).simplify(term)), term)
 
 
 def measures():
@@ -302,7 +303,7 @@ def measures():
 @pytest.mark.parametrize("terms", measures())
 def test_each_classical_inequality_holds(terms):
     goal = apply("le", apply("add", *terms), 0)
-    algebra = Algebra.of(Simplifier([*facts_of(goal), *definedness(goal)[0]]))
+    algebra = Algebra.of(StandardSimplifier([*facts_of(goal), *definedness(goal)[0]]))
     lemmas = dict.fromkeys(fact for table in TABLES for _, fact in table(algebra, goal))
     assert lemmas
     for fact in lemmas:

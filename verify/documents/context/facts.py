@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
+from verify.document.statements import MEMORY, Statement, Use
+from verify.document.steps import Step
 from verify.documents.forms.matching import flattened
 from verify.documents.forms.rewriting import Equation, is_name, letters
-from verify.documents.outline.statements import MEMORY, Statement, Use
-from verify.documents.outline.steps import Step
+from verify.elaborate.context import Context
+from verify.elaborate.formula import read_link
+from verify.elaborate.givens import read_given
 from verify.operators import is_scalar, shape_error
-from verify.reading.context import Context
-from verify.reading.formula import read_link
-from verify.reading.givens import read_given
-from verify.reading.layout import Row, names_in, text_of
-from verify.reading.sources import Line
-from verify.reading.tokens import Unreadable
+from verify.sources import Line
+from verify.syntax.layout import Row, names_in, text_of
+from verify.syntax.tokens import Unreadable
 from verify.terms import Basis, Given, Number, Symbol, Term, children, op_of
 
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}|\(([\w.*]+)\)")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from verify.documents.outline.hypotheses import Hypothesis
-from verify.documents.outline.statements import Statement, Use
-from verify.reading.context import Context, Key
-from verify.reading.givens import declare
-from verify.reading.inference import infer
-from verify.reading.layout import Row, has_sign, parse, text_of, walk
+from verify.document.hypotheses import Hypothesis
+from verify.document.statements import Statement, Use
+from verify.elaborate.context import Context, Key
+from verify.elaborate.givens import declare
+from verify.elaborate.inference import infer
+from verify.syntax.layout import Row, has_sign, parse, text_of, walk
 from verify.terms import Symbol
 
 

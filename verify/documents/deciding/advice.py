@@ -1,9 +1,9 @@
 """Why a step is open, and which single `given` would most likely settle it."""
 
+from verify.document.steps import APPROXIMATE
 from verify.documents.deciding.screening import Outlook
 from verify.documents.deciding.trials import Inquiry
 from verify.documents.forms.rewriting import letters
-from verify.documents.outline.steps import APPROXIMATE
 from verify.operators import is_scalar, latex, plain, shape_error
 from verify.terms import Role, Symbol, children
 

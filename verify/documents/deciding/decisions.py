@@ -5,19 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from verify.document.statements import Use
+from verify.document.steps import APPROXIMATE, Step
 from verify.documents.deciding import doubts
 from verify.documents.deciding.advice import advice
 from verify.documents.deciding.signs import lonely
 from verify.documents.deciding.slips import size_of
 from verify.documents.deciding.trials import Inquiry, Passage
 from verify.documents.forms.rewriting import is_plain_name
-from verify.documents.outline.statements import Use
-from verify.documents.outline.steps import APPROXIMATE, Step
+from verify.elaborate.context import Context, Key
+from verify.engine.task import GaveUp
 from verify.evidence.result import Result, Verdict
 from verify.operators import latex, plain, shape_error
-from verify.reading.context import Context, Key
-from verify.reading.tokens import Unreadable
-from verify.running.task import GaveUp
+from verify.syntax.tokens import Unreadable
 from verify.terms import ONE, Symbol, children
 
 _SAME_SLIP = "Its left side has the slip that is reported for the step before; the members around that one agree."

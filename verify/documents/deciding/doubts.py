@@ -11,10 +11,10 @@ from verify.documents.deciding.trials import Inquiry, Trial
 from verify.documents.forms import rounding
 from verify.documents.forms.matching import flattened
 from verify.documents.forms.rewriting import Rewritten, letters
+from verify.elaborate.context import key_of
 from verify.evidence.result import Repair, Result, Verdict
 from verify.operators import is_scalar
-from verify.reading.context import key_of
-from verify.reading.layout import text_of
+from verify.syntax.layout import text_of
 from verify.terms import Basis, Given, Problem, Symbol, Term, children, mentions, op_of, subterms
 
 _MOST_MENDED = 3

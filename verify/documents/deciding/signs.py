@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from verify.document.statements import INTEGRATION_CONSTANTS
 from verify.documents.context import conventions
 from verify.documents.deciding.screening import is_costly
 from verify.documents.deciding.slips import size_of, slip
@@ -10,10 +11,9 @@ from verify.documents.deciding.trials import Inquiry, Trial
 from verify.documents.forms.matching import flattened
 from verify.documents.forms.narrowing import narrowed
 from verify.documents.forms.rewriting import Equation, Rewritten, is_name, is_plain_name, letters
-from verify.documents.outline.statements import INTEGRATION_CONSTANTS
 from verify.evidence.result import Repair
 from verify.operators import shape_error
-from verify.reading.layout.vocabulary import DIFFERENTIALS
+from verify.syntax.layout.vocabulary import DIFFERENTIALS
 from verify.terms import Basis, Bind, Number, Role, Symbol, Term, children, mentions, op_of, subterms
 
 NEAR = 8  # lines

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verify.diagnose.repairs.edits import EditKind, Site
+from verify.diagnose.repairs.search import RepairSearch
 from verify.documents.context.conventions import allowances
 from verify.documents.deciding.screening import Outlook, is_costly, screened
 from verify.evidence.result import Judge, Repair, Result, Verdict
 from verify.operators import is_scalar, latex, plain, shape_error, zero_like
-from verify.repairs.edits import EditKind, Site
-from verify.repairs.mending import Mender
 from verify.terms import (
     ZERO,
     Apply,
@@ -63,7 +63,9 @@ def slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None:
     edits = [on_side(kind, group) for group in groups for kind in kinds]
     # Points at which densities sum to 1 are dear, and most steps hold without that.
     lean = replace(problem, givens=tuple(given for given in problem.givens if not _is_sum_rule(given)))
-    repairs = (Mender(one, strictly, None, _WORK).by_edit(edits, is_long) for one in dict.fromkeys((lean, problem)))
+    repairs = (
+        RepairSearch(one, strictly, None, _WORK).by_edit(edits, is_long) for one in dict.fromkeys((lean, problem))
+    )
     return next(filter(None, repairs), None)
 
 

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from itertools import combinations, islice
 
 from verify import provers
+from verify.document.steps import APPROXIMATE, PROPORTIONAL, Step
 from verify.documents.context import conventions
 from verify.documents.context.densities import named_densities
 from verify.documents.context.facts import Facts
@@ -17,15 +18,14 @@ from verify.documents.deciding.screening import Outlook, integrands, is_costly, 
 from verify.documents.forms import rounding, slack
 from verify.documents.forms.narrowing import narrowed
 from verify.documents.forms.rewriting import Equation, Rewritten, composed, is_name, letters, rewritings
-from verify.documents.outline.steps import APPROXIMATE, PROPORTIONAL, Step
+from verify.elaborate.context import Context, key_of
+from verify.elaborate.formula import Guess, Reading, read_link
+from verify.engine.checker import Checker
+from verify.engine.task import GaveUp
 from verify.evidence.restating import restated
 from verify.evidence.result import Result, Verdict
 from verify.operators import ORDERS, RELATIONS, latex, plain, shape_error
-from verify.reading.context import Context, key_of
-from verify.reading.formula import Guess, Reading, read_link
-from verify.reading.tokens import Unreadable
-from verify.running.checker import Checker
-from verify.running.task import GaveUp
+from verify.syntax.tokens import Unreadable
 from verify.terms import Basis, Effort, Given, Problem, Term, apply, children, op_of, subterms
 
 _MOST_RIVALS, _MOST_FORMS, _MOST_COSTLY, _MOST_UNKNOWN = 7, 6, 2, 3

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from verify.operators import is_scalar
-from verify.reading.layout import Form, Row, walk
+from verify.syntax.layout import Form, Row, walk
 from verify.terms import Number, Term, apply, children, op_of, rewrite
 
 

@@ -24,7 +24,7 @@ def prepared(term: Term, env: Env) -> tuple[Bind, Env]:
     if ctx.prec > _MOST_BITS and term.op != "limit":
         raise OverBudget("an integral or a series cannot be enclosed any more tightly")
     if mentions(term.body, *MEANS):
-        from verify.evaluate.chance import without_means
+        from verify.evaluate.probability import without_means
 
         term, env = without_means(term, env)
     binder = env.specialise(term)

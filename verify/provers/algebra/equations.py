@@ -1,22 +1,17 @@
 """What to do with a polynomial that is known to vanish: eliminate an atom if possible, and otherwise keep it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 from operator import mul
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex, is_random, kind_of
 from verify.provers.algebra.irreducibles import inverted
 from verify.provers.algebra.polynomials import Atom, Poly
 from verify.provers.algebra.ratios import poly_term, power_term, quotient
 from verify.provers.algebra.scopes import BOUND_PREFIX
+from verify.provers.simplifier import Knowledge
 from verify.terms import Kind, Symbol, Term, apply, children, op_of, subterms
-
-if TYPE_CHECKING:
-    from verify.provers.algebra.facts import Knowledge
 
 
 def digest(poly: Poly, fact: Term, defined: Term | None, knowledge: Knowledge) -> None:

@@ -10,7 +10,7 @@ from functools import lru_cache, reduce
 from itertools import pairwise
 from math import inf, prod
 from operator import mul, or_
-from typing import TYPE_CHECKING
+from typing import Self
 
 from verify.operators import RELATIONS, is_scalar, kind_of
 from verify.provers.algebra import equations
@@ -20,10 +20,8 @@ from verify.provers.algebra.irreducibles import inverted
 from verify.provers.algebra.normal import CONNECTIVES, FORMULAS
 from verify.provers.algebra.polynomials import UNIT, Atom, Poly
 from verify.provers.algebra.ratios import poly_term
+from verify.provers.simplifier import Knowledge, Simplifier
 from verify.terms import FALSE, INFINITY, TRUE, Apply, Bind, Kind, Number, Term, apply, children, op_of, subterms
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_INSTANCES = 80
 _SMALL = 10
@@ -38,28 +36,18 @@ def is_scalar_relation(term: Term) -> bool:
     return op_of(term) in RELATIONS and op_of(term)[:7] != "loewner" and all(map(is_scalar, children(term)))
 
 
-class Knowledge:
-    """It only grows, and all of it follows from the simplifier's facts."""
+class Learner(Knowledge):
+    """Fills the tables, one fact after another."""
 
     def __init__(self, simplifier: Simplifier) -> None:
-        self.simplifier = simplifier
-        self.is_absurd = False
-        self.values: dict[Term, Term] = {}  # atoms that an equation eliminates
-        self.powers: dict[Term, tuple[int, dict[int, Fraction]]] = {}  # atom^degree, by its lower coefficients
-        self.equations: dict[Term, Poly] = {}  # the other polynomials that vanish, by their fact
-        self.ranges: dict[Poly, Interval] = {}
-        self.nonzero: dict[Poly, None] = {}
-        self.integers: dict[Poly, None] = {}
-        self.formulas: dict[Term, None] = {}  # disjunctions, and whatever else has no table
-        self.universals: list[Bind] = []
-        self.inverted: set[Term] = set()  # facts that have been rearranged once, which is enough
+        super().__init__(simplifier)
         self._learned: dict[Term, None] = {}
         self._instances: set[Term] = set()
         self._pending: deque[Term] = deque()
         self._is_learning = self._is_stale = False
         self._mark = (0, 0)  # what was cached before this bout of learning, which concerns only new atoms
 
-    def copy_for(self, simplifier: Simplifier) -> Knowledge:
+    def copy_for(self, simplifier: Simplifier) -> Self:
         twin = copy(self)
         twin.__dict__ = {name: copy(part) if name != "simplifier" else simplifier for name, part in vars(self).items()}
         twin._is_learning, twin._pending = False, deque()
@@ -83,7 +71,6 @@ class Knowledge:
             self._refresh()
 
     def meet(self, node: Term) -> None:
-        """Bring in what the facts for every index say about an entry, a member or a call."""
         if self.universals and not self._is_learning and len(self._instances) < MAX_INSTANCES:
             new = [fact for fact in instances(node, self.simplifier) if fact not in self._instances]
             self._instances.update(new)
@@ -91,7 +78,6 @@ class Knowledge:
                 self.learn(new)
 
     def substitute(self, atom: Atom, value: Term) -> None:
-        """Eliminate an atom, and restate what was known of it."""
         own = [*self.simplifier.signer.own_facts(atom), *self._of_kind(atom.term)]
         own += [apply("eq", atom.term**atom.period, atom.wrapped.term)] if atom.period else []
         stale = [key for key in self.values if atom.term in subterms(key)]

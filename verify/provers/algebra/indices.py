@@ -1,17 +1,12 @@
 """Instances of the facts that hold for every index, at the indices that a term uses."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from verify.operators import is_scalar, kind_of
 from verify.provers.algebra.scopes import within
+from verify.provers.simplifier import Simplifier
 from verify.terms import INFINITY, ONE, TRUE, Apply, Bind, Kind, Term, substitute, subterms
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 INDEXING = ("entry", "member", "call", "row", "column")
 

@@ -1,18 +1,13 @@
 """Whether a rational function takes only integer values."""
 
-from __future__ import annotations
-
 from itertools import product
 from math import lcm, prod
-from typing import TYPE_CHECKING
 
 from verify.operators import is_scalar, kind_of
 from verify.provers.algebra.polynomials import UNIT, Atom, Exponent, Poly
 from verify.provers.algebra.ratios import MINUS_ONE, Ratio, power_term
+from verify.provers.simplifier import Simplifier
 from verify.terms import Apply, Kind
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_GRID = 500
 

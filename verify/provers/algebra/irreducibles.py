@@ -1,10 +1,7 @@
 """The sign of a polynomial that does not factor, when its range leaves the sign open."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from verify.numbers import Misfit, Undefined, Unknown
 from verify.numbers.matrices import scalar
@@ -13,10 +10,8 @@ from verify.provers.algebra.intervals import NONNEGATIVE, POSITIVE
 from verify.provers.algebra.linear import poly_range
 from verify.provers.algebra.polynomials import UNIT, Poly
 from verify.provers.algebra.ratios import poly_term, quotient
+from verify.provers.simplifier import Signer
 from verify.terms import Bind, Term, apply, op_of, subterms
-
-if TYPE_CHECKING:
-    from verify.provers.algebra.signs import Signer
 
 Signs = frozenset[int]
 ANY: Signs = frozenset({-1, 0, 1})

@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
 from operator import mul
-from typing import TYPE_CHECKING
 
 from verify.operators import LOEWNER_ORDERS, RELATIONS, conditions, is_complex, is_scalar, kind_of
 from verify.provers.algebra.polynomials import UNIT, Atom, Poly
 from verify.provers.algebra.ratios import MINUS_ONE, Ratio, quotient
 from verify.provers.algebra.scopes import canonically_named, is_over_outcomes, within
-from verify.provers.theory import Rule
+from verify.provers.simplifier import Rule, Simplifier
 from verify.terms import (
     FALSE,
     IMAGINARY,
@@ -31,9 +30,6 @@ from verify.terms import (
     op_of,
     subterms,
 )
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 CONNECTIVES = frozenset({"not", "and", "or", "xor", "implies", "iff"})
 FORMULAS = frozenset(
@@ -73,7 +69,7 @@ class Normaliser:
             if isinstance(term, Number):
                 return Ratio.constant(term.value)
             if (owner := self.simplifier.outermost(term)) is not self.simplifier:
-                return owner.normaliser.form(term)
+                return owner.form(term)
             _ = self.simplifier.knowledge  # the facts are digested before anything is cached
             self.simplifier.spend()
             form = self._arithmetic(term) or self._rewritten(term)

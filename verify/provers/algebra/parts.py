@@ -1,19 +1,14 @@
 """Ways to take a rational function apart, for those who work on terms."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from math import lcm
-from typing import TYPE_CHECKING
 
 from verify.provers.algebra.polynomials import NOTHING, UNIT, Atom, Exponent, Monomial, Poly
 from verify.provers.algebra.ratios import Ratio, poly_term, power_term, product, quotient, total
+from verify.provers.simplifier import Simplifier
 from verify.terms import ZERO, Number, Term, subterms
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 
 def summands(ratio: Ratio, depends: Callable[[Term], bool], simplifier: Simplifier) -> list[tuple[Term, Term]]:

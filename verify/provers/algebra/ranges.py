@@ -1,22 +1,17 @@
 """The range of each scalar function, from the ranges of its arguments."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from functools import reduce
 from math import floor, inf
 from operator import or_
-from typing import TYPE_CHECKING
 
 from flint import arb
 
 from verify.operators import is_complex, is_scalar
 from verify.provers.algebra.intervals import EVERYTHING, NONNEGATIVE, ORIGIN, POSITIVE, Interval, between
 from verify.provers.algebra.polynomials import Atom
+from verify.provers.simplifier import Simplifier
 from verify.terms import IMAGINARY, ONE, PI, Apply, Number, Term, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 _PI = Interval.of_ball(arb.pi())
 _CONSTANTS = {"pi": _PI, "euler_gamma": Interval.of_ball(arb.const_euler())}

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 from operator import mul
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex, kind_of
 from verify.provers.algebra.facts import is_scalar_relation
@@ -17,10 +16,8 @@ from verify.provers.algebra.polynomials import UNIT, Atom, Poly
 from verify.provers.algebra.ranges import is_never_zero, own_range
 from verify.provers.algebra.ratios import Ratio, poly_term, power_term
 from verify.provers.algebra.scopes import is_over_outcomes
+from verify.provers.simplifier import Simplifier
 from verify.terms import Kind, Number, Term, apply, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_LINEAR_FACTS = 24
 MAX_DEPTH = 4  # of sign questions that lead to sign questions about other polynomials
@@ -32,7 +29,7 @@ def signs_of_product(first: Signs, second: Signs) -> Signs:
     return frozenset(a * b for a in first for b in second)
 
 
-class Signer:
+class PolySigner:
     def __init__(self, simplifier: Simplifier) -> None:
         self.simplifier = simplifier
         self._depth = 0

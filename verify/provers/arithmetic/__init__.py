@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from verify.evidence.proof import Proof
 from verify.operators import conditions
 from verify.provers.arithmetic.translation import Translation
+from verify.provers.simplifier import Simplifier
 from verify.provers.splitting import by_cases
 from verify.provers.zero.expansion import ANGLES
 from verify.terms import FALSE, Symbol, Term, mentions
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 SIDE_STEPS, GOAL_STEPS = 50_000, 1_500_000  # z3's own count of its work
 SIDE_HARDNESS, GOAL_HARDNESS = 80, 200

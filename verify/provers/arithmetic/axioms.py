@@ -1,15 +1,10 @@
 """What z3 is told about the atoms. Each formula is defined, and true, wherever its atoms are defined."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex, is_scalar, kind_of
+from verify.provers.simplifier import Simplifier
 from verify.terms import ONE, Apply, Kind, Number, Term, apply, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 _RISING = ("exp", "log", "arctan", "arcsin", "erf")
 

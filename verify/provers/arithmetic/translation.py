@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice
-from typing import TYPE_CHECKING
 
 from verify.operators import is_scalar, kind_of
 from verify.provers.algebra.facts import is_scalar_relation
@@ -15,11 +14,9 @@ from verify.provers.algebra.normal import FORMULAS
 from verify.provers.algebra.polynomials import UNIT, Atom, Exponent, Poly
 from verify.provers.algebra.ratios import poly_term
 from verify.provers.arithmetic.axioms import axioms, pair_axioms
+from verify.provers.simplifier import Simplifier
 from verify.provers.work import Exhausted
 from verify.terms import INFINITY, Apply, Kind, Role, Symbol, Term, apply, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_DEGREE, MAX_TERMS, MAX_ATOMS, MAX_PAIRS = 32, 1500, 60, 60
 _SIGNS = {"eq": "=", "ne": "distinct", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}

@@ -1,7 +1,5 @@
 """Guesses at an antiderivative, by the methods of a first course. `fundamental` checks them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from verify.operators import is_complex, is_scalar

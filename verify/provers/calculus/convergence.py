@@ -1,7 +1,5 @@
 """What the parameters must meet if an integral or a series, as it is written, converges."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from verify.operators import is_complex

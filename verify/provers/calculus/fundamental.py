@@ -1,7 +1,5 @@
 """The fundamental theorem of calculus. An antiderivative, wherever it came from, is checked here before it is used."""
 
-from __future__ import annotations
-
 from verify.operators import NotDifferentiable, differentiate, is_infinite
 from verify.provers.algebra.scopes import within
 from verify.provers.calculus.limits import limit_at

@@ -1,7 +1,5 @@
 """Values of definite integrals. An integral that gets one is shown to converge."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil, floor

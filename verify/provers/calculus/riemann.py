@@ -1,7 +1,5 @@
 """Limits of Riemann sums."""
 
-from __future__ import annotations
-
 from verify.operators import is_scalar
 from verify.provers.calculus.smoothness import is_smooth
 from verify.provers.simplifier import Simplifier

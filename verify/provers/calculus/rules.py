@@ -1,7 +1,5 @@
 """What the simplifier knows about integrals and limits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,13 +11,12 @@ from verify.provers.calculus.fundamental import interior
 from verify.provers.calculus.integration import by_cases, cut_range, integrated
 from verify.provers.calculus.limits import signed_limit
 from verify.provers.calculus.riemann import riemann_sum
-from verify.provers.simplifier import Simplifier
+from verify.provers.simplifier import Simplifier, Theory
 from verify.provers.sums.alignment import aligned
 from verify.provers.sums.linearity import gathered, split
 from verify.provers.sums.nesting import reordered
 from verify.provers.sums.ranges import at, is_finite, of, on_binders, outer_binders, outer_parts, replaced
 from verify.provers.sums.rules import sign_bounds
-from verify.provers.theory import Theory
 from verify.terms import ZERO, Apply, Bind, Kind, Number, Term, op_of
 
 _CONTINUOUS = ("add", "mul", "neg", "div", "exp", "log", "sin", "cos", "abs", "arctan", "erf")

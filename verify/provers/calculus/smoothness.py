@@ -1,7 +1,5 @@
 """Where a term is smooth in a variable."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from verify.evaluate.analysis.asymptotics import is_smooth_function

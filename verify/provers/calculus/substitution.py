@@ -3,8 +3,6 @@
 Those converge wherever the claim is defined, which the pieces that the simplifier makes of them need not.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain, islice, permutations
 

@@ -13,6 +13,7 @@ from flint import ctx
 from verify.evaluate import Env, Point, Run, is_true
 from verify.numbers import NO_VALUE
 from verify.operators import ORDERS, is_infinite
+from verify.provers.assembly import StandardSimplifier
 from verify.provers.inequalities.smoothness import needs_for_continuity, needs_for_smoothness
 from verify.provers.simplifier import Simplifier
 from verify.provers.work import Work
@@ -49,7 +50,7 @@ class Region:
         wider = (self._children.get(self.facts[:k]) for k in range(len(self.facts) - 1, 0, -1))
         if known := next(filter(None, wider), None):
             return (known.glance if quick else known.simplifier).assuming(*self.facts)
-        simplifier = Simplifier(self.facts, quick)
+        simplifier = StandardSimplifier(self.facts, quick)
         simplifier.work = self.work
         return simplifier
 

@@ -6,6 +6,7 @@ and the Jacobian is J.
 
 from verify.evidence.combination import starred
 from verify.operators import NotDifferentiable, conditions, differential, is_scalar, loose_shape, zero_like
+from verify.provers.assembly import StandardSimplifier
 from verify.provers.matrices import blocks
 from verify.provers.matrices.algebra import Algebra
 from verify.provers.matrices.definiteness import is_regular
@@ -45,7 +46,7 @@ def _by_minors(term: Term) -> Term:
         return term
     places = range(1, (count or 0) + 1)
     cells = [[apply("entry", *children(term), i, j) for j in places] for i in places]
-    return blocks.determinant_of(Algebra.of(Simplifier()), cells)
+    return blocks.determinant_of(Algebra.of(StandardSimplifier()), cells)
 
 
 def _has_rules_throughout(simplifier: Simplifier, term: Bind, body: Term) -> bool:

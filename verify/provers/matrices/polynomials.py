@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from verify.evidence.combination import Letter, Word, starred
 from verify.provers.algebra.scopes import is_over_outcomes
+from verify.provers.assembly import StandardSimplifier
 from verify.provers.simplifier import Simplifier
 from verify.terms import ONE, SCALAR, ZERO, Apply, Number, Shape, Symbol, Term, TermLike, apply, as_term
 
@@ -23,7 +24,7 @@ class Misfit(Exception):
 @lru_cache(maxsize=1 << 10)
 def size(term: Term) -> Term:
     """A dimension in canonical form. No fact is used, so that it agrees with the shapes that symbols carry."""
-    return term if isinstance(term, Number | Symbol) else Simplifier().simplify(term)
+    return term if isinstance(term, Number | Symbol) else StandardSimplifier().simplify(term)
 
 
 def order(word: Word) -> tuple[int, list[int]]:

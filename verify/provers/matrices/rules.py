@@ -14,8 +14,7 @@ from verify.provers.matrices.premises import NORMS
 from verify.provers.matrices.squares import is_nonnegative
 from verify.provers.matrices.traces import TRACES, turns, word_of
 from verify.provers.orders import is_strict, slack
-from verify.provers.simplifier import Simplifier
-from verify.provers.theory import Rule, Theory
+from verify.provers.simplifier import Rule, Simplifier, Theory
 from verify.terms import ONE, ZERO, Apply, Bind, Term, apply, children, op_of, subterms
 
 Answer = TypeVar("Answer")

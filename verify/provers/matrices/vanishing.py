@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from verify.evidence.combination import Letter, Word, starred
 from verify.operators import is_complex, is_scalar, loose_shape
+from verify.provers.assembly import StandardSimplifier
 from verify.provers.matrices import blocks
 from verify.provers.matrices.algebra import Algebra
 from verify.provers.matrices.completion import System
@@ -149,7 +150,7 @@ def _of_nonzero(algebra: Algebra) -> Iterator[Term]:
 
 def _vanishes_rewritten(simplifier: Simplifier, term: Term, way: Callable[[Term, Simplifier], Term]) -> bool:
     """The given equations are rewritten in the same way, or they would no longer speak of the same atoms."""
-    other, unaware = simplifier.simplify(way(term, simplifier)), Simplifier(quick=True)
+    other, unaware = simplifier.simplify(way(term, simplifier)), StandardSimplifier(quick=True)
     unaware.work = simplifier.work
     gaps = (simplifier.simplify(way(unaware.simplify(gap), unaware)) for gap in _given_gaps(simplifier))
     informed = simplifier.in_case(*(apply("eq", gap, 0) for gap in gaps if gap != ZERO))

@@ -11,7 +11,7 @@ from verify.provers.scalars import (
     special,
     trigonometry,
 )
-from verify.provers.theory import Theory
+from verify.provers.simplifier import Theory
 
 _PARTS = [
     module.THEORY

@@ -1,15 +1,9 @@
 """Calls of functions, and derivatives in which everything is a scalar."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from verify.operators import is_scalar, meaning_of
-from verify.provers.theory import MATRICES, Theory, woken
+from verify.provers.simplifier import Simplifier, Theory
+from verify.provers.theory import MATRICES, woken
 from verify.terms import Apply, Bind, Number, Term, apply, children, subterms
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 
 def by_meaning(term: Term, simplifier: Simplifier) -> Term | None:

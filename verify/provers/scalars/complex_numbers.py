@@ -1,18 +1,11 @@
 """Real and imaginary parts."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from verify.operators import is_complex, is_scalar
 from verify.provers.algebra.parts import replaced
 from verify.provers.algebra.polynomials import NOTHING, Atom, Exponent, Poly
 from verify.provers.algebra.ratios import power_term, quotient
-from verify.provers.theory import Theory
+from verify.provers.simplifier import Simplifier, Theory
 from verify.terms import IMAGINARY, ZERO, Apply, Term, apply, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 
 def _cartesian_power(atom: Atom, power: Exponent) -> Term | None:

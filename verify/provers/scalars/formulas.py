@@ -1,18 +1,11 @@
 """Relations and connectives: decided where signs suffice, and otherwise put in one orientation."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from verify.operators import ORDERS, is_infinite
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.polynomials import rank
 from verify.provers.scalars.rounding import fractional_part
-from verify.provers.theory import Theory
+from verify.provers.simplifier import Simplifier, Theory
 from verify.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Apply, Bind, Term, apply, children, mentions, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 ALLOWED_SIGNS = {"eq": (0,), "ne": (-1, 1), **ORDERS}  # of left - right
 OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "le": "gt", "gt": "le"}

@@ -3,21 +3,15 @@
 The logarithm of a product is always split, into logarithms of absolute values where signs are unknown.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex
 from verify.provers.algebra.ratios import Ratio, product, total
 from verify.provers.scalars.calls import by_meaning
 from verify.provers.scalars.powers import prime_powers
 from verify.provers.scalars.trigonometry import turned
-from verify.provers.theory import Rule, Theory
+from verify.provers.simplifier import Rule, Simplifier, Theory
 from verify.terms import IMAGINARY, ONE, PI, ZERO, Apply, Number, Term, apply, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 
 def exp(x: Term) -> Term:

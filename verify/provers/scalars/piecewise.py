@@ -1,9 +1,6 @@
 """Absolute values, signs, extremes and cases: each is resolved where the facts say which piece applies."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex, is_scalar
 from verify.provers.algebra.normal import FORMULAS
@@ -12,11 +9,8 @@ from verify.provers.algebra.ratios import product, total
 from verify.provers.scalars.complex_numbers import modulus
 from verify.provers.scalars.formulas import truth
 from verify.provers.scalars.powers import NOT_NEGATIVE, NOT_POSITIVE
-from verify.provers.theory import Theory
+from verify.provers.simplifier import Simplifier, Theory
 from verify.terms import FALSE, ONE, TRUE, ZERO, Apply, Term, apply, as_term, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 
 def _abs(term: Term, simplifier: Simplifier) -> Term | None:

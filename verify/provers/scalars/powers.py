@@ -1,20 +1,14 @@
 """Powers and roots. A base is split into its factors, and an exponent into its summands, as far as signs allow."""
 
-from __future__ import annotations
-
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from flint import fmpz
 
 from verify.operators import is_complex
 from verify.provers.algebra.polynomials import UNIT, Poly
 from verify.provers.algebra.ratios import MINUS_ONE, Ratio, product
-from verify.provers.theory import Theory
+from verify.provers.simplifier import Simplifier, Theory
 from verify.terms import IMAGINARY, ONE, PI, ZERO, Apply, Number, Term, apply, as_term, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 HALF = as_term(Fraction(1, 2))
 NOT_NEGATIVE, NOT_POSITIVE = frozenset({0, 1}), frozenset({-1, 0})

@@ -1,21 +1,15 @@
 """Floors, with ceilings and remainders in terms of them, and greatest common divisors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from math import floor, gcd
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex
 from verify.provers.algebra.polynomials import UNIT, rank
 from verify.provers.algebra.ratios import Ratio, poly_term
 from verify.provers.scalars.calls import by_meaning
-from verify.provers.theory import Theory
+from verify.provers.simplifier import Simplifier, Theory
 from verify.terms import ONE, Apply, Number, Term, apply, as_term, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 
 def _floor(term: Term, simplifier: Simplifier) -> Term | None:

@@ -4,21 +4,15 @@ The argument of Γ or ψ is moved by whole steps until its constant term lies in
 a step down needs the new argument to be off the poles.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 from math import ceil, factorial, prod
-from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from verify.provers.algebra.ratios import product, total
 from verify.provers.scalars.calls import by_meaning
-from verify.provers.theory import Theory
+from verify.provers.simplifier import Simplifier, Theory
 from verify.terms import ONE, PI, TRUE, TWO, ZERO, Number, Term, apply, as_term, children
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_STEPS = 40  # of a symbolic argument
 MAX_FACTORIAL = 5000

@@ -1,20 +1,14 @@
 """Sines and cosines lose their multiples of π and their inverse functions. Other identities are the zero test's."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from functools import cache
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex
 from verify.provers.algebra.polynomials import UNIT
 from verify.provers.algebra.ratios import MINUS_ONE, Ratio
 from verify.provers.scalars.calls import by_meaning
-from verify.provers.theory import Theory
+from verify.provers.simplifier import Simplifier, Theory
 from verify.terms import IMAGINARY, ONE, PI, ZERO, Apply, Number, Term, apply, as_term, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 Turn = tuple[Term, Term]  # a cosine and a sine
 MAX_MULTIPLE = 12  # of an inverse function that is expanded

@@ -1,7 +1,5 @@
 """Bringing sums, products and integrals to common ranges, so that their bodies can be compared."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 

@@ -1,7 +1,5 @@
 """Closed forms of sums."""
 
-from __future__ import annotations
-
 from math import comb
 
 from flint import fmpq

@@ -1,7 +1,5 @@
 """Sums whose terms cancel against their neighbours, whatever functions they are made of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from verify.operators import is_infinite

@@ -1,7 +1,5 @@
 """Classical inequalities, as facts about the sums and maxima that a claim has in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
 

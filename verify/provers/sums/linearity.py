@@ -4,8 +4,6 @@ A piece of a convergent series or integral may diverge. It then stands for its v
 summation to all bodies, which is harmless as long as no rule takes a piece to converge without showing it.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from verify.provers.algebra.ratios import total

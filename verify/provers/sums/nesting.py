@@ -1,7 +1,5 @@
 """One way to write each piece of a sum: which index is outermost, and where it starts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from zlib import crc32

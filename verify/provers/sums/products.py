@@ -1,7 +1,5 @@
 """Products over symbolic ranges, factor by factor."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 
 from verify.operators import is_complex

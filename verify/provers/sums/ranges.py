@@ -1,15 +1,12 @@
 """Questions about a binder's range and body that every rule asks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from verify.operators import domain_of, is_infinite, is_scalar, loose_shape, zero_like
 from verify.provers.algebra.ratios import product, total
 from verify.provers.algebra.scopes import is_over_outcomes
 from verify.provers.calculus.smoothness import is_smooth
-from verify.provers.simplifier import Simplifier
-from verify.provers.theory import Rule
+from verify.provers.simplifier import Rule, Simplifier
 from verify.terms import (
     INFINITY,
     ONE,

@@ -1,13 +1,11 @@
 """What the simplifier knows about sums, products and extremes over an index."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from verify.operators import is_complex, is_scalar
 from verify.provers.algebra.ratios import total
 from verify.provers.calculus.shapes import as_exponentials
-from verify.provers.simplifier import Simplifier
+from verify.provers.simplifier import Simplifier, Theory
 from verify.provers.sums.alignment import aligned, reindexings
 from verify.provers.sums.closed import closed_form
 from verify.provers.sums.differences import by_partial_results, collapsed
@@ -27,7 +25,6 @@ from verify.provers.sums.ranges import (
     outer_binders,
 )
 from verify.provers.sums.switches import cut_range
-from verify.provers.theory import Theory
 from verify.terms import ONE, ZERO, Apply, Bind, Term, apply, mentions, rewrite
 
 _SHORT, _LONG = 12, 200  # a range is written out at once if it is short, and as a last resort if it is not long

@@ -1,7 +1,5 @@
 """Subgoals of a method. Most are false, and a few sample points show that far sooner than the provers fail."""
 
-from __future__ import annotations
-
 from verify.provers import prove_goal
 from verify.provers.deciding import holds_plainly
 from verify.provers.simplifier import Simplifier

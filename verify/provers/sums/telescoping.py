@@ -3,8 +3,6 @@
 The antidifference is meromorphic in the index, so poles between the ends do no harm. Only the ends are examined.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from verify.operators import is_infinite

@@ -1,7 +1,5 @@
 """An inequality between sums or integrals, from one between their bodies."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from verify.operators import is_scalar
 from verify.provers.algebra.polynomials import Poly, raised
 from verify.provers.algebra.ratios import poly_term
+from verify.provers.simplifier import Simplifier
 from verify.provers.splitting import by_cases
-from verify.provers.theory import CHANCE
+from verify.provers.theory import PROBABILITY
 from verify.provers.zero import congruence, constants, exponents, flatness, gammas, ideals, inverses
 from verify.provers.zero.expansion import EXPANDED, in_parts, is_expandable, written_out
 from verify.terms import Kind, Role, Symbol, Term, apply, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_DEPTH = 6  # of zero tests that ask for zero tests
 _ROUNDS, _SHORT = 6, 6
@@ -129,7 +126,7 @@ def _vanishes(term: Term, simplifier: Simplifier) -> bool:
         work.attempt(lambda: by_cases(term, simplifier, lambda case: case.is_zero(term)), 0.85)
         or work.attempt(lambda: (merged := congruence.merged(poly, simplifier)) and simplifier.is_zero(merged))
         or work.attempt(lambda: flatness.by_derivative(poly, simplifier))
-        or _by_arithmetic(term, simplifier)
+        or simplifier.follows(apply("eq", term, 0))
     )
 
 
@@ -146,15 +143,7 @@ def _has_vanishing_factor(poly: Poly, simplifier: Simplifier) -> bool:
 
 def _by_theories(term: Term, simplifier: Simplifier) -> bool:
     return any(
-        simplifier.work.attempt(partial(test, term, simplifier.surely() if module == CHANCE else simplifier), 0.7)
+        simplifier.work.attempt(partial(test, term, simplifier.surely() if module == PROBABILITY else simplifier), 0.7)
         for module, theory in simplifier.theories(term).items()
         for test in theory.zero_tests
     )
-
-
-def _by_arithmetic(term: Term, simplifier: Simplifier) -> bool:
-    if simplifier.quick:
-        return False
-    from verify.provers.arithmetic import follows
-
-    return follows(apply("eq", term, 0), simplifier, is_side_condition=True)

@@ -1,9 +1,6 @@
 """Atoms with one operator are equal if their arguments are, even where that takes a zero test to see."""
 
-from __future__ import annotations
-
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex, is_infinite, loose_shape, same_shape
 from verify.provers.algebra.normal import FORMULAS
@@ -11,10 +8,8 @@ from verify.provers.algebra.parts import replaced
 from verify.provers.algebra.polynomials import Atom, Poly
 from verify.provers.algebra.ratios import power_term
 from verify.provers.algebra.scopes import canonically_named, is_over_outcomes
+from verify.provers.simplifier import Simplifier
 from verify.terms import Apply, Bind, Number, Role, Symbol, Term, apply, children, op_of, substitute
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_PAIRS = 40
 _NOT_VALUES = ("partial", "lambda", "law_of", "cases", "derivative", "antiderivative")

@@ -1,21 +1,16 @@
 """Polynomials whose coefficients are closed numbers that vanish: in a cyclotomic field, or by the evaluator."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from fractions import Fraction
 from math import lcm
-from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from verify.numbers import Misfit, Undefined, Unknown
 from verify.provers.algebra.polynomials import Atom, Exponent, Poly
 from verify.provers.algebra.ratios import poly_term
+from verify.provers.simplifier import Simplifier
 from verify.terms import IMAGINARY, Apply, Bind, Number, apply, op_of, subterms
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_ORDER = 3000  # of a root of unity
 _Roots = dict[Fraction, int]  # a sum of roots of unity, each by its fraction of a full turn

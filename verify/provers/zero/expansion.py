@@ -1,9 +1,6 @@
 """Rules that only the zero test uses, since their results are harder to read than their inputs."""
 
-from __future__ import annotations
-
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex
 from verify.provers.algebra.parts import replaced
@@ -11,11 +8,8 @@ from verify.provers.algebra.polynomials import Poly
 from verify.provers.algebra.ratios import MINUS_ONE, poly_term, product
 from verify.provers.scalars.special import gamma
 from verify.provers.scalars.trigonometry import sum_of_turns, turn_of
-from verify.provers.theory import Theory
+from verify.provers.simplifier import Simplifier, Theory
 from verify.terms import IMAGINARY, TRUE, Apply, Number, Term, apply, children, op_of, subterms
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_ANGLES, MAX_MULTIPLE = 4, 8
 MAX_POWER = 400

@@ -1,21 +1,16 @@
 """Exponentials whose exponents are linearly related, and trigonometry by way of complex exponentials."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
-from typing import TYPE_CHECKING
 
 from verify.operators import is_complex
 from verify.provers.algebra.parts import replaced
 from verify.provers.algebra.polynomials import UNIT, Atom, Exponent, Poly, cancel
 from verify.provers.algebra.ratios import MINUS_ONE, Ratio, power_term, product, total
+from verify.provers.simplifier import Simplifier
 from verify.provers.zero.constants import by_coefficients
 from verify.terms import IMAGINARY, ONE, PI, ZERO, Apply, Number, Term, apply, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_STEPS = 12
 

@@ -1,19 +1,14 @@
 """A function that is continuous on an interval, flat inside it and 0 at one of its points is 0 throughout."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from verify.operators import NotDifferentiable, conditions, differentiate, is_complex
 from verify.provers.algebra.intervals import Interval
 from verify.provers.algebra.polynomials import Poly
 from verify.provers.algebra.ratios import poly_term
+from verify.provers.simplifier import Simplifier
 from verify.terms import Apply, Kind, Number, Symbol, Term, apply, op_of, substitute, subterms
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 _WORTH_IT = frozenset({"arcsin", "arctan"})  # their derivatives are algebraic
 _CONTINUOUS = _WORTH_IT | {"", "add", "mul", "div", "pow", "abs", "exp", "log", "sin", "cos", "erf", "pi"}

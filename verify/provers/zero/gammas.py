@@ -1,19 +1,14 @@
 """Relate the values of Γ or ψ in one polynomial: by whole steps, Gauss's multiplication, and reflection."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from itertools import permutations
-from typing import TYPE_CHECKING
 
 from verify.provers.algebra.parts import replaced
 from verify.provers.algebra.polynomials import Poly
 from verify.provers.algebra.ratios import product, total
 from verify.provers.scalars.special import MAX_STEPS, gamma, polygamma_steps, rising
+from verify.provers.simplifier import Simplifier
 from verify.terms import FALSE, PI, ZERO, Number, Term, apply, as_term, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_MULTIPLE = 6
 

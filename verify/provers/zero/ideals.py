@@ -1,18 +1,14 @@
 """Membership in the ideal of the equations that no substitution could use."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import fmpz_mpoly_ctx, fmpz_mpoly_vec
 
 from verify.provers.algebra.polynomials import Atom, Poly, Ring
 from verify.provers.algebra.ratios import poly_term
+from verify.provers.simplifier import Simplifier
 from verify.provers.zero.expansion import ANGLES
 from verify.terms import mentions
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 MAX_ATOMS, MAX_DEGREE = 12, 40
 _LIMITS = (40, 300, 400)  # polynomials in the basis, terms in one, bits in a coefficient

@@ -1,17 +1,12 @@
 """Zero tests that undo a function: square away a root, exponentiate logarithms, take the cosine of angles."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from verify.provers.algebra.polynomials import Monomial, Poly
 from verify.provers.algebra.ratios import poly_term, quotient
+from verify.provers.simplifier import Simplifier
 from verify.terms import PI, apply, children, op_of
-
-if TYPE_CHECKING:
-    from verify.provers.simplifier import Simplifier
 
 Test = Callable[[Poly, "Simplifier"], bool]
 MAX_MULTIPLE = 12

@@ -1,0 +1,94 @@
+r"""What the prose says of random variables, in symbols: "X has mean 0" becomes `\mathbb{E}[X] = 0`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from verify.document.sentences import MARK, NAMES, introduced
+from verify.syntax.layout import Row, has_sign, listed, text_of
+
+_Hint = tuple[int, str]  # in LaTeX, with the position of the formula that it is about
+
+_VALUE = r"(?:⟦\d+⟧|-?\d+(?:\.\d+)?|zero\b|one\b)"
+_IN_WORDS = {"zero": "0", "one": "1"}
+_QUANTITY = r"(mean|expectation|expected value|variance|standard deviation|rate|parameter|(?:success )?probability)s?"
+_STATED = re.compile(rf"{_QUANTITY} ({_VALUE}(?: and {_VALUE})?)")
+_DESCRIBED = re.compile(
+    rf"(?P<lead>\w+ )?{NAMES}(?P<words>(?: (?:is|are|be|follows?)(?: [\w.,-]+){{1,8}}?)?) (?:with|ha(?:s|ve|ving))"
+    rf"(?: common)? (?P<values>{_STATED.pattern}(?:(?:,| ,)?(?: and)? {_STATED.pattern})?)"
+)
+_STANDARD = re.compile(rf"{NAMES} (?:is|are|be) (?:an? |independent |iid )*standard (?:normal|gaussian)", re.I)
+_TWO_VALUED = re.compile(
+    rf"{NAMES} (?:can )?(?:only )?(?:takes?(?: on)?(?: only)?(?: the)?(?: two)? values|is (?:always )?either)"
+    rf" ({_VALUE}) (?:and|or) ({_VALUE})(?! ?(?:,|and|or) {_VALUE}(?: ?,| and| or|$))"
+)
+_MOMENTS = {
+    "mean": r"\mathbb{E}[@] = #",
+    "variance": r"\operatorname{Var}(@) = #",
+    "standard deviation": r"\operatorname{Var}(@) = (#)^2",
+}
+_SYNONYMS = {"expectation": "mean", "expected value": "mean", "success probability": "probability"}
+# The words that name a law, with those that name its parameters.
+_LAWS = (
+    (r"(?<!log-)(?<!log )\b(?:normal|gaussian)", ("mean", "variance"), r"\mathcal{N}"),
+    (r"(?<!double )\bexponential", ("rate",), r"\mathrm{Exp}"),
+    (r"\bpoisson(?! process)", ("mean|rate|parameter",), r"\mathrm{Poisson}"),
+    (r"\bbernoulli", ("mean|parameter|probability",), r"\mathrm{Bernoulli}"),
+)
+
+
+def hints(text: str, rows: Sequence[Row]) -> Iterator[_Hint]:
+    text = re.sub(r"\bzero.mean\b", "mean 0", text).replace("unit variance", "variance 1")
+    for match in _DESCRIBED.finditer(text):
+        if match["lead"] not in ("of ", "on ", "to ", "between ") and not re.search(r"\bnot\b", match["words"]):
+            yield from _parameters(match, rows)
+    for match in _STANDARD.finditer(text):
+        yield from ((place, rf"{name} \sim \mathcal{{N}}(0, 1)") for place, name in _subjects(match, rows))
+    for match in _TWO_VALUED.finditer(text):
+        values = ", ".join(_latex(value, rows) for value in match.groups()[-2:])
+        yield from ((place, rf"{name} \in \{{{values}\}}") for place, name in _subjects(match, rows))
+    for match in re.finditer(rf"{MARK} (?:is|be) independent of {MARK}", text):
+        for a, b in zip(introduced(rows[int(match[1])]), introduced(rows[int(match[2])]), strict=False):
+            yield int(match[2]), rf"{a} \perp {b}"
+
+
+def relations(words: str, subjects: Sequence[tuple[int, Row]]) -> Iterator[_Hint]:
+    """What the words say of those variables together."""
+    pairs = list(combinations([(place, name) for place, row in subjects for name in introduced(row)], 2))
+    if re.search(r"(?<!linearly )(?<!conditionally )\bindependent\b(?! of)", words):
+        yield from ((place, rf"{a} \perp {b}") for (_, a), (place, b) in pairs)
+    if re.search(r"\buncorrelated\b", words):
+        yield from ((place, rf"\operatorname{{Cov}}({a}, {b}) = 0") for (_, a), (place, b) in pairs)
+    if re.search(r"\biid\b", words):
+        yield from ((place, rf"{text_of(row)} \text{{ iid}}") for place, row in subjects if len(introduced(row)) > 1)
+
+
+def _subjects(match: re.Match[str], rows: Sequence[Row]) -> list[tuple[int, str]]:
+    r"""Each name with its place. `X_1, \dots, X_n` is the one name `X_i`."""
+    found = []
+    for place in map(int, re.findall(MARK, match["names"])):
+        names, first = introduced(rows[place]), listed(rows[place])[0]
+        is_family = names and has_sign(rows[place], (r"\dots",)) and first[0].sub
+        found += [(place, name) for name in ([f"{first[0].name}_i"] if is_family else names)]
+    return found
+
+
+def _latex(value: str, rows: Sequence[Row]) -> str:
+    return text_of(rows[int(mark[1])]) if (mark := re.fullmatch(MARK, value)) else _IN_WORDS.get(value, value)
+
+
+def _parameters(match: re.Match[str], rows: Sequence[Row]) -> Iterator[_Hint]:
+    """One value is that of all the variables, and several are theirs in turn."""
+    subjects = _subjects(match, rows)
+    for k, (place, name) in enumerate(subjects):
+        stated = {}
+        for quantity, written in _STATED.findall(match["values"]):
+            values = re.findall(_VALUE, written)
+            stated[_SYNONYMS.get(quantity, quantity)] = _latex(values[k if len(values) == len(subjects) else 0], rows)
+        for quantity, value in stated.items():
+            if quantity in _MOMENTS:
+                yield place, _MOMENTS[quantity].replace("@", name).replace("#", value)
+        for pattern, wanted, law in _LAWS:
+            values = [value for one in wanted for quantity, value in stated.items() if re.fullmatch(one, quantity)]
+            if len(values) == len(wanted) and re.search(pattern, match["words"].lower()):
+                yield place, rf"{name} \sim {law}({', '.join(values)})"

@@ -1,0 +1,243 @@
+"""A document's blocks → its statements, with their roles and scopes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from verify.document import cues, laws, prose
+from verify.document.hypotheses import MOST_HYPOTHESES, Hypotheses, Hypothesis
+from verify.document.sentences import Sentence, sentences
+from verify.document.statements import Reach, Statement, Use
+from verify.evidence.result import Verdict
+from verify.sources import Directive, Document, Formula, Heading
+from verify.syntax.chains import Chain, chains, chains_of
+from verify.syntax.layout import Form, Node, Row, layout, text_of, unmarked
+from verify.syntax.tokens import Token, tokenize
+
+_BLOCK = re.compile(
+    r"\W*(?:(?P<theorem>theorem|lemma|proposition|corollary|claim|fact)|(?P<proof>proof)"
+    r"|(?P<other>definition|example|exercise|remark))(?:\W*$|\s*[\d:(\[]| of | by | [A-Z]\b)",
+    re.IGNORECASE,
+)
+_ROLES = {use.value: use for use in (Use.CLAIM, Use.DEFINITION, Use.ASSUMPTION, Use.SKIP)}
+_VERDICTS = {verdict.value: verdict for verdict in Verdict}
+_TOO_MANY = f"more than {MOST_HYPOTHESES} `given:` comments bear on it; put them in sections of their own"
+_CUE_REACH = 240  # characters
+
+
+@dataclass
+class Outline:
+    statements: list[Statement] = field(default_factory=list)
+    starts: set[int] = field(default_factory=set)  # the statements at which a section or a theorem starts
+    mistakes: list[tuple[int, str]] = field(default_factory=list)  # the directives that make no sense, by line
+
+
+@dataclass
+class _Section:
+    level: int
+    title: str
+    reach: Reach
+    givens: Hypotheses
+    has_own_arithmetic: bool = False
+
+
+def outline_of(document: Document) -> Outline:
+    outliner = _Outliner()
+    for item in sentences(document.blocks):
+        if isinstance(item, Sentence):
+            outliner.read(item)
+        elif isinstance(item, Heading):
+            outliner.enter(item)
+        else:
+            outliner.close_block()
+    outliner.drop_directives()
+    return outliner.outline
+
+
+class _Outliner:
+    def __init__(self) -> None:
+        self.outline = Outline()
+        self._sections = [_Section(0, "", Reach(0), Hypotheses())]
+        self._block: Reach | None = None
+        self._theorem: Reach | None = None  # the latest one that has had no proof
+        self._case: Reach | None = None
+        self._is_asserting = self._is_doubting = False
+        self._directives: dict[str, Directive] = {}  # those that wait for the next display
+        self._previous = ""  # the sentence before, if it has no formula
+        self._latest = ""  # the same, whatever it has
+
+    @property
+    def _next(self) -> int:
+        return len(self.outline.statements)
+
+    def enter(self, heading: Heading) -> None:
+        self.drop_directives()
+        self.close_block()
+        while self._sections[-1].level >= heading.level:
+            self._sections.pop().reach.last = self._next - 1
+        givens = Hypotheses(self._sections[-1].givens)
+        self._sections.append(_Section(heading.level, heading.title, Reach(self._next), givens))
+        if not self._open_block(heading.title):
+            self.outline.starts.add(self._next)
+        self._previous = self._latest = ""
+
+    def close_block(self) -> None:
+        for reach in filter(None, (self._block, self._case)):
+            reach.last = self._next - 1
+        self._block = self._case = None
+        self._is_asserting = self._is_doubting = False
+
+    def drop_directives(self) -> None:
+        self.outline.mistakes += [
+            (d.formula.line, f"no display follows `{d.name}:`") for d in self._directives.values()
+        ]
+        self._directives = {}
+
+    def _open_block(self, words: str) -> bool:
+        """Whether a proof starts. It shares the scope of its theorem."""
+        if not (kind := _BLOCK.match(words)):
+            return False
+        self.close_block()
+        self._block = (self._theorem if kind["proof"] else None) or Reach(self._next)
+        self._block.last = Reach(0).last
+        self._theorem = self._block if kind["theorem"] else None
+        self._is_asserting = bool(kind["theorem"])
+        if kind["theorem"]:
+            self.outline.starts.add(self._next)
+        return bool(kind["proof"])
+
+    def read(self, sentence: Sentence) -> None:
+        if sentence.opens_paragraph:
+            self._open_block(sentence.text.split("⟦")[0])
+            self._is_doubting = self._is_doubting and self._block is not None
+        self._is_doubting = self._is_doubting or "contradiction" in sentence.text
+        rows = [layout(formula.tokens) if formula.tokens else () for formula in sentence.formulas]
+        section = self._sections[-1]
+        section.has_own_arithmetic |= cues.changes_arithmetic(sentence.text[:2000], rows)
+        is_doubted = self._is_doubting or section.has_own_arithmetic or cues.casts_doubt(sentence.text[:2000])
+        if self._case and cues.ends_case(sentence.text):
+            self._case.last, self._case = self._next - 1, None
+        hints = self._hints(sentence, rows) if rows else []
+        self._latest, first = sentence.text[-_CUE_REACH:] if sentence.text.strip() else self._latest, self._next
+        for place, (formula, row) in enumerate(zip(sentence.formulas, rows, strict=True)):
+            self._obey(sentence.directives.get(place, []))
+            before = sentence.before(place)[-_CUE_REACH:]
+            base = replace(self._base(formula, row, first, sentence), is_doubted=is_doubted)
+            self._add_formula(base, formula, row, before if before.strip() else self._previous)
+            for _, latex, cue in (hint for hint in hints if hint[0] == place):
+                for chain in chains(tokenize(latex, formula.line)):
+                    hint = replace(base, chain=chain, use=Use.ASSUMPTION, is_hint=True, is_aside=True, cue=cue)
+                    self._add(replace(hint, formula=self._next, is_display=False))
+        self._obey(sentence.directives.get(len(rows), []))
+        if sentence.text.strip():
+            self._previous = "" if sentence.formulas else sentence.text[-_CUE_REACH:]
+
+    def _hints(self, sentence: Sentence, rows: Sequence[Row]) -> list[tuple[int, str, str]]:
+        """Each in LaTeX, after the position of its formula, and with what it speaks of."""
+        bare = [unmarked(row) for row in rows]
+        sorts = list(prose.hints(sentence.phrasing, bare))
+        if prose.denies_commuting(f"{self._latest} {sentence.text[:2000]}"):
+            sorts += prose.operators(rows)
+        of_laws = laws.hints(sentence.phrasing, bare)
+        return [*((*hint, "sort") for hint in sorts), *((*hint, "law") for hint in of_laws)]
+
+    def _obey(self, directives: list[Directive]) -> None:
+        for directive in directives:
+            formula, known = directive.formula, _ROLES if directive.name == "role" else _VERDICTS
+            if directive.name == "given":
+                broken = (Node(Form.BROKEN, formula.error or "it is empty", Token(directive.text, formula.line)),)
+                row = layout(formula.tokens) if formula.tokens else broken
+                self._sections[-1].givens.add(Hypothesis(directive.text, row, formula.line))
+            elif directive.text.lower() in known:
+                self._directives[directive.name] = directive
+            else:
+                self.outline.mistakes.append((formula.line, f"`{directive.name}:` takes one of {', '.join(known)}"))
+
+    def _base(self, formula: Formula, row: Row, first: int, sentence: Sentence) -> Statement:
+        givens = self._sections[-1].givens.bearing_on(row)
+        return Statement(
+            self._next,
+            Chain(((),)),
+            formula.line,
+            Use.CLAIM,
+            formula=self._next,
+            sentence=first,
+            is_display=formula.is_display,
+            cites=tuple(re.findall(r"\\eqref\{([^{}]*)\}", sentence.text[:2000])),
+            givens=givens or (),
+            headings=tuple(section.title for section in self._sections[1:]),
+            error=_TOO_MANY if givens is None else formula.error,
+        )
+
+    def _add_formula(self, base: Statement, formula: Formula, row: Row, before: str) -> None:
+        stated: Use | None = None
+        if formula.is_display and self._directives:
+            said = {name: directive.text.lower() for name, directive in self._directives.items()}
+            stated, self._directives = _ROLES[said.get("role", "claim")], {}
+            base = replace(base, is_stated=True, expected=_VERDICTS.get(said.get("expect", "")))
+        if stated is Use.SKIP:
+            return
+        if stated is Use.CLAIM or base.error:
+            self._add(replace(base, chain=Chain((row,))))
+            return
+        found = chains_of(row)
+        base = replace(base, is_listed=cues.lists_equations(before), is_qualified=cues.gives_a_reason(before))
+        labels = (formula.label, *(label for chain in found for label in chain.labels))
+        for chain, *alternatives in _grouped(found):
+            if not chain.signs and not _says_something(chain.members[0], formula.is_display):
+                continue
+            use, cue = (stated, "role:") if stated else cues.use_of(chain, before, formula.is_display)
+            is_condition = chain is not found[0] and not chain.starts_row and use is Use.CLAIM and _is_bound(chain)
+            use, cue = (Use.ASSUMPTION, "for") if is_condition else (use, cue)
+            is_aside = cues.is_aside(cue) or (chain.lead == "," and use is not Use.CLAIM)
+            line = chain.signs[0].token.line if chain.signs else formula.line
+            statement = replace(base, chain=chain, line=line, use=use, cue=cue, is_aside=is_aside, labels=labels)
+            self._add(replace(statement, alternatives=tuple(alternatives)), is_goal=cues.announces_goal(before))
+            if stated:
+                row = _as_definition(chain) if stated is Use.DEFINITION else chain.row
+                self._sections[-1].givens.add(Hypothesis(text_of(row), row, line))
+
+    def _add(self, statement: Statement, is_goal: bool = False) -> None:
+        section = self._sections[-1].reach
+        scopes = [section, self._block] if statement.use in (Use.ASSUMPTION, Use.EQUATION) else []
+        if statement.cue in ("sort", "where"):
+            scopes = [self._sections[min(1, len(self._sections) - 1)].reach]
+        scopes += [outer.reach for outer in self._sections if cues.is_exercise(outer.title)]
+        if cues.is_case(statement.cue):
+            if self._case and self._case.first < statement.sentence:
+                self._case.last, self._case = statement.sentence - 1, None
+            self._case = self._case or Reach(self._next)
+            scopes.append(self._case)
+        is_asserted = statement.use is Use.CLAIM and (self._is_asserting or is_goal)
+        goal_of = (self._block or section) if is_asserted else None
+        numbered = replace(statement, number=self._next, scopes=tuple(filter(None, scopes)), goal_of=goal_of)
+        self.outline.statements.append(numbered)
+
+
+def _grouped(found: Sequence[Chain]) -> list[list[Chain]]:
+    """The cases of `x = 1 or x = 2` stay together. In `y = 2x or x = y/2`, the word only joins two ways to say it."""
+    groups: list[list[Chain]] = []
+    for chain in found:
+        last = groups[-1][-1] if groups else chain
+        is_case = chain.lead.strip(", ") == "or" and len(chain.signs) == len(last.signs) == 1
+        if groups and is_case and (chain.members[0] == last.members[0] or chain.members[1] == last.members[1]):
+            groups[-1].append(chain)
+        else:
+            groups.append([chain])
+    return groups
+
+
+def _as_definition(chain: Chain) -> Row:
+    signs = tuple(replace(sign, text=":=") if sign.text == "=" else sign for sign in chain.signs[:1])
+    return Chain(chain.members[:2], signs).row
+
+
+def _says_something(row: Row, is_display: bool) -> bool:
+    r"""Whether a formula with no relation sign is a declaration, such as `X \perp Y`, or a display that is broken."""
+    return any(node.sign == r"\perp" or (is_display and node.form is Form.BROKEN) for node in row)
+
+
+def _is_bound(chain: Chain) -> bool:
+    """Whether it looks like a side condition: `0 < x < 1`, or `i = 1, …, n`."""
+    is_range = any(node.sign == r"\dots" for node in chain.members[-1])
+    return is_range or (all(len(member) <= 2 for member in chain.members) and chain.signs[0].text != "=")

@@ -1,0 +1,77 @@
+"""Prose cut into sentences, with a mark in the place of each formula."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from verify.sources import Block, Break, Directive, Formula, Heading, Text
+from verify.syntax.layout import Row, listed, split, text_of
+
+MARK = r"⟦(\d+)⟧"  # the number is a position in `Sentence.formulas`
+NAMES = r"(?P<names>⟦\d+⟧(?:(?:,? and| ,|,)+ ⟦\d+⟧){0,8})"  # a list of formulas
+
+_FULL_STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\b[a-z]\.[a-z])(?<!\bcf)[.!?]+[\"')]*(?:\s+|$)|。")
+_MOST_FORMULAS = 40
+
+
+@dataclass
+class Sentence:
+    text: str = ""
+    formulas: list[Formula] = field(default_factory=list)
+    directives: dict[int, list[Directive]] = field(default_factory=dict)  # those before each formula, or at the end
+    opens_paragraph: bool = False
+
+    @property
+    def phrasing(self) -> str:
+        """The text with one spelling for what has several."""
+        text = re.sub(r"⟧ ?-", "⟧ ", " ".join(self.text.split()))
+        return re.sub(r"\bi\.i\.d\.?|\bIID\b|independent(?:ly)?(?:,| and)? identically distributed", "iid", text)
+
+    def before(self, place: int) -> str:
+        """The words that introduce a formula. A new clause after a display leaves the earlier ones behind."""
+        text = self.text.partition(f"⟦{place}⟧")[0]
+        display = next((k for k in reversed(range(place)) if self.formulas[k].is_display), None)
+        clause = text.partition(f"⟦{display}⟧")[2]
+        return clause if len(clause.split()) > 3 else text
+
+
+def sentences(blocks: Iterable[Block]) -> Iterator[Sentence | Heading | Break]:
+    """A sentence runs on through a display, though Markdown sets that as a paragraph. Only closing breaks come out."""
+    current, is_broken = Sentence(opens_paragraph=True), False
+    for block in blocks:
+        if isinstance(block, Heading) or (isinstance(block, Break) and block.closes):
+            yield from (current, block)
+            current = Sentence(opens_paragraph=True)
+        elif isinstance(block, Break):
+            is_broken = True
+        elif isinstance(block, Directive):
+            current.directives.setdefault(len(current.formulas), []).append(block)
+        elif isinstance(block, Formula) or block.words.strip():
+            if _ends_before(current, block, is_broken):
+                yield current
+                current = Sentence(opens_paragraph=is_broken)
+            is_broken = False
+            if isinstance(block, Formula):
+                current.text += f" ⟦{len(current.formulas)}⟧"
+                current.formulas.append(block)
+                continue
+            first, *rest = _FULL_STOP.split(block.words.replace("⟦", "["))
+            current.text += " " + " ".join(first.split())
+            for words in rest:
+                yield current
+                current = Sentence(" ".join(words.split()))
+    yield current
+
+
+def _ends_before(sentence: Sentence, block: Formula | Text, is_broken: bool) -> bool:
+    if len(sentence.formulas) >= _MOST_FORMULAS:
+        return True
+    if not (sentence.text.endswith("⟧") and sentence.formulas[-1].is_display):
+        return is_broken and not (isinstance(block, Formula) and block.is_display)
+    return isinstance(block, Text) and block.words.lstrip()[0].isupper()
+
+
+def introduced(row: Row) -> list[str]:
+    r"""The names that a formula introduces: those of `x, y`, of `x \in S`, or of `X = …`."""
+    parts = [part for part in listed(split(row, ("=", ":=", r"\in", r"\sim", ">"))[0][0]) if text_of(part) != r"\dots"]
+    return [text_of(part) for part in parts] if all(len(part) == 1 and part[0].name for part in parts) else []

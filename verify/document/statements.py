@@ -1,0 +1,109 @@
+"""What a document states: its chains, each with its role and the stretch of the document in which it may be used."""
+
+import sys
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from verify.document.hypotheses import Hypothesis
+from verify.evidence.result import Verdict
+from verify.syntax.chains import Chain
+from verify.syntax.layout import Form, Node, Row, names_in, text_of
+
+INTEGRATION_CONSTANTS = ("C", "c", "K")
+MEMORY = 120  # how many statements back a step looks for its context, besides those that it cites
+
+
+class Use(StrEnum):
+    """The role of a relation. That of a chain is the role of its first link; the later links are claims."""
+
+    CLAIM = "claim"
+    DEFINITION = "definition"
+    ASSUMPTION = "assumption"
+    EQUATION = "equation to solve"
+    UPDATE = "update"
+    SKIP = "skip"
+
+
+@dataclass
+class Reach:
+    """The numbers of the statements in a section, a theorem with its proof, or a case."""
+
+    first: int
+    last: int = sys.maxsize
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    number: int
+    chain: Chain
+    line: int
+    use: Use
+    formula: int  # the number of the first statement of its display or inline formula
+    sentence: int  # the same for its sentence
+    is_display: bool = False
+    is_stated: bool = False  # a comment gave its role
+    is_hint: bool = False  # it puts a phrase of the prose in symbols
+    is_aside: bool = False  # a "where" or "if" clause, which also holds for what precedes it in its sentence
+    is_doubted: bool = False  # the prose says that it may be false on purpose
+    is_listed: bool = False  # the prose calls it one of a system of equations
+    is_qualified: bool = False  # the words before it seem to give a reason for it
+    alternatives: tuple[Chain, ...] = ()  # those that "or" joins to it
+    cue: str = ""  # the words that gave it its role
+    labels: tuple[str, ...] = ()
+    cites: tuple[str, ...] = ()  # the labels that its sentence refers to
+    givens: tuple[Hypothesis, ...] = ()
+    headings: tuple[str, ...] = ()
+    expected: Verdict | None = None
+    error: str = ""  # why its formula could not be read
+    scopes: tuple[Reach, ...] = field(default=())  # it holds only within each of these
+    goal_of: Reach | None = None  # it is what this theorem asserts, so that its proof may not use it
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.chain.row)
+
+    @cached_property
+    def text(self) -> str:
+        return text_of(self.chain.row)
+
+    @property
+    def first_link(self) -> Row:
+        return self._disjunction or Chain(self.chain.members[:2], self.chain.signs[:1]).row
+
+    @property
+    def _disjunction(self) -> Row:
+        rest = [(Node(Form.SIGN, r"\lor", other.row[0].token), *other.row) for other in self.alternatives]
+        return sum(rest, self.chain.row) if rest else ()
+
+    @property
+    def last_link(self) -> Row:
+        """Its first member beside its last, if they are equal; else the whole chain."""
+        chain = self.chain
+        is_equality = all(sign.text == "=" for sign in chain.signs)
+        ends = Chain((chain.members[0], chain.members[-1]), chain.signs[-1:])
+        return self._disjunction or (ends.row if is_equality else chain.row)
+
+    @cached_property
+    def seeks_an_antiderivative(self) -> bool:
+        """Whether it has an integral without limits, and a member that ends with a constant of integration."""
+        endings = {text_of(member[-2:]) for member in self.chain.members}
+        has_constant = any(f"+{name}" in endings for name in INTEGRATION_CONSTANTS)
+        return has_constant and any(node.sign == r"\int" and not node.has_scripts for node in self.chain.row)
+
+    @cached_property
+    def is_fact(self) -> bool:
+        """An update is one if it tells the old value from the new. In a doubted text, only side conditions are."""
+        head, *rest = self.chain.members
+        if self.alternatives:
+            return False
+        if self.use is Use.UPDATE and (self.cue == r"\gets" or any(text_of(head) in text_of(row) for row in rest)):
+            return False
+        return self.use is not Use.SKIP and (self.cue in ("where", r"\in") or not self.is_doubted)
+
+    def holds_at(self, other: "Statement") -> bool:
+        if self.goal_of and other.number <= self.goal_of.last:
+            return False
+        if self.number >= other.number:
+            return self is not other and self.is_aside and self.sentence == other.sentence
+        return all(other.number <= scope.last for scope in self.scopes)

@@ -1,0 +1,1 @@
+"""From layout to terms: what a step may mean, under the hypotheses and conventions in its scope."""

@@ -1,0 +1,81 @@
+"""Densities. `p(x|y)` is the joint `p_{x,y}(x, y)` over the marginal `p_y(y)`, so the product rule is algebra."""
+
+from verify.elaborate.formula.dots.ellipses import Run, column, listing
+from verify.elaborate.formula.naming.indices import is_counter
+from verify.elaborate.formula.reader import Reader
+from verify.operators import latex
+from verify.syntax.layout import Form, Node, Row, has_sign, listed, split, text_of, transformed
+from verify.terms import ONE, Apply, Role, Symbol, Term, apply, subterms
+
+NAMES = ("p", "q", "P", "Q", r"\mathrm{p}", r"\mathrm{P}", r"\mathrm{Pr}", r"\mathbb{P}")
+_GIVEN = (r"\mid", ";", r"\|")
+
+
+def density(reader: Reader, node: Node, name: str, bracket: Node, extra: list[Row]) -> Term | None:
+    """None unless the call is plainly one of a density, whose arguments say which."""
+    is_conditional = has_sign(bracket.inside, (r"\mid",))
+    if is_conditional and (node.text in NAMES or (node.text in ("f", r"\pi") and not node.sub)):
+        reader.uses.densities.add(node.text)
+    is_named = node.text in reader.context.densities or (node.text in NAMES and not reader.context.stated)
+    if node.primes or node.sup or not (is_named or (is_conditional and node.text in reader.uses.densities)):
+        return None
+    if node.sub and node.text not in NAMES:
+        return None
+    subject, *conditions = split(bracket.inside, _GIVEN)[0]
+    slots, known = _slots(reader, listed(subject)), _slots(reader, [row for part in conditions for row in listed(part)])
+    if slots is None or known is None:
+        return None
+    name = name.replace("#", r"\cdot")
+    parameters = {f"{k}": reader.formula(row) for k, row in enumerate(extra)}
+    reader.atoms[f"the density `{name}` is not given"] = None
+    joint = _joint(reader, name, slots | known, parameters)
+    return joint / _joint(reader, name, known, parameters) if known else joint
+
+
+def _slots(reader: Reader, rows: list[Row]) -> dict[str, Term] | None:
+    """Each argument under the name of its variable: `y = 1` is the value 1 of `y`."""
+    if any(text_of(row) == r"\dots" for row in rows):
+        items = listing(reader, rows)
+        return {latex(term := column(reader, [item]) if isinstance(item, Run) else item): term for item in items}
+    slots = {}
+    for row in rows:
+        sides = split(row, ("=",))[0]
+        if len(sides) > 2 or len(sides[0]) != 1 or not sides[0][0].name:
+            return None
+        slots[_slot_name(reader, sides[0])] = reader.formula(sides[-1])
+    return slots
+
+
+def _slot_name(reader: Reader, row: Row) -> str:
+    """The same whichever letter a sum gives its index."""
+
+    def blank(node: Node) -> Row | None:
+        is_index = node.name in reader.locals and is_counter(reader, node.name) and node is not row[0]
+        return (Node(Form.SIGN, r"\bullet"),) if is_index else None
+
+    return text_of(transformed(row, blank))
+
+
+def _joint(reader: Reader, name: str, slots: dict[str, Term], parameters: dict[str, Term]) -> Term:
+    if not slots:
+        return ONE
+    order = sorted(slots)
+    function = Symbol(
+        f"{{{name}}}_{{{';'.join(order)}}}" if "_" in name else f"{name}_{{{';'.join(order)}}}",
+        role=Role.FUNCTION,
+        opaque=True,
+    )
+    term = apply("call", function, *(slots[slot] for slot in order), *parameters.values())
+    reader.densities[term] = name, slots, parameters
+    return term
+
+
+def marginals(reader: Reader, op: str, variable: Symbol, value: Term, body: Term, limits: tuple[Term, Term]) -> None:
+    """The sum rule, as a fact for each density of the body that has the variable for one of its arguments."""
+    for part in subterms(body) if reader.densities else ():
+        if isinstance(part, Apply) and part in reader.densities:
+            name, slots, parameters = reader.densities[part]
+            rest = {slot: term for slot, term in slots.items() if variable not in term.free}
+            if len(rest) == len(slots) - 1 and value in slots.values():
+                marginal = _joint(reader, name, rest, parameters)
+                reader.facts[apply("eq", reader.close(op, variable, part, *limits), marginal)] = None

@@ -1,0 +1,163 @@
+"""A given with a free index holds for every index."""
+
+from collections.abc import Sequence
+
+from verify.elaborate.formula import Reader, logic
+from verify.elaborate.formula.dots.ellipses import DOTS
+from verify.elaborate.formula.naming import indices
+from verify.elaborate.formula.reader import joined_by, rational, shifted
+from verify.elaborate.formula.sets import space
+from verify.elaborate.formula.uses import Extent
+from verify.elaborate.givens.facts import facts_of, note_pointwise
+from verify.elaborate.givens.forms import Clause, Is
+from verify.syntax.layout import Form, Row, free_in, grouped, has_sign, listed, names_in, split, text_of, walk
+from verify.syntax.layout.nodes import CURLY
+from verify.syntax.layout.scope import is_binder
+from verify.syntax.layout.vocabulary import BIG, RELATIONS
+from verify.terms import INFINITY, ONE, ZERO, Apply, Kind, Symbol, Term, apply, as_term
+
+_SIZED = ("I", r"\mathbf{1}", r"\mathbb{1}", r"\mathcal{N}", r"\chi")  # names whose subscript is a size
+
+
+def quantified(reader: Reader, clause: Clause, others: Sequence[Row], siblings: Sequence[Row]) -> list[Term]:
+    """`others` are the formulas beside it, which may restrict an index or show where a sequence starts.
+
+    `siblings` are the other clauses of its own given, such as the `i < j` of `A_{ij} = 0, i < j`.
+    """
+    row = clause.subject + clause.rest
+    letters = _free_indices(reader, clause)
+    if not letters or _one_index_suffices(reader, clause, letters, others):
+        return _at_one_point(reader, clause)
+    variables = {letter: reader.placeholder(letter, kind=Kind.INTEGER) for letter in letters}
+    limits = [*clause.qualifiers, *(other for other in others if _restricts(other, letters))]
+    limits += [part for part in siblings if _is_plain(part) and any(free_in(part, letter) for letter in letters)]
+    with reader.binding(variables):
+        facts = facts_of(reader, clause)
+        extents = {letter: _extent(reader, variable, row, others) for letter, variable in variables.items()}
+        premises = [premise for limit in limits for premise in _narrow(reader, limit, extents)]
+    result = []
+    for fact in facts:
+        if not fact.free.isdisjoint(variables.values()):
+            fact = apply("implies", joined_by("and", premises), fact) if premises else fact
+            for letter, variable in reversed(variables.items()):
+                fact = reader.close("forall", variable, fact, *extents[letter]) if variable in fact.free else fact
+        result.append(fact)
+    return result
+
+
+def _at_one_point(reader: Reader, clause: Clause) -> list[Term]:
+    facts, letters = facts_of(reader, clause), names_in(clause.subject + clause.rest)
+    if not facts or not clause.qualifiers or has_sign(clause.subject, (DOTS,)):
+        return facts
+    note_pointwise(reader, clause)
+    # The range of an index that a sum has bound says nothing more.
+    rows = [row for row in clause.qualifiers if names_in(row) & letters or not names_in(row) & indices.INDEX_LETTERS]
+    premises = [logic.conjunction(reader, row) for row in rows if _is_condition(row)]
+    return [apply("implies", joined_by("and", premises), fact) if premises else fact for fact in facts]
+
+
+def _free_indices(reader: Reader, clause: Clause) -> list[str]:
+    """A letter that is a size or an upper limit is not one: `x_n > 0` is then about the last entry."""
+    context, row = reader.context, clause.subject + clause.rest
+    if has_sign(row, (DOTS, r"\forall")):
+        return []
+    sizes = [size for symbol in context.symbols for size in symbol.shape]
+    sizes += [high for slot, (_, high) in context.extents.items() if slot not in context.loose_extents]
+    fixed = {symbol.name for size in sizes for symbol in size.free}
+    fixed |= {name for node in walk(row) if node.sign in BIG for name in names_in(node.sup)}
+    allowed = (indices.INDEX_LETTERS if context.stated else frozenset("ijkl")) - fixed
+    allowed |= {name for part in clause.qualifiers for name in names_in(split(part, RELATIONS)[0][0])}
+    indexed = [
+        node for node in walk(row) if node.bracket or (node.name and node.text not in _SIZED and not node.word[1:])
+    ]
+    lowered = dict.fromkeys(inner.name for node in indexed for inner in walk(node.sub + indices.raised(node)))
+    return [name for name in lowered if name in allowed and free_in(row, name)]
+
+
+def _one_index_suffices(reader: Reader, clause: Clause, letters: list[str], others: Sequence[Row]) -> bool:
+    """Whether the other formulas have its sequences only at its own indices, as in one step of an iteration."""
+    own = [node for node in walk(clause.subject + clause.rest) if node.name and names_in(node.sub) & {*letters}]
+    families, scripts = {node.name for node in own}, {node.sub for node in own}
+    if (
+        not reader.context.stated
+        or not own
+        or clause.form is Is.DRAWN
+        or clause.qualifiers
+        or any(map(reader.knows, families))
+    ):
+        return False
+    nodes = [node for other in others for node in walk(other)]
+    indexed = [
+        node for node in nodes if node.name in families or (node.name and names_in(node.sub) & indices.INDEX_LETTERS)
+    ]
+    return all(node.sub in scripts for node in indexed) and not any(
+        is_binder(node) or node.sign == DOTS for node in nodes
+    )
+
+
+def _restricts(row: Row, letters: list[str]) -> bool:
+    r"""Whether it is a given on the index alone, such as `i \ne j` or `n \ge 2`."""
+    members, signs = split(row, RELATIONS - {":="})
+    subjects = [text_of(part) for member in members[:-1] for part in listed(member)]
+    is_about = any(letter in subjects for letter in letters) or frozenset() < names_in(row) <= {*letters}
+    return (bool(signs) or _is_condition(row)) and _is_plain(row) and is_about
+
+
+def _is_plain(row: Row) -> bool:
+    return all(not node.sub or node.text.startswith(r"\mathbb") for node in walk(row))
+
+
+def _is_condition(row: Row) -> bool:
+    """Unlike the bare `i` of "for all i"."""
+    return has_sign(row, RELATIONS | {r"\mid"}) or any(node.form is Form.TEXT for node in row)
+
+
+def _narrow(reader: Reader, row: Row, extents: dict[str, Extent]) -> list[Term]:
+    """Take a range into the extents, or give back any other condition."""
+    members, signs = split(row, RELATIONS)
+    subjects = [name for name in map(text_of, listed(members[0])) if name in extents]
+    match [sign.sign for sign in signs], members[-1]:
+        case [], _ if not _is_condition(row):
+            return []
+        case [r"\ge" | ">" as sign], (low,) if subjects and low.latex.isdigit():
+            extent: Extent | None = shifted(reader.formula((low,)), sign == ">"), INFINITY
+        case [r"\in"], within:
+            extent = space(reader, within).extent
+        case ["="], within if has_sign(within, (DOTS,)):
+            extent = space(reader, (grouped(within, CURLY),)).extent
+        case ["="], within if subjects and has_sign(within, (",",)):
+            return [reader.formula(row)]
+        case _:
+            extent = None
+    if extent is None:
+        return [logic.conjunction(reader, row)]
+    for name in subjects if extent not in ((ONE, INFINITY), (-INFINITY, INFINITY)) else ():
+        extents[name] = extent[0], extents[name][1] if extent[1] == INFINITY else extent[1]
+    return []
+
+
+def _extent(reader: Reader, variable: Symbol, row: Row, others: Sequence[Row]) -> Extent:
+    """All the values at which each subscript is in range. A sequence starts where the other formulas show."""
+    context, letter = reader.context, variable.name.partition("#")[0]
+    offsets = {term: offset for term in reader.indexed if (offset := _offset(term, variable)) is not None}
+    lowest, highest = min(offsets.values(), default=0), max(offsets.values(), default=0)
+    slots = [slot for term in offsets for slot in reader.indexed[term].slots if slot not in context.loose_extents]
+    known = [extent for term in offsets for extent in reader.indexed[term].extents]
+    for low, high in (*known, *filter(None, map(context.extents.get, slots))):
+        return shifted(low, -lowest), high if high == INFINITY else shifted(high, -highest)
+    families = {node.name for node in walk(row) if node.name and letter in names_in(node.sub)}
+    nodes = [node for other in others for node in walk(other)]
+    written = {text_of(node.sub) for node in nodes if node.name in families}
+    if "0" in written or (lowest != highest and any(map(str.isdigit, written))):
+        return as_term(("0" not in written) - lowest), INFINITY
+    from_zero = any(node.sign in BIG and text_of(node.sub).endswith("= 0") for node in nodes)
+    return ZERO if from_zero and lowest == 0 else ONE, INFINITY
+
+
+def _offset(term: Term, variable: Symbol) -> int | None:
+    if term == variable:
+        return 0
+    if isinstance(term, Apply) and term.op == "add" and len(term.args) == 2 and term.args[0] == variable:
+        value = rational(term.args[1])
+        return None if value is None else int(value)
+    return None

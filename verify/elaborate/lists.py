@@ -1,0 +1,33 @@
+"""A sort or a common law belongs to a whole family, although a given may state it of x₁, …, xₙ alone."""
+
+from collections.abc import Iterator, Sequence
+
+from verify.elaborate.context import Context, key_of
+from verify.operators import plain, same_size
+from verify.syntax.tokens import Unreadable
+from verify.terms import Bind, Given, Kind, Symbol, Term, children, op_of, substitute
+
+_STEPS = range(1, 10)
+
+
+def check_within_lists(claim: Term, givens: Sequence[Given], context: Context) -> None:
+    """Raises `Unreadable` for xₙ₊₁ or x₀, which would get what was not given of it."""
+    drawn = {family for given in givens for fact in given.facts if op_of(fact) == "iid" for family in children(fact)}
+    for family, index, member in _reached(claim) if context.extents else ():
+        slot = key_of(family)[1], 0
+        if (family.kind <= Kind.INTEGER or family in drawn) and slot in context.extents.keys() - context.loose_extents:
+            low, high = context.extents[slot]
+            if any(same_size(index, high + k) or same_size(index + k, low) for k in _STEPS):
+                raise Unreadable(f"{plain(member)} reaches past the list that the givens describe; lengthen the list")
+
+
+def _reached(term: Term) -> Iterator[tuple[Symbol, Term, Term]]:
+    """Each family with its first index, at the ends of the ranges around it, and the member as it is written."""
+    if op_of(term) == "member" and isinstance(family := children(term)[0], Symbol):
+        yield family, children(term)[1], term
+    for place, child in enumerate(children(term)):
+        for family, index, member in dict.fromkeys(_reached(child)):
+            if isinstance(term, Bind) and place == 0 and term.variable in index.free:
+                yield from ((family, substitute(index, {term.variable: end}), member) for end in term.args)
+            else:
+                yield family, index, member

@@ -1,0 +1,43 @@
+"""Numbers as they are written: with a decimal point or comma, with thousands, an exponent or a period."""
+
+import re
+
+from verify.syntax.layout.nodes import ROUND, Form, Node, grouped
+from verify.syntax.layout.tape import Tape
+from verify.syntax.tokens import Token, tokenize
+
+_THOUSANDS = r"(\{,\}|\\,)\d{3}(?!\d)"
+_REPEATING = re.compile(r"\.?\\bar(?:\{(\d+)\}| ?(\d))")
+_EXPONENT = re.compile(r"[eE]([-+]?)\d+")
+
+
+def number(tape: Tape) -> Node:
+    first, text = tape.peek(), ""
+    while True:
+        ahead = tape.ahead(7)
+        if tape.ahead(1).isdigit() or ("." not in text and re.match(r"\.\d", ahead)):
+            text += tape.take().text
+        elif "." not in text and re.match(r"\{,\}\d", ahead) and (text == "0" or not re.match(_THOUSANDS, ahead)):
+            tape.index += 3
+            text += "."
+        elif separator := re.match(_THOUSANDS, ahead):
+            tape.index += 3 if separator.group(1) == "{,}" else 1
+        else:
+            break
+    if (repeating := _REPEATING.match(tape.ahead(20))) and ("." in text) != ahead.startswith("."):
+        tape.index += len(tokenize(repeating[0]))
+        return _repeating(text, repeating[1] or repeating[2], first)
+    # `2e-1` is 2e − 1, but nobody writes `1e-3` or `2.5e3` for a multiple of e.
+    if (power := _EXPONENT.match(ahead)) and (text == "1" or "." in text or not power.group(1)):
+        tape.index += power.end()
+        text += power.group()
+    return Node(Form.NUMBER, text, first)
+
+
+def _repeating(start: str, period: str, token: Token) -> Node:
+    r"""`0.1\overline{6}` as the sum 0.1 + 6/90."""
+    denominator = "9" * len(period) + "0" * len(start.partition(".")[2])
+    first, top, bottom = (Node(Form.NUMBER, digits, token) for digits in (start, period, denominator))
+    return grouped(
+        (first, Node(Form.SIGN, "+", token), Node(Form.COMMAND, r"\frac", token, ((top,), (bottom,)))), ROUND
+    )
