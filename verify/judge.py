@@ -10,14 +10,16 @@ from verify.evaluate import Point
 from verify.evaluate.values import is_against_infinity
 from verify.evidence import verdicts
 from verify.evidence.atoms import with_atoms
+from verify.evidence.coverage import shortfall
 from verify.evidence.examination import Outcome
-from verify.evidence.restating import hidden_dependence, restated, tied_variable
+from verify.evidence.ranges import partial_parts
+from verify.evidence.restating import hidden_dependence, restated
 from verify.evidence.result import Result, Verdict
 from verify.evidence.sizes import large_sizes
-from verify.operators import conditions, plain, shape_error
+from verify.operators import conditions, plain, shape_error, solving_conditions
 from verify.operators.seams import has_kink
 from verify.search import Survey, hunt, shrink
-from verify.terms import FALSE, Apply, Bind, Effort, Problem, Term, apply, op_of, subterms
+from verify.terms import FALSE, Apply, Basis, Bind, Effort, Given, Kind, Problem, Term, apply, subterms
 from verify.terms.folding import folded
 
 
@@ -51,8 +53,6 @@ def judge(problem: Problem) -> Result:
         return verdicts.undecided(problem, f"The law of a random symbol varies with {plain(variable)}.")
     interruptions = provers.Meter.interruptions
     result = _Case(problem).result()
-    if result.verdict.is_finding and (variable := tied_variable(problem)):
-        return verdicts.undecided(problem, f"A given varies with {plain(variable)}; make it a definition, with :=.")
     if provers.Meter.interruptions > interruptions and result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
         result = replace(result, is_transient=True)
     return replace(result, conditions=_one_sided_conditions(problem)) if result.verdict.is_confirmed else result
@@ -68,6 +68,7 @@ class _Case:
     def result(self) -> Result:
         survey, budget = self.survey, self.budget
         stages: list[Callable[[], Result | None]] = [
+            self._past_the_domain,
             lambda: survey.extend(*(budget.second if _has_seams(self.goal.claim) else budget.first)),
             lambda: self._by_proof(quick=True),
             lambda: survey.extend(*budget.second, is_thorough=True),
@@ -91,10 +92,27 @@ class _Case:
                 return result
         return self._without_a_decision()
 
+    def _past_the_domain(self) -> Result | None:
+        """The usual search keeps to where the claim is defined, and so would miss these failures."""
+        if partial_parts(self.goal):
+            unguided = Survey(self.goal, is_guided=False)
+            unguided.extend(*self.budget.first)
+            unguided.extend(2 * self.budget.first.points, self.budget.first.work)
+            if unguided.failure:
+                return verdicts.failed(self.problem, shrink(unguided, unguided.failure, self.budget.shrinking).point)
+        for condition in solving_conditions(self.goal.claim):
+            premise, needed = condition.children
+            outside = Problem(needed, (*self.goal.givens, Given("", Basis.DEFINED, (premise,))))
+            survey = Survey(outside)
+            survey.extend(*self.budget.second)
+            if survey.failure:
+                self.survey.visit_completed(shrink(survey, survey.failure, self.budget.shrinking).point)
+        return None
+
     def _by_evaluation(self) -> Result | None:
         certified = [trial for trial in self.survey.support if trial.found.outcome is Outcome.HOLDS]
         if certified and not self.goal.claim.free:
-            return verdicts.proved(self.problem, verdicts.BY_EVALUATION, certified[0].point, quick=True)
+            return verdicts.on_its_word(self.problem, verdicts.BY_EVALUATION, certified[0].point, quick=True)
         return None
 
     def _by_proof(self, quick: bool, only: str | None = None) -> Result | None:
@@ -107,7 +125,21 @@ class _Case:
             return self._without_a_live_point()
         if len(self.survey.doubts) > len(self.survey.support):
             return verdicts.undecided(self.problem, "A proof was found, but numerical estimates disagree with it.")
-        return verdicts.proved(self.problem, proof, live, quick)
+        if self._has_no_solution():
+            return verdicts.undecided(self.problem, "Its left side has no real solution, so anything follows from it.")
+        return verdicts.on_its_word(self.problem, proof, live, quick)
+
+    def _has_no_solution(self) -> bool:
+        """Whether it is a step of solving that holds only because it starts from what never does."""
+        claim = self.goal.claim
+        if claim.op not in ("iff", "implies") or not all(side.free for side in claim.children):
+            return False
+        if all(symbol.kind is Kind.BOOLEAN for symbol in claim.free):
+            return False
+        if any(trial.found.sides and trial.found.sides[0] == 1 for trial in self.survey.support):
+            return False
+        start = Given("", facts=(claim.children[0], *conditions(claim)))
+        return bool(provers.prove(Problem(FALSE, (*self.goal.givens, start)), self.is_quick))
 
     def _live_point(self) -> Point | None:
         survey = self.survey
@@ -146,10 +178,8 @@ class _Case:
             return verdicts.undecided(
                 problem, f"No proof was found, and too few points could be checked{self._cause()}."
             )
-        if op_of(self.goal.claim) in ("iff", "implies") and all(
-            t.found.sides and t.found.sides[0] == 0 for t in survey.support
-        ):
-            return verdicts.undecided(problem, "No proof was found, nor a point where the left side holds.")
+        if reason := shortfall(self.goal, [(trial.point, trial.found) for trial in survey.support]):
+            return verdicts.undecided(problem, f"No proof was found, and {reason}.")
         return verdicts.tested(problem, [trial.found for trial in survey.support])
 
     def _is_false_by_algebra(self) -> bool:

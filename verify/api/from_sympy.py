@@ -28,7 +28,7 @@ from verify.terms import (
     as_term,
     bind,
 )
-from verify.terms.letters import greek_letter
+from verify.terms.greek import greek_letter
 
 _OPERATORS = {
     **{name: op for op, name in SYMPY_NAMES.items()},

@@ -1,16 +1,15 @@
 """The role that the words before a formula give it."""
 
 import re
-from collections.abc import Sequence
 
 from verify.document.statements import Use
 from verify.syntax.chains import Chain
-from verify.syntax.layout import Row
 
 _WORDS = {
     Use.ASSUMPTION: r"let|assum\w+|suppos\w+|given(?! by| as)|if|when(?:ever)?|where|with(?! respect)|such that|s\.t\."
     r"|subject to|constrain\w+|satisf\w+|provided|consider|under|for(?: all| any| every| each| some)?(?= ⟦|$)|forall"
-    r"|conditions?|requir\w+|hypothes[ie]s|case|unless|until|choose|choosing|fix|want|need|whether|iff",
+    r"|conditions?|requir\w+|hypothes[ie]s|case|choose|choosing|fix",
+    Use.MENTION: r"want|need|whether|iff|only if|unless|until",
     Use.DEFINITION: r"defin(?:e|es|ed|ing)|denot\w+|call(?:ed)?|put|set|setting|substitut(?:e|ing|ion)|introduc\w+",
     Use.UPDATE: r"updates?|iterat(?:e|ion)s?|recursi\w+|recurrence",
     Use.CLAIM: r"then|have|get|obtain|thus|hence|so|therefore|gives?|yields?|becomes?|follows|(?:note|notice|observe"
@@ -28,22 +27,30 @@ _DOUBT = re.compile(
     r"|not (?:true|hold|correct|valid|the case|always|in general)|naive(?:ly)? (?:expect|think)|floating.point)\b",
     re.IGNORECASE,
 )
-_ARITHMETIC = re.compile(
-    r"\b(?:mod\b|modulo|modular|in (?:binary|base|hex\w*|octal)|characteristic (?:two|three|⟦)"
-    r"|finite field|boolean algebra)",
+_OPENER = re.compile(r"with|for|given|under|if|when", re.IGNORECASE)
+_WITHHOLDING = re.compile(
+    r"\b(?:not(?! (?:\w+ )?(?:hard|difficult|only|depend|matter|surprising))|no longer|cannot|never|neither|nor|without"
+    r"(?! loss)|whether|unless|conjectur\w+|instead of|rather than|drop|relax|even if|wish|would like)\b|n['’]t\b",
     re.IGNORECASE,
 )
-_OPENER = re.compile(r"with|for|given|under", re.IGNORECASE)
+_CLAUSE = re.compile(r"[;:]|\b(?:then|thus|hence|so|therefore|but|where|since|because|we (?:have|get|obtain))\b", re.I)
+_GOVERNING = re.compile(
+    r"\b(?:(let|assum\w+|suppos\w+|if|given|consider|defin\w+|denot\w+|fix|set)|then|there|have|holds)\b", re.I
+)
 _APPOSED = re.compile(
     r"\b(of|variables?|matri(?:x|ces)|vectors?|functions?|quantit(?:y|ies)|parameters?|mean|variance) $"
 )
-_GOAL = re.compile(r"\b(?:(?:to|will|shall|must|now|we) (?:show|prove|verify)|claim) that\b", re.IGNORECASE)
+_GOAL = re.compile(
+    r"(?:\b(?:to|will|shall|must|now|we|and)|^\W*(?:\w\W+)?) ?(?:show|prove|verify|establish|demonstrate)\b"
+    r"(?: [\w-]+){0,4} (?:that|the following)\b|\b(?:claim that|to (?:show|prove))\b|^\W*(?:show|prove)\b",
+    re.IGNORECASE,
+)
 _ASIDE = re.compile(r"where|with|if|when|for|forall|provided|such that|s\.t\.|subject to|since|because", re.IGNORECASE)
 _BY_SIGN = {":=": Use.DEFINITION, "=:": Use.DEFINITION, r"\gets": Use.UPDATE}
 _BY_SIGN |= dict.fromkeys((r"\in", r"\sim", r"\notin", r"\subset", r"\subseteq", r"\to", r"\mapsto"), Use.ASSUMPTION)
 
 
-def use_of(chain: Chain, before: str, is_display: bool) -> tuple[Use, str]:
+def use_of(chain: Chain, before: str, is_display: bool, ends_sentence: bool) -> tuple[Use, str]:
     """The role, and the words or sign that gave it. The nearest cue counts; with none, a relation may be a claim."""
     if not chain.signs:
         return Use.ASSUMPTION, ""
@@ -58,7 +65,8 @@ def use_of(chain: Chain, before: str, is_display: bool) -> tuple[Use, str]:
     cues = list(_CUE.finditer(f"{before} {chain.lead}".rstrip()))
     if (solving := _SOLVING.search(before)) and not _CUE.search(chain.lead):
         return Use.EQUATION, solving[0]
-    if is_display and not chain.lead and before.rstrip().endswith("⟧ ,") and cues and _OPENER.match(cues[-1][0]):
+    is_main = (is_display or (ends_sentence and len(cues) == 1 and not before[: cues[0].start()].strip())) and cues
+    if is_main and not chain.lead and before.rstrip().endswith("⟧ ,") and _OPENER.match(cues[-1][0]):
         return Use.CLAIM, ""  # "With x = …, ⟨display⟩": the clause of the cue has ended
     return (Use[cues[-1].lastgroup or ""], cues[-1][0].lower()) if cues else (Use.CLAIM, "")
 
@@ -77,11 +85,39 @@ def casts_doubt(text: str) -> bool:
     return bool(_DOUBT.search(text))
 
 
-def changes_arithmetic(text: str, rows: Sequence[Row]) -> bool:
-    """Whether the rest of the section may count modulo something, or in another base."""
-    nodes = [node for row in rows for node in row]
-    has_ring = any(node.name in (r"\mathbb{Z}", r"\mathbb{F}") and node.sub and not node.sub[0].sign for node in nodes)
-    return has_ring or any(node.word == "GF" for node in nodes) or bool(_ARITHMETIC.search(text))
+def withholds(before: str, sentence: str) -> bool:
+    """Whether what follows those words is denied, doubted or asked, and so is no hypothesis."""
+    return sentence.rstrip("\"') ").endswith("?") or bool(_WITHHOLDING.search(_CLAUSE.split(before)[-1]))
+
+
+def is_one_side(before: str, after: str) -> bool:
+    """Whether it is only said to be equivalent to something."""
+    joint = r"(?:if,? and only if|iff|(?:is )?equivalent to)"
+    return bool(re.search(rf"\b{joint}\W*$", before) or re.match(rf"\W*(?:holds )?{joint}\b", after))
+
+
+def is_supposed(before: str) -> bool:
+    """Whether a theorem supposes what follows those words. Otherwise it is part of what has to be proved."""
+    words = [*_GOVERNING.finditer(before)]
+    return bool(words and words[-1][1])
+
+
+def supposes(before: str) -> bool:
+    return bool(re.search(r"\b(?:assum|suppos|hypothes|if\b)", before, re.IGNORECASE))
+
+
+def case_in(before: str) -> str:
+    """The word that makes a case of what follows, if there is one."""
+    return next(iter(re.findall(r"\b(if|when|case)\b", _CLAUSE.split(before)[-1].lower())), "")
+
+
+def is_conditional(text: str) -> bool:
+    """Whether what it says of chance may hold only given something."""
+    return bool(re.search(r"\bcondition(?:al|ed|ing)|\b(?:independent|iid),? given\b|^\W*given ⟦\d+⟧ ,", text, re.I))
+
+
+def starts_induction(text: str) -> bool:
+    return bool(re.search(r"\binducti(?:on|ve)", text, re.IGNORECASE))
 
 
 def gives_a_reason(before: str) -> bool:

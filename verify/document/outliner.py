@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from verify.document import cues, laws, prose
+from verify.document import cues, quantifiers, topics
+from verify.document.hints import Hint, hints_in
 from verify.document.hypotheses import MOST_HYPOTHESES, Hypotheses, Hypothesis
 from verify.document.sentences import Sentence, sentences
 from verify.document.statements import Reach, Statement, Use
 from verify.evidence.result import Verdict
 from verify.sources import Directive, Document, Formula, Heading
 from verify.syntax.chains import Chain, chains, chains_of
-from verify.syntax.layout import Form, Node, Row, layout, text_of, unmarked
+from verify.syntax.layout import Form, Node, Row, layout, names_in, text_of, unmarked
+from verify.syntax.layout.vocabulary import ARROWS
 from verify.syntax.tokens import Token, tokenize
 
 _BLOCK = re.compile(
@@ -38,7 +41,18 @@ class _Section:
     title: str
     reach: Reach
     givens: Hypotheses
-    has_own_arithmetic: bool = False
+    subjects: dict[topics.Topic, None] = field(default_factory=dict)
+    particular: frozenset[str] = frozenset()
+    has_induction: bool = False
+
+
+class _Words(NamedTuple):
+    """Those around a formula."""
+
+    before: str
+    after: str
+    sentence: str
+    general: frozenset[str]  # the letters of which it says "for all"
 
 
 def outline_of(document: Document) -> Outline:
@@ -61,7 +75,9 @@ class _Outliner:
         self._block: Reach | None = None
         self._theorem: Reach | None = None  # the latest one that has had no proof
         self._case: Reach | None = None
-        self._is_asserting = self._is_doubting = False
+        self._sentence = Reach(0)
+        self._is_asserting = self._is_doubting = self._is_local = False
+        self._base_of_logarithms = ""
         self._directives: dict[str, Directive] = {}  # those that wait for the next display
         self._previous = ""  # the sentence before, if it has no formula
         self._latest = ""  # the same, whatever it has
@@ -85,7 +101,8 @@ class _Outliner:
         for reach in filter(None, (self._block, self._case)):
             reach.last = self._next - 1
         self._block = self._case = None
-        self._is_asserting = self._is_doubting = False
+        self._is_asserting = self._is_doubting = self._is_local = False
+        self._sections[-1].particular, self._sections[-1].has_induction = frozenset(), False
 
     def drop_directives(self) -> None:
         self.outline.mistakes += [
@@ -102,6 +119,7 @@ class _Outliner:
         self._block.last = Reach(0).last
         self._theorem = self._block if kind["theorem"] else None
         self._is_asserting = bool(kind["theorem"])
+        self._is_local = (kind["other"] or "").lower() not in ("definition", "remark")
         if kind["theorem"]:
             self.outline.starts.add(self._next)
         return bool(kind["proof"])
@@ -111,35 +129,42 @@ class _Outliner:
             self._open_block(sentence.text.split("⟦")[0])
             self._is_doubting = self._is_doubting and self._block is not None
         self._is_doubting = self._is_doubting or "contradiction" in sentence.text
+        text, section = sentence.phrasing, self._sections[-1]
         rows = [layout(formula.tokens) if formula.tokens else () for formula in sentence.formulas]
-        section = self._sections[-1]
-        section.has_own_arithmetic |= cues.changes_arithmetic(sentence.text[:2000], rows)
-        is_doubted = self._is_doubting or section.has_own_arithmetic or cues.casts_doubt(sentence.text[:2000])
-        if self._case and cues.ends_case(sentence.text):
+        bare = [unmarked(row) for row in rows]
+        self._base_of_logarithms = topics.base_of_logarithms(text[:2000], bare) or self._base_of_logarithms
+        section.subjects |= dict.fromkeys(topics.topics_in(text[:2000], bare))
+        section.has_induction |= cues.starts_induction(text)
+        general = quantifiers.general(text, bare) if rows else frozenset()
+        section.particular = (section.particular | quantifiers.particular(text, bare)) - general
+        is_doubted = self._is_doubting or cues.casts_doubt(text[:2000])
+        if self._case and cues.ends_case(text):
             self._case.last, self._case = self._next - 1, None
-        hints = self._hints(sentence, rows) if rows else []
-        self._latest, first = sentence.text[-_CUE_REACH:] if sentence.text.strip() else self._latest, self._next
+        hints = [*hints_in(text, bare, self._latest)] if rows else []
+        self._latest, first = text[-_CUE_REACH:] or self._latest, self._next
+        self._sentence = Reach(first)
         for place, (formula, row) in enumerate(zip(sentence.formulas, rows, strict=True)):
             self._obey(sentence.directives.get(place, []))
+            row = topics.in_base(row, self._base_of_logarithms)
             before = sentence.before(place)[-_CUE_REACH:]
+            after = sentence.text.partition(f"⟦{place}⟧")[2][:_CUE_REACH]
             base = replace(self._base(formula, row, first, sentence), is_doubted=is_doubted)
-            self._add_formula(base, formula, row, before if before.strip() else self._previous)
-            for _, latex, cue in (hint for hint in hints if hint[0] == place):
-                for chain in chains(tokenize(latex, formula.line)):
-                    hint = replace(base, chain=chain, use=Use.ASSUMPTION, is_hint=True, is_aside=True, cue=cue)
-                    self._add(replace(hint, formula=self._next, is_display=False))
+            self._add_formula(
+                base, formula, row, _Words(before if before.strip() else self._previous, after, text, general)
+            )
+            for hint in (hint for hint in hints if hint.place == place):
+                self._add_hint(base, hint, is_goal=self._is_asserting and not cues.is_supposed(before))
         self._obey(sentence.directives.get(len(rows), []))
-        if sentence.text.strip():
-            self._previous = "" if sentence.formulas else sentence.text[-_CUE_REACH:]
+        self._sentence.last = self._next - 1
+        if text:
+            self._previous = "" if sentence.formulas else text[-_CUE_REACH:]
 
-    def _hints(self, sentence: Sentence, rows: Sequence[Row]) -> list[tuple[int, str, str]]:
-        """Each in LaTeX, after the position of its formula, and with what it speaks of."""
-        bare = [unmarked(row) for row in rows]
-        sorts = list(prose.hints(sentence.phrasing, bare))
-        if prose.denies_commuting(f"{self._latest} {sentence.text[:2000]}"):
-            sorts += prose.operators(rows)
-        of_laws = laws.hints(sentence.phrasing, bare)
-        return [*((*hint, "sort") for hint in sorts), *((*hint, "law") for hint in of_laws)]
+    def _add_hint(self, base: Statement, hint: Hint, is_goal: bool) -> None:
+        """That a name has some sort is never what a theorem has to prove."""
+        said = replace(base, cue=hint.cue, traits=hint.traits, varies_with=hint.varies_with, error="", topics=())
+        for chain in chains(tokenize(hint.latex, base.line)):
+            statement = replace(said, chain=chain, use=Use.ASSUMPTION, is_hint=True, is_aside=True, is_display=False)
+            self._add(replace(statement, formula=self._next), is_goal and hint.cue != "sort")
 
     def _obey(self, directives: list[Directive]) -> None:
         for directive in directives:
@@ -165,11 +190,12 @@ class _Outliner:
             is_display=formula.is_display,
             cites=tuple(re.findall(r"\\eqref\{([^{}]*)\}", sentence.text[:2000])),
             givens=givens or (),
+            topics=tuple(topic.subject for topic in self._sections[-1].subjects if topic.uses(row)),
             headings=tuple(section.title for section in self._sections[1:]),
             error=_TOO_MANY if givens is None else formula.error,
         )
 
-    def _add_formula(self, base: Statement, formula: Formula, row: Row, before: str) -> None:
+    def _add_formula(self, base: Statement, formula: Formula, row: Row, words: _Words) -> None:
         stated: Use | None = None
         if formula.is_display and self._directives:
             said = {name: directive.text.lower() for name, directive in self._directives.items()}
@@ -180,38 +206,83 @@ class _Outliner:
         if stated is Use.CLAIM or base.error:
             self._add(replace(base, chain=Chain((row,))))
             return
-        found = chains_of(row)
+        found, before = chains_of(row), words.before
+        is_withheld = cues.withholds(before, words.sentence) or cues.is_one_side(before, words.after)
         base = replace(base, is_listed=cues.lists_equations(before), is_qualified=cues.gives_a_reason(before))
+        words = words._replace(general=words.general | quantifiers.ranged(found))
         labels = (formula.label, *(label for chain in found for label in chain.labels))
         for chain, *alternatives in _grouped(found):
             if not chain.signs and not _says_something(chain.members[0], formula.is_display):
                 continue
-            use, cue = (stated, "role:") if stated else cues.use_of(chain, before, formula.is_display)
+            use, cue = cues.use_of(chain, before, formula.is_display, not words.after.strip())
+            use, cue = (stated, "role:") if stated else (use, cue)
             is_condition = chain is not found[0] and not chain.starts_row and use is Use.CLAIM and _is_bound(chain)
             use, cue = (Use.ASSUMPTION, "for") if is_condition else (use, cue)
             is_aside = cues.is_aside(cue) or (chain.lead == "," and use is not Use.CLAIM)
             line = chain.signs[0].token.line if chain.signs else formula.line
-            statement = replace(base, chain=chain, line=line, use=use, cue=cue, is_aside=is_aside, labels=labels)
-            self._add(replace(statement, alternatives=tuple(alternatives)), is_goal=cues.announces_goal(before))
+            # A derivation asserts each of its lines, while P ⟹ Q as a statement asserts neither.
+            is_statement = not formula.is_display or self._is_asserting or use is Use.ASSUMPTION
+            is_side = is_statement and any(other.lead in ARROWS and other is not found[0] for other in found)
+            statement = replace(
+                base,
+                chain=chain,
+                line=line,
+                use=use,
+                cue=cue,
+                labels=labels,
+                alternatives=tuple(alternatives),
+                is_aside=is_aside,
+                is_withheld=not stated and (is_withheld or is_side),
+                particular=self._particular(chain, use, words) - words.general,
+                general=words.general,
+            )
+            self._add(statement, self._is_goal(statement, before), _is_passing(cue, before, self._is_asserting))
             if stated:
                 row = _as_definition(chain) if stated is Use.DEFINITION else chain.row
                 self._sections[-1].givens.add(Hypothesis(text_of(row), row, line))
 
-    def _add(self, statement: Statement, is_goal: bool = False) -> None:
+    def _particular(self, chain: Chain, use: Use, words: _Words) -> frozenset[str]:
+        """All that an induction supposes is about one value."""
+        section, names = self._sections[-1], names_in(chain.row)
+        is_supposed = use is Use.ASSUMPTION and cues.supposes(words.before)
+        return names if section.has_induction and is_supposed else names & section.particular
+
+    def _is_goal(self, statement: Statement, before: str) -> bool:
+        if statement.use is Use.DEFINITION or statement.is_stated or statement.cue in ("where", "with", "for", r"\to"):
+            return False
+        if statement.use is Use.CLAIM:
+            return self._is_asserting or cues.announces_goal(before)
+        is_side_condition = not statement.is_display and _is_bound(statement.chain)
+        is_announced = self._is_asserting or cues.announces_goal(before)
+        return is_announced and not (cues.is_supposed(before) or is_side_condition or statement.cue == r"\in")
+
+    def _add(self, statement: Statement, is_goal: bool = False, is_passing: bool = False) -> None:
         section = self._sections[-1].reach
         scopes = [section, self._block] if statement.use in (Use.ASSUMPTION, Use.EQUATION) else []
-        if statement.cue in ("sort", "where"):
+        if statement.cue in ("sort", "property", "where"):
             scopes = [self._sections[min(1, len(self._sections) - 1)].reach]
         scopes += [outer.reach for outer in self._sections if cues.is_exercise(outer.title)]
+        scopes += [self._sentence] if is_passing else []
         if cues.is_case(statement.cue):
             if self._case and self._case.first < statement.sentence:
                 self._case.last, self._case = statement.sentence - 1, None
             self._case = self._case or Reach(self._next)
             scopes.append(self._case)
-        is_asserted = statement.use is Use.CLAIM and (self._is_asserting or is_goal)
-        goal_of = (self._block or section) if is_asserted else None
-        numbered = replace(statement, number=self._next, scopes=tuple(filter(None, scopes)), goal_of=goal_of)
-        self.outline.statements.append(numbered)
+        is_local = self._is_local and statement.cue != "sort" and not (self._is_asserting and is_goal)
+        self.outline.statements.append(
+            replace(
+                statement,
+                number=self._next,
+                scopes=tuple(filter(None, scopes)),
+                block=self._block if is_local else None,
+                goal_of=(self._block or section) if is_goal else None,
+            )
+        )
+
+
+def _is_passing(cue: str, before: str, is_theorem: bool) -> bool:
+    """A "for x > 0" within a sentence qualifies only that sentence."""
+    return cue.startswith("for") and not is_theorem and not re.match(r"\W*(?:now,? )?for\b", before, re.IGNORECASE)
 
 
 def _grouped(found: Sequence[Chain]) -> list[list[Chain]]:
@@ -239,5 +310,7 @@ def _says_something(row: Row, is_display: bool) -> bool:
 
 def _is_bound(chain: Chain) -> bool:
     """Whether it looks like a side condition: `0 < x < 1`, or `i = 1, …, n`."""
+    if not chain.signs:
+        return False
     is_range = any(node.sign == r"\dots" for node in chain.members[-1])
     return is_range or (all(len(member) <= 2 for member in chain.members) and chain.signs[0].text != "=")

@@ -8,9 +8,11 @@ from verify.sources import Block, Break, Directive, Formula, Heading, Text
 from verify.syntax.layout import Row, listed, split, text_of
 
 MARK = r"⟦(\d+)⟧"  # the number is a position in `Sentence.formulas`
-NAMES = r"(?P<names>⟦\d+⟧(?:(?:,? and| ,|,)+ ⟦\d+⟧){0,8})"  # a list of formulas
+NAMES = r"(?P<names>⟦\d+⟧(?:(?:(?:,? and| ,|,)+| and the(?: [\w-]+){1,3}) ⟦\d+⟧){0,8})"  # a list of formulas
 
-_FULL_STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\b[a-z]\.[a-z])(?<!\bcf)[.!?]+[\"')]*(?:\s+|$)|。")
+_FULL_STOP = re.compile(
+    r"(?<=\?)[\"')]*(?:\s+|$)|(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\b[a-z]\.[a-z])(?<!\bcf)[.!]+[\"')]*(?:\s+|$)|。"
+)
 _MOST_FORMULAS = 40
 
 
@@ -73,5 +75,7 @@ def _ends_before(sentence: Sentence, block: Formula | Text, is_broken: bool) -> 
 
 def introduced(row: Row) -> list[str]:
     r"""The names that a formula introduces: those of `x, y`, of `x \in S`, or of `X = …`."""
-    parts = [part for part in listed(split(row, ("=", ":=", r"\in", r"\sim", ">"))[0][0]) if text_of(part) != r"\dots"]
+    parts = [
+        part for part in listed(split(row, ("=", ":=", ":", r"\in", r"\sim", ">"))[0][0]) if text_of(part) != r"\dots"
+    ]
     return [text_of(part) for part in parts] if all(len(part) == 1 and part[0].name for part in parts) else []

@@ -6,9 +6,10 @@ from enum import StrEnum
 from functools import cached_property
 
 from verify.document.hypotheses import Hypothesis
+from verify.document.prose import Trait
 from verify.evidence.result import Verdict
 from verify.syntax.chains import Chain
-from verify.syntax.layout import Form, Node, Row, names_in, text_of
+from verify.syntax.layout import Form, Node, Row, names_in, text_of, walk
 
 INTEGRATION_CONSTANTS = ("C", "c", "K")
 MEMORY = 120  # how many statements back a step looks for its context, besides those that it cites
@@ -22,6 +23,7 @@ class Use(StrEnum):
     ASSUMPTION = "assumption"
     EQUATION = "equation to solve"
     UPDATE = "update"
+    MENTION = "mention"  # it is wanted, asked about, or only said to be equivalent to something
     SKIP = "skip"
 
 
@@ -45,11 +47,17 @@ class Statement:
     is_stated: bool = False  # a comment gave its role
     is_hint: bool = False  # it puts a phrase of the prose in symbols
     is_aside: bool = False  # a "where" or "if" clause, which also holds for what precedes it in its sentence
+    is_withheld: bool = False  # the prose denies, doubts or asks it
     is_doubted: bool = False  # the prose says that it may be false on purpose
     is_listed: bool = False  # the prose calls it one of a system of equations
     is_qualified: bool = False  # the words before it seem to give a reason for it
     alternatives: tuple[Chain, ...] = ()  # those that "or" joins to it
     cue: str = ""  # the words that gave it its role
+    traits: frozenset[Trait] = frozenset()  # of a hint whose chain is just a name
+    varies_with: Row = ()  # the same
+    particular: frozenset[str] = frozenset()  # its letters that stand for one value, and not for all
+    general: frozenset[str] = frozenset()  # those of which it says "for all"
+    topics: tuple[str, ...] = ()  # the subjects of its section that give its notation another meaning
     labels: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()  # the labels that its sentence refers to
     givens: tuple[Hypothesis, ...] = ()
@@ -57,6 +65,7 @@ class Statement:
     expected: Verdict | None = None
     error: str = ""  # why its formula could not be read
     scopes: tuple[Reach, ...] = field(default=())  # it holds only within each of these
+    block: Reach | None = None  # the theorem, proof or example that it belongs to, outside which it must be cited
     goal_of: Reach | None = None  # it is what this theorem asserts, so that its proof may not use it
 
     @cached_property
@@ -64,8 +73,19 @@ class Statement:
         return names_in(self.chain.row)
 
     @cached_property
+    def head_names(self) -> frozenset[str]:
+        return names_in(self.chain.members[0])
+
+    @cached_property
     def text(self) -> str:
         return text_of(self.chain.row)
+
+    @cached_property
+    def lines(self) -> tuple[int, ...]:
+        """All that it and its givens are written on."""
+        nodes = [node for chain in (self.chain, *self.alternatives) for node in walk(chain.row)]
+        ends = (line for node in nodes if node.span for line in (node.span.line, node.span.end_line))
+        return tuple(sorted({self.line, *(n.token.line for n in nodes), *ends, *(given.line for given in self.givens)}))
 
     @property
     def first_link(self) -> Row:
@@ -91,17 +111,23 @@ class Statement:
         has_constant = any(f"+{name}" in endings for name in INTEGRATION_CONSTANTS)
         return has_constant and any(node.sign == r"\int" and not node.has_scripts for node in self.chain.row)
 
+    @property
+    def is_remark(self) -> bool:
+        return bool(self.traits or self.varies_with)
+
     @cached_property
     def is_fact(self) -> bool:
         """An update is one if it tells the old value from the new. In a doubted text, only side conditions are."""
         head, *rest = self.chain.members
-        if self.alternatives:
+        if self.alternatives or self.is_withheld or self.use is Use.MENTION:
             return False
         if self.use is Use.UPDATE and (self.cue == r"\gets" or any(text_of(head) in text_of(row) for row in rest)):
             return False
         return self.use is not Use.SKIP and (self.cue in ("where", r"\in") or not self.is_doubted)
 
-    def holds_at(self, other: "Statement") -> bool:
+    def holds_at(self, other: "Statement", is_cited: bool = False) -> bool:
+        if self.block and other.number > self.block.last and not is_cited:
+            return False
         if self.goal_of and other.number <= self.goal_of.last:
             return False
         if self.number >= other.number:

@@ -45,6 +45,7 @@ class Context:
     densities: frozenset[str] = frozenset()  # the names that stand before a conditioning bar
     integrated: Mapping[str, Node] = field(default_factory=dict)  # the sign of an integral nearby, by its variable
     differentiated: frozenset[str] = frozenset()  # the variables of the derivatives nearby
+    functions: frozenset[str] = frozenset()  # the names that words describe as functions, or leave in doubt
     choices: Mapping[str, str] = field(default_factory=dict)
 
     def is_declared(self, key: Key) -> bool:

@@ -1,19 +1,19 @@
-"""The judge as a task sees it: each call is cached, and has a time limit of its own."""
+"""The queries that a task makes. Each is cached by its content, and has a time limit of its own."""
 
 import json
 import os
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from verify.engine.cache import Cache
 from verify.engine.limits import time_limit
-from verify.engine.records import from_record, to_record
+from verify.engine.records import Record, from_record, to_record
 from verify.engine.task import GaveUp, Options
 from verify.evidence.result import Result, Verdict
-from verify.terms import Effort, Given, Problem
-from verify.terms.storage import to_json
+from verify.terms import Effort, Problem
+from verify.terms.storage import fingerprint
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ class Checker:
         announce: Callable[[str | None], None] = lambda call: None,
     ) -> None:
         self.options = options
-        self.has_given_up = False
+        self._interruptions = 0  # time-outs and crashes, after which an answer is not worth remembering
         self._cache = cache
         self._fatal = fatal or {}
         self._announce = announce
@@ -41,37 +41,43 @@ class Checker:
         self._counts: dict[str | None, int] = {}
 
     def judge(self, problem: Problem) -> Result:
-        bare = _without_lines(problem)
-
-        def judge() -> Result:
+        def judge() -> Record:
             from verify.judge import judge
 
-            return judge(bare)
+            result = judge(problem)
+            self._interruptions += result.is_transient
+            return to_record(result)
 
+        before = self._interruptions
         try:
-            result = self._remembered(["judge", _described(bare)], judge, 1 if problem.effort is Effort.FULL else 0.5)
+            record = self.query(("judge", described(problem)), judge, 1 if problem.effort is Effort.FULL else 0.5)
         except GaveUp as failure:
             return self._after_giving_up(problem, failure.reason)
-        return _with_lines(result, problem.givens)
+        return replace(from_record(record), givens=problem.givens, is_transient=self._interruptions > before)
 
-    def repaired(self, problem: Problem, result: Result) -> Result:
-        """The finding with a repair and a plot, where there are any."""
-        if not (self.options.repairs and result.verdict.is_finding):
-            return result
-        bare = _without_lines(problem)
-        finding = replace(result, givens=_bare(result.givens), id=None, place=None)
+    def query(self, question: object, work: Callable[[], T], patience: float = 1) -> T:
+        """The answer to a question, which must be all that it depends on. Both are JSON. Raises GaveUp."""
+        call, before = self._next_call(), self._interruptions
+        if (known := self.recall(question)) is not None:
+            return cast(T, known[0])
+        answer = self._guarded(call, work, patience)
+        if self._interruptions == before:
+            self._cache.put(json.dumps(question), [answer])
+        return answer
 
-        def repair() -> Result:
-            from verify.diagnose.repairs import with_repair
-            from verify.judge import judge
+    def recall(self, question: object) -> list[Any] | None:
+        """The answer, alone in a list, if it is known."""
+        known: list[Any] | None = self._cache.get(json.dumps(question))
+        return known
 
-            return with_repair(bare, finding, judge, draws=self.options.plots)
+    def remember(self, question: object, answer: object) -> None:
+        """For an answer that took the whole task, which must have met no time-out."""
+        if not self.has_given_up:
+            self._cache.put(json.dumps(question), [answer])
 
-        try:
-            mended = self._remembered(["repair", self.options.plots, _described(bare), to_record(finding)], repair)
-        except GaveUp:
-            return result
-        return replace(mended, givens=result.givens, id=result.id, place=result.place)
+    @property
+    def has_given_up(self) -> bool:
+        return self._interruptions > 0
 
     def guarded(self, work: Callable[[], T], patience: float = 1) -> T:
         """Do the work under a limit of its own. Raises GaveUp if it passes a limit, crashes or raises."""
@@ -85,17 +91,6 @@ class Checker:
                 return replace(result, is_transient=True)
         return _undecided(problem, reason)
 
-    def _remembered(self, question: object, work: Callable[[], Result], patience: float = 1) -> Result:
-        call, key = self._next_call(), json.dumps(question)
-        if record := self._cache.get(key):
-            return from_record(record)
-        result = self._guarded(call, work, patience)
-        if result.is_transient:
-            self.has_given_up = True
-        else:
-            self._cache.put(key, to_record(result, figures=True))
-        return result
-
     def _next_call(self) -> str:
         """Calls are named by their order within the enclosing call, which is the same in every attempt."""
         outer = self._running[-1]
@@ -104,7 +99,7 @@ class Checker:
 
     def _guarded(self, call: str, work: Callable[[], T], patience: float) -> T:
         if call in self._fatal:
-            self.has_given_up = True
+            self._interruptions += 1
             raise GaveUp(self._fatal[call])
         self._running.append(call)
         self._announce(call)
@@ -114,7 +109,7 @@ class Checker:
         except MemoryError:
             raise  # the worker ends, with this call on record
         except Exception as error:
-            self.has_given_up = True
+            self._interruptions += 1
             self._leave()
             raise GaveUp(fault_reason(error)) from error
         self._leave()
@@ -144,20 +139,10 @@ def _undecided(problem: Problem, reason: str) -> Result:
     return Result(Verdict.OPEN, reason, latex(problem.claim), plain(problem.claim), problem.givens, is_transient=True)
 
 
-def _bare(givens: Iterable[Given]) -> tuple[Given, ...]:
-    return tuple(replace(given, line=None) for given in givens)
-
-
-def _without_lines(problem: Problem) -> Problem:
-    """A step that has only moved on the page is the same step."""
-    return replace(problem, givens=_bare(problem.givens))
-
-
-def _with_lines(result: Result, givens: Iterable[Given]) -> Result:
-    originals = {(given.text, given.basis): given for given in givens}
-    return replace(result, givens=tuple(originals.get((given.text, given.basis), given) for given in result.givens))
-
-
-def _described(problem: Problem) -> object:
-    givens = [[given.text, given.basis, [*map(to_json, given.facts)]] for given in problem.givens]
-    return [to_json(problem.claim), givens, problem.effort]
+def described(problem: Problem) -> object:
+    """Without its lines, since a step that has only moved on the page is the same step."""
+    givens = [
+        [g.text, g.basis, [*map(fingerprint, g.facts)], [*map(fingerprint, g.abbreviation or ())]]
+        for g in problem.givens
+    ]
+    return [fingerprint(problem.claim), givens, problem.effort]

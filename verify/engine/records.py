@@ -6,9 +6,9 @@ from dataclasses import asdict
 from typing import Any
 
 from verify.evidence.result import Drawing, Evidence, Place, Plot, Repair, Result, Series, Verdict
-from verify.terms import Basis, Given
+from verify.terms import Basis, Given, Span
 
-VERSION = 1
+VERSION = 2
 
 Record = dict[str, Any]
 
@@ -32,7 +32,7 @@ def to_record(result: Result, *, figures: bool = False) -> Record:
     record["given"] = [{"text": given.text, "basis": given.basis.value, "line": given.line} for given in result.givens]
     record["evidence"] = evidence_record(result.evidence)
     record["conditions"] = [*result.conditions]
-    record["repair"] = result.repair and asdict(result.repair)
+    record["repair"] = result.repair and repair_record(result.repair)
     if result.expected is not None:
         record["expected"] = result.expected.value
     if figures:
@@ -43,7 +43,23 @@ def to_record(result: Result, *, figures: bool = False) -> Record:
 def evidence_record(evidence: Evidence | None) -> Record | None:
     if evidence is None:
         return None
-    return {"kind": evidence.kind, "shown": [[*line] for line in evidence.shown], "data": dict(evidence.data)}
+    record = {"kind": evidence.kind, "shown": [[*line] for line in evidence.shown], "data": dict(evidence.data)}
+    return record if evidence.trusts is None else {**record, "trusts": [*evidence.trusts]}
+
+
+def _evidence(record: Record) -> Evidence:
+    return Evidence(record["kind"], _tuples(record["shown"]), record["data"], _tuples(record.get("trusts")))
+
+
+def repair_record(repair: Repair) -> Record:
+    record: Record = {"summary": repair.summary, "read": repair.read, "given": repair.given, "verdict": repair.verdict}
+    return record | ({"old": repair.old} if repair.old else {}) | ({"span": [*repair.span]} if repair.span else {})
+
+
+def repair_of(record: Record) -> Repair:
+    span = Span(*record["span"]) if "span" in record else None
+    verdict = Verdict(record["verdict"])
+    return Repair(record["summary"], record["read"], verdict, record["given"], record.get("old", ""), span)
 
 
 def from_record(record: Mapping[str, Any]) -> Result:
@@ -56,9 +72,9 @@ def from_record(record: Mapping[str, Any]) -> Result:
             read=record["read"],
             plain=record["plain"],
             givens=tuple(Given(given["text"], Basis(given["basis"]), line=given["line"]) for given in record["given"]),
-            evidence=evidence and Evidence(evidence["kind"], _tuples(evidence["shown"]), evidence["data"]),
+            evidence=evidence and _evidence(evidence),
             conditions=tuple(record["conditions"]),
-            repair=repair and Repair(**{**repair, "verdict": Verdict(repair["verdict"])}),
+            repair=repair and repair_of(repair),
             figures=tuple(map(_figure, record.get("figures", ()))),
             id=record.get("id"),
             place=Place(**_fields(record, _PLACE_KEYS)) if "path" in record else None,

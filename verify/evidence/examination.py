@@ -8,9 +8,10 @@ from flint import acb, fmpq
 from verify.evaluate import Env, EstimatedAnswer, Point, Run, is_true, settled, value
 from verify.evaluate.precision import ALL_PRECISIONS
 from verify.evaluate.values import is_against_infinity
+from verify.evidence.ranges import outside_domain
 from verify.numbers import Misfit, Scalar, TooClose, Undefined, Unknown, Value, matrices
 from verify.numbers.scalars import ball
-from verify.operators import RELATIONS, is_random
+from verify.operators import RELATIONS, is_random, plain, solving_conditions
 from verify.operators.functions import uncurried
 from verify.terms import SCALAR, Apply, Kind, Number, Problem, Role, Symbol, Term, op_of
 
@@ -61,9 +62,20 @@ def examine(problem: Problem, point: Point, run: Run | None = None, is_thorough:
     except Unknown as unknown:
         return Examination(Outcome.UNKNOWN, f"a given could not be checked: {unknown}")
     found = _of_claim(problem.claim, point, run, is_thorough)
+    if found.outcome is Outcome.UNDEFINED and (cause := _past_the_domain(problem, point, run)):
+        found = Examination(Outcome.FAILS, cause)
     if found.outcome.is_counterexample and not are_givens_certified:
         return replace(found, outcome=Outcome.SEEMS_TO_FAIL)
     return found
+
+
+def _past_the_domain(problem: Problem, point: Point, run: Run) -> str:
+    """Why the claim fails at a point where it is undefined, if it does."""
+    for condition in solving_conditions(problem.claim):
+        if _of_claim(condition, point, run, is_thorough=True).outcome is Outcome.FAILS:
+            premise, needed = map(plain, condition.children)
+            return f"{premise} holds, and the other side needs {needed}"
+    return outside_domain(problem, point, run)
 
 
 def _meets_givens(problem: Problem, env: Env) -> bool:

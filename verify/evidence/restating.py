@@ -54,21 +54,6 @@ def hidden_dependence(problem: Problem) -> Symbol | None:
     return None
 
 
-def tied_variable(problem: Problem) -> Symbol | None:
-    """The variable of a limit or an integral, if an equation ties a namesake to the body, as y = 2t does in lim y.
-
-    Formally the binder hides the outer letter. The author most likely means the body to vary with it.
-    """
-    equations = [fact.free for fact in problem.facts if op_of(fact) == "eq"]
-    for binder in subterms(problem.claim):
-        if isinstance(binder, Bind) and binder.op in ("limit", "integral"):
-            for symbols in equations:
-                namesakes = {symbol for symbol in symbols if symbol.name == binder.variable.name}
-                if namesakes and any(not symbol.role for symbol in (symbols - namesakes) & binder.body.free):
-                    return binder.variable
-    return None
-
-
 def _parameters(fact: Term) -> frozenset[Symbol]:
     """Those of the laws in a fact, but for the indices of its variables."""
     parts = [*subterms(fact)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from verify.terms import Given, Problem
+from verify.terms import Given, Problem, Span
 
 
 class Verdict(StrEnum):
@@ -37,6 +37,7 @@ class Evidence:
     kind: str
     shown: tuple[tuple[str, str], ...] = ()
     data: Mapping[str, Any] = field(default_factory=dict)
+    trusts: tuple[str, ...] | None = None  # of a proof: the provers and solvers whose word the kernel took
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,10 @@ class Repair:
 
     summary: str
     read: str
+    verdict: Verdict
     given: str = ""
-    verdict: Verdict = Verdict.PROVED
+    old: str = ""  # the part that is edited, as it was read, in LaTeX
+    span: Span | None = None  # where the author wrote that part
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The verdicts on a problem. `proved` and `refuted` are made here; a witness is examined anew, a proof trusted."""
+"""The verdicts on a problem. `proved` needs a theorem of the kernel, and `refuted` a witness that is examined anew."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,8 +12,11 @@ from verify.evidence.restating import restated
 from verify.evidence.result import Evidence, Result, Verdict
 from verify.evidence.showing import error_bar, shown_witness
 from verify.evidence.sizes import large_sizes
+from verify.kernel import Derivation, Rule, Sequent, Theorem, Trusted, check
+from verify.kernel.sequents import require
+from verify.kernel.storage import derivation_to_json, rule_to_json
 from verify.operators import RELATIONS, ShapeError, is_infinite, latex, plain, shape_error, zero_like
-from verify.terms import TRUE, Basis, Problem, Term, apply, children, op_of
+from verify.terms import TRUE, Basis, Effort, Given, Problem, Term, apply, children, op_of
 from verify.terms.folding import folded
 from verify.terms.storage import point_to_json, problem_to_json
 
@@ -47,19 +50,58 @@ def _is_itself(side: Term) -> Term:
 def is_live(problem: Problem, point: Point) -> bool:
     """Whether the point meets the givens with the claim defined, if need be with atoms for its hard parts."""
     goal = restated(problem)
-    if point.keys() != goal.symbols:
+    if not point.keys() >= goal.symbols:
         goal = with_atoms(goal)
         goal = replace(goal, claim=being_defined(goal.claim))
     return examine(goal, point, is_thorough=False).outcome.is_support
 
 
-def proved(problem: Problem, proof: Proof, live: Point, quick: bool) -> Result:
-    """`live` is a point where the search found the claim to hold, so that the proof is not vacuous."""
-    lemmas = (("lemmas", ", ".join(proof.lemmas)),) if proof.lemmas else ()
-    trusts = (("trusts", ", ".join(proof.trusts)),) if proof.trusts else ()
-    data = {"method": proof.method, "trusts": list(proof.trusts), "lemmas": list(proof.lemmas)}
-    more = {"certificate": proof.certificate, "point": point_to_json(live), "quick": quick}
-    return _result(problem, Verdict.PROVED, proof.summary, _evidence(problem, "proof", lemmas + trusts, data | more))
+def sequent_of(problem: Problem) -> Sequent:
+    return Sequent(tuple(dict.fromkeys(problem.facts)), problem.claim)
+
+
+def problem_of(sequent: Sequent, effort: Effort = Effort.FULL) -> Problem:
+    """A goal that the kernel has left. Its hypotheses are no stated ranges, since some only bound an index."""
+    return Problem(sequent.claim, (Given("", Basis.DEFINED, sequent.hypotheses),), effort)
+
+
+def on_its_word(problem: Problem, proof: Proof, live: Point, quick: bool) -> Result:
+    """One prover has the whole proof. `live` is a point where the claim holds, so that the proof is not vacuous."""
+    notes = {"lemmas": [*proof.lemmas], "certificate": proof.certificate, "point": point_to_json(live), "quick": quick}
+    leaf = Derivation(Trusted(proof.method, proof.trusts, notes))
+    return proved(problem, check(sequent_of(problem), leaf, lambda *_: True), proof.summary)
+
+
+def proved(problem: Problem, theorem: Theorem, reason: str) -> Result:
+    require(theorem.sequent == sequent_of(problem), "the theorem is about another statement")
+    leaves = [*theorem.derivation.leaves()]
+    lemmas = dict.fromkeys(lemma for leaf in leaves for lemma in leaf.notes["lemmas"])
+    solvers = dict.fromkeys(solver for leaf in leaves for solver in leaf.solvers)
+    shown = tuple((label, ", ".join(names)) for label, names in (("lemmas", lemmas), ("trusts", solvers)) if names)
+    evidence = _evidence(problem, "proof", shown, {"derivation": derivation_to_json(theorem.derivation)})
+    return _result(problem, Verdict.PROVED, reason, replace(evidence, trusts=theorem.trusts))
+
+
+def following(problem: Problem, way: Sequence[Rule], result: Result, reason: str) -> Result:
+    """The verdict on a problem, from a weaker one than `proved` on the goal that some rules leave of it.
+
+    A point where that goal fails need not meet the equations that were put in, so it refutes nothing.
+    """
+    evidence = result.evidence
+    if evidence and "problem" in evidence.data:
+        evidence = _evidence(problem, evidence.kind, evidence.shown, {"point": evidence.data["point"]})
+        evidence = replace(evidence, data={**evidence.data, "way": [*map(rule_to_json, way)]})
+    verdict = {Verdict.REFUTED: Verdict.SUSPECT, Verdict.PROVED: Verdict.TESTED}.get(result.verdict, result.verdict)
+    shown = _result(problem, verdict, reason, evidence)
+    return replace(
+        result,
+        verdict=verdict,
+        reason=reason,
+        read=shown.read,
+        plain=shown.plain,
+        givens=problem.givens,
+        evidence=evidence,
+    )
 
 
 def tested(problem: Problem, support: Sequence[Examination]) -> Result:
@@ -107,7 +149,8 @@ def _clash(error: ShapeError) -> str:
 def _failure(goal: Problem, found: Examination, is_restated: bool) -> str:
     if found.outcome is not Outcome.MISFIT:
         subject = "The derivatives of the two sides differ" if is_restated else "It is false"
-        return f"{subject} at the point shown" if goal.symbols else subject
+        cause = f": {found.note}" if found.note and not found.sides else ""
+        return (f"{subject} at the point shown" if goal.symbols else subject) + cause
     if error := shape_error(goal.claim):
         return f"{_clash(error)}: {found.note}"
     return f"The shapes do not fit: {found.note}"

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from verify.engine.task import Item, Task
 from verify.evidence.result import Result, Verdict
-from verify.inputs.claims import decided
 
 if TYPE_CHECKING:
-    from verify.documents import StatedDisplay
+    from verify.decide.displays import StatedDisplay
     from verify.engine.checker import Checker
 
 
@@ -26,13 +25,14 @@ class MarkdownCase(Task):
         return self.display.headings[-1] if self.display.headings else f"line {self.display.place.line}"
 
     def run(self, checker: Checker) -> Iterable[Item]:
-        if not self.display.links:
-            yield self.unfinished("The display states no claim.")
-            return
+        from verify.decide.claims import decided
+        from verify.decide.places import at, in_files
+
+        links = self.display.links()
         # A failure that was expected needs no repair, but a page still wants the plot that comes with one.
         mends = checker.options.plots or not self.display.expected.is_finding
-        worst, result = decided([link.outcome for link in self.display.links], checker, mends)
-        yield self._labelled(replace(result, place=self.display.places[worst]))
+        worst, result = decided([link.reading for link in links], checker, mends)
+        yield self._labelled(in_files(at(result, links[worst].sign, links[worst].span), self.display.lines))
 
     def unfinished(self, reason: str) -> Result:
         return self._labelled(Result(Verdict.OPEN, reason, place=self.display.place))

@@ -29,7 +29,7 @@ class Document(Task):
         return repr(("document", os.getcwd(), self.path, self.name, self.is_named, sha256(self.data).hexdigest()))
 
     def run(self, checker: Checker) -> Iterable[Item]:
-        from verify.documents import check_document
+        from verify.decide.documents import check_document
 
         for item in check_document(self.path, self.data, checker, self.name):
             if isinstance(item, Notice) and item.is_error and not self.is_named:
@@ -52,7 +52,7 @@ class Explanation(Question[str | Notice]):
     patience: ClassVar[float] = 12
 
     def answer(self, checker: Checker) -> str:
-        from verify.documents import explain
+        from verify.decide.documents import explain
 
         return explain(self.path, self.data, self.line, checker)
 

@@ -16,7 +16,7 @@ from verify.reports.text import block
 
 class CaseFile(pytest.File):
     def collect(self) -> Iterator["Case"]:
-        from verify.documents import stated_displays
+        from verify.decide.displays import stated_displays
         from verify.sources.blocks import BadFile
 
         try:

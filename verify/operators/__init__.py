@@ -16,7 +16,7 @@ from verify.operators import (  # noqa: F401  (each defines its records)
 )
 from verify.operators.binders import is_infinite
 from verify.operators.differentials import NotDifferentiable, differential, differentiate, zero_like
-from verify.operators.domains import conditions, domain_of
+from verify.operators.domains import conditions, domain_of, solving_conditions
 from verify.operators.functions import beta_reduce
 from verify.operators.logic import LOEWNER_ORDERS, ORDERS, RELATIONS
 from verify.operators.printing import latex, plain
@@ -60,5 +60,6 @@ __all__ = [
     "same_size",
     "shape_error",
     "shape_of",
+    "solving_conditions",
     "zero_like",
 ]

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from verify.operators.record import OPERATORS, parts_of
-from verify.terms import Apply, Bind, Term
+from verify.operators.sorts import is_random, is_scalar
+from verify.terms import Apply, Bind, Kind, Term, letters, mentions
 
 
 def domain_of(term: Term) -> tuple[Term, ...]:
@@ -26,3 +27,26 @@ def conditions(term: Term) -> tuple[Term, ...]:
     if isinstance(term, Bind) and term.op == "derivative" and term.args == (term.variable,):
         needed = (term.body,)
     return tuple(dict.fromkeys([*(found for arg in needed for found in conditions(arg)), *domain_of(term)]))
+
+
+def solving_conditions(claim: Term) -> list[Term]:
+    """In `iff` and `implies`, a relation with an undefined side is false. So each must put the other in its domain.
+
+    A zero divisor counts only where there is one unknown. Among several it is a thin exception, and so a hypothesis.
+    """
+    if claim.op not in ("iff", "implies") or is_random(claim):
+        return []
+    directions = (claim.children, claim.children[::-1])[: 1 + (claim.op == "iff")]
+    return [
+        Apply("implies", (premise, condition))
+        for premise, conclusion in directions
+        for condition in (conditions(conclusion) if not mentions(conclusion, "or", "implies", "iff", "not") else ())
+        if condition not in conditions(premise) and _bounds_a_solution(condition, claim)
+    ]
+
+
+def _bounds_a_solution(condition: Term, claim: Term) -> bool:
+    unknowns = [symbol for symbol in letters(condition) if symbol.kind is Kind.REAL]
+    if not unknowns or not all(map(is_scalar, condition.free)) or any(symbol.role for symbol in condition.free):
+        return False
+    return condition.op in ("lt", "le", "gt", "ge") or (condition.op == "ne" and len(claim.free) == 1)

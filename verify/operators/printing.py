@@ -7,7 +7,7 @@ from fractions import Fraction
 from verify.operators.notation import Level, Printed
 from verify.operators.record import OPERATORS
 from verify.terms import Apply, Bind, Number, Symbol, Term
-from verify.terms.letters import greek_letter
+from verify.terms.greek import greek_letter
 
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "overline": "\u0304", "tilde": "\u0303"}
 _ACCENTS |= {"widetilde": "\u0303", "dot": "\u0307", "vec": "\u20d7"}
@@ -33,7 +33,8 @@ class _Printer:
         match term:
             case Number(value):
                 return self._number(value)
-            case Symbol(name):
+            case Symbol():
+                name = term.name + "'" * min(term.serial, 9)
                 return name if self.is_latex else plain_name(name), Level.POWER if "^" in name else Level.ATOM
             case Apply() | Bind():
                 return OPERATORS[term.op].printing(self, term)

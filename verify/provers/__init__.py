@@ -7,6 +7,7 @@ from functools import partial
 from importlib import import_module
 
 from verify.evidence.proof import Proof
+from verify.operators import solving_conditions
 from verify.provers.algebra.scopes import definedness
 from verify.provers.assembly import StandardSimplifier
 from verify.provers.methods import METHODS, Method
@@ -22,6 +23,15 @@ _GIVING_UP = (Exhausted, RecursionError, ZeroDivisionError)
 
 def prove(problem: Problem, quick: bool, only: str | None = None) -> Proof | None:
     """A proof of the claim from the facts, wherever the claim is defined. `only` names the one method to try."""
+    proof = _where_defined(problem, quick, only)
+    for condition in solving_conditions(problem.claim) if proof else ():
+        if proof is None or (side := _where_defined(replace(problem, claim=condition), quick, None)) is None:
+            return None
+        proof = replace(proof, trusts=tuple(dict.fromkeys(proof.trusts + side.trusts)))
+    return proof
+
+
+def _where_defined(problem: Problem, quick: bool, only: str | None) -> Proof | None:
     here, surely = definedness(problem.claim)
     for fact in problem.facts:
         surely += [condition for found in definedness(fact) for condition in found]

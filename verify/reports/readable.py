@@ -2,7 +2,7 @@
 
 import re
 
-from verify.terms.letters import greek_letter
+from verify.terms.greek import greek_letter
 
 _SIGNS = {
     **{"in": "∈", "notin": "∉", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "sim": "~"},

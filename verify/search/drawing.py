@@ -70,7 +70,7 @@ class Drawing:
         return loewner_bounds(self.symbol, self.facts, self.point)
 
     def term(self) -> Term:
-        key = self.symbol.name, self.symbol.role
+        key = self.symbol.identity
         if self.symbol.role is Role.FUNCTION:
             return self._function(key)
         return self._family(key) if self.symbol.role is Role.FAMILY else self._value(key)
@@ -112,7 +112,7 @@ class Drawing:
         return number
 
     def _matrix(self, key: Key, height: int, width: int) -> matrices.Value:
-        own = self.symbol.name, self.symbol.role
+        own = self.symbol.identity
         options = structures.ANY_SHAPE + (structures.SQUARE if height == width else ())
         self.structure = options[self.choices.pick((own, "structure"), len(options), [*map(self._weight, options)])]
         self.is_trivial = height == width == 1

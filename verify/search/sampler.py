@@ -153,7 +153,7 @@ class Sampler:
         if is_scalar(symbol) and not symbol.role:
             yield from self._roots(drawing, equations[0])
             return
-        scales = [key for key in keys if key == ((symbol.name, symbol.role), "scale")]
+        scales = [key for key in keys if key == (symbol.identity, "scale")]
         entries = [key for key in keys if key not in scales][:_MAX_UNKNOWNS]
         start = dict(choices.numbers)
         is_linear = drawing.structure is None or drawing.structure in LINEAR
@@ -188,7 +188,7 @@ class Sampler:
                 formulas += [x for root in self._solutions(changed, u, point) for x in isolate(part, root, symbol)]
             self._known_roots[key] = [root for formula in formulas if (root := _closed(formula, point))]
         roots = self._known_roots[key]
-        first = drawing.choices.pick((symbol.name, "root"), len(roots)) if roots else 0
+        first = drawing.choices.pick((symbol.identity, "root"), len(roots)) if roots else 0
         yield from roots[first:] + roots[:first]
 
     def _solutions(self, equation: Term, symbol: Symbol, point: Point) -> list[Term]:

@@ -65,7 +65,7 @@ class _Shrinker:
         picks: dict[Key, int] = {"aim": 0}
         for symbol in self._best.point:
             found = None if symbol.role or symbol.random else rough_value(symbol, self._best.point)
-            key = symbol.name, symbol.role
+            key = symbol.identity
             if isinstance(found, Matrix) and matrices.is_exact(found):
                 numbers |= {(key, i, j): fraction(x) for i, row in enumerate(found.rows) for j, x in enumerate(row)}
                 numbers[key, "scale"], picks[key, "structure"] = Fraction(1), 0
@@ -78,7 +78,7 @@ class _Shrinker:
     def _lower_dimensions(self) -> None:
         """Other entries may fail in a dimension where these do not, so each is tried afresh a few times."""
         for symbol in self._sizes:
-            key = symbol.name, symbol.role
+            key = symbol.identity
             for size in range(1, 5):
                 if not (choices := self._best.choices) or size >= choices.numbers.get(key, 0):
                     break
@@ -86,7 +86,7 @@ class _Shrinker:
                     break
                 for seed in range(8):
                     fresh = self._survey.sampler.choices(seed, Mood.GENERIC if seed % 3 == 2 else Mood.SMALL)
-                    keys = [(other.name, other.role) for other in self._sizes]
+                    keys = [other.identity for other in self._sizes]
                     fresh.numbers = {k: choices.numbers[k] for k in keys if k in choices.numbers} | {
                         key: Fraction(size)
                     }
@@ -98,7 +98,7 @@ class _Shrinker:
         """Too many entries to shrink one by one."""
         for symbol, term in self._best.point.items():
             if self._best.choices and len(children(term)) > 8:
-                key = symbol.name, symbol.role
+                key = symbol.identity
                 level: dict[Key, int] = {(key, "structure"): ANY_SHAPE.index(constant)}
                 self._attempt(self._best.choices.edited({(key, 0, 0): Fraction(1)}, level))
 

@@ -33,7 +33,7 @@ def read_file(path: str | Path) -> Document:
 
 def read_text(text: str, suffix: str, path: str) -> Document:
     """The suffix gives the kind of file; one that is not known means Markdown. Raises BadFile."""
-    document, expander = Document(), Expander()
+    document, expander = Document(), Expander(has_groups=suffix.lower() == ".tex")
     if suffix.lower() == ".ipynb":
         for lines in markdown_cells(text, path):
             first = len(document.lines) + 1

@@ -113,6 +113,13 @@ def _let(stream: Stream, macros: Macros) -> Macros:
     return {name: macros.get(other.text) or Macro((other,), is_final=True)}
 
 
+def _switch(stream: Stream, macros: Macros) -> Macros:
+    r"""`\newif\ifdraft` makes `\drafttrue` and `\draftfalse`, which define `\ifdraft` anew."""
+    name = _name(stream)
+    setters = {rf"\{name[3:]}{state}": rf"\def{name}{{\if{state}}}" for state in ("true", "false")}
+    return {key: Macro(tuple(tokenize(body))) for key, body in {**setters, name: r"\iffalse"}.items()}
+
+
 def _operator(stream: Stream, macros: Macros) -> Macros:
     return {_name(stream): Macro((Token(r"\operatorname"), Token("{"), *stream.argument(), Token("}")))}
 
@@ -134,6 +141,7 @@ DEFINERS: dict[str, Callable[[Stream, Macros], Macros]] = {
     r"\providecommand": _provided,
     r"\newtheorem": _theorem,
     r"\let": _let,
+    r"\newif": _switch,
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _delimiters,
 }

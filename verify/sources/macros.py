@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from verify.sources.blocks import DISPLAYS, MAX_FORMULA_TOKENS, Formula
 from verify.sources.definitions import DEFINERS, Macro, Macros, Parameter
-from verify.sources.stream import END, Runaway, Stream
+from verify.sources.grouping import Conditionals, Groups
+from verify.sources.stream import END, UNCLOSED, Runaway, Stream
 from verify.syntax.tokens import Token, Unreadable
 
 MAX_EXPANSION = 100_000  # tokens that one use may make, beyond a multiple of its arguments
@@ -21,20 +22,34 @@ _FIXED = re.compile(
     rf"|frac|sqrt|sum|prod|int|(?:begin|end)\{{(?:proof|document|{DISPLAYS.pattern})\}})"
 )
 _IGNORED = (r"\xspace", r"\protect", r"\relax", r"\global", r"\long", r"\expandafter", r"\noexpand", r"\ignorespaces")
+_GLOBAL = (r"\gdef", r"\xdef", r"\newtheorem")
 # `\mathpalette\draw{sign}` only draws the sign to size.
 _BUILT_IN = {r"\mathpalette": Macro((Token("#"), Token("2")), (Parameter(), Parameter()))}
 
 
 class Expander:
-    """The macros of one document, as they are at the point reached."""
+    """The macros of one document, as they are at the point reached. In TeX itself, a group ends its definitions."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_groups: bool = False) -> None:
         self.macros: Macros = dict(_BUILT_IN)
+        self._has_groups, self._is_global = has_groups, False
+        self._groups, self._conditionals = Groups(self.macros), Conditionals()
         self._work = 0
         self._allowed = MAX_TOTAL_EXPANSION
 
     def expanded(self, stream: Stream) -> Iterator[Token]:
         r"""`\begin{name}` and `\end{name}` come out as one token each."""
+        for token in self._expanded(stream):
+            if self._has_groups:
+                self._groups.see(token.text.removeprefix("%") or "%")
+            if not token.text.startswith((r"\if", r"\else", r"\fi")):
+                yield token
+            elif not self._conditionals.obey(token, stream):
+                yield token._replace(text=UNCLOSED + token.text)
+            elif token.text not in (r"\iftrue", r"\iffalse", r"\else", r"\fi"):
+                yield token
+
+    def _expanded(self, stream: Stream) -> Iterator[Token]:
         use, start, fresh, counted = END, 0, 0, 0
         while True:
             is_written = not stream.pending
@@ -76,8 +91,11 @@ class Expander:
             raise Unreadable(f"the document's macros expand to more than {MAX_TOTAL_EXPANSION:,} tokens")
         if token.text in DEFINERS:
             found = DEFINERS[token.text](stream, self.macros)
-            self.macros |= {name: new for name, new in found.items() if name[:1] == "\\" and not _FIXED.fullmatch(name)}
+            found = {name: new for name, new in found.items() if name[:1] == "\\" and not _FIXED.fullmatch(name)}
+            self._groups.define(found, self._is_global or token.text in _GLOBAL)
+            self._is_global = False
         elif macro is None:
+            self._is_global = token.text == r"\global"
             if token.text not in _IGNORED:
                 yield token
         elif macro.fault:
@@ -99,6 +117,7 @@ class Expander:
         arguments = {str(n): _argument(parameter, use, stream) for n, parameter in enumerate(macro.parameters, 1)}
         self._work += sum(map(len, arguments.values()))
         body: list[Token] = []
+        end = max(use.end, stream.latest.end) if arguments else use.end
         parts = iter(macro.body)
         for part in parts:
             if len(body) > MAX_TOTAL_EXPANSION:
@@ -106,7 +125,7 @@ class Expander:
             if part.text == "#" and (part := next(parts, part)).text in arguments:
                 body += arguments[part.text]
             else:
-                body.append(Token(part.text, use.line, use.column))
+                body.append(Token(part.text, use.line, use.column, end))
         return body
 
     def _stopped(self, use: Token, latest: Token, stream: Stream) -> Token:
@@ -117,7 +136,7 @@ class Expander:
         if (macro := self.macros.get(name)) and (not macro.parameters or any(t.text == name for t in macro.body)):
             self.macros[name] = replace(macro, fault=fault)
         # A token from after the use, such as the closing dollar, may have been looked at and put back.
-        stream.pending = [token for token in stream.pending if token[1:] > use[1:] and token.text[0] != "\\"][:1]
+        stream.pending = [token for token in stream.pending if token.start > use.start and token.text[0] != "\\"][:1]
         return use._replace(text=FAULT + fault)
 
 

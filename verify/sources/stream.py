@@ -6,6 +6,8 @@ from verify.syntax.tokens import Token, Unreadable
 
 END = Token("")
 PARAGRAPH = r"\par"
+# Tokens for the end of an included file, and for text that is skipped to the end of its file. No real one has a bare %.
+FILE_END, UNCLOSED = "%left", "%unclosed "
 
 
 class Stream:
@@ -13,10 +15,15 @@ class Stream:
 
     def __init__(self, tokens: Iterable[Token]) -> None:
         self.pending: list[Token] = []
+        self.latest = END  # the last that was taken
         self.fresh = 0  # how many tokens came from a source
         self._sources: list[Iterator[Token]] = [iter(tokens)]
 
     def take(self) -> Token:
+        self.latest = self._next()
+        return self.latest
+
+    def _next(self) -> Token:
         if self.pending:
             return self.pending.pop()
         while self._sources:
@@ -35,7 +42,7 @@ class Stream:
         self.pending = []
 
     def peek(self) -> Token:
-        if (token := self.take()) is not END:
+        if (token := self._next()) is not END:
             self.pending.append(token)
         return token
 

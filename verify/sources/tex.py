@@ -7,7 +7,7 @@ from pathlib import Path
 from verify.sources.blocks import DIRECTIVE, DISPLAYS, BadFile, Break, Directive, Document, Heading, Text
 from verify.sources.macros import FAULT, Expander, formula_of
 from verify.sources.project import Project, text_at
-from verify.sources.stream import END, PARAGRAPH, Stream
+from verify.sources.stream import END, FILE_END, PARAGRAPH, UNCLOSED, Stream
 from verify.syntax.tokens import Token, Unreadable, tokenize
 
 MAX_INCLUDES = 1000
@@ -30,8 +30,7 @@ _NO_PROSE = re.compile(r"\\(?:label|cite[pt]?|index|includegraphics|(?:text)?col
 _STATEMENT = re.compile("theorem|lemma|corollary|proposition|claim|proof|definition|example|exercise|remark|solution")
 _CLOSERS = {"$": "$", r"\(": r"\)", r"\[": r"\]", r"\begin{math}": r"\end{math}"}
 _ENVIRONMENT = re.compile(r"%?\\(begin|end)\{(.*?)\*?\}")
-# Tokens for the end of an included file, for a directive, and for verbatim text that runs to the end of its file.
-_LEFT, _NOTE, _UNCLOSED = "%left", "%note ", "%unclosed "
+_NOTE = "%note "  # starts the token for a directive
 
 
 def _tokens(text: str, line: int) -> Iterator[Token]:
@@ -44,7 +43,7 @@ def _tokens(text: str, line: int) -> Iterator[Token]:
         if match["blank"]:
             yield Token(PARAGRAPH, line)
         elif match["name"] and not match[0].endswith(rf"\end{{{match['name']}}}"):
-            yield Token(rf"{_UNCLOSED}\begin{{{match['name']}}}", line)
+            yield Token(rf"{UNCLOSED}\begin{{{match['name']}}}", line)
         elif DIRECTIVE.match(comment := (match["comment"] or "").lstrip("%")):
             yield Token(_NOTE + comment, line)
         at = match.end()
@@ -80,7 +79,7 @@ class TexScanner:
 
     def _enter(self, path: str, text: str) -> None:
         self._open.append(Path(path))
-        self._source.open([Token(_LEFT)])
+        self._source.open([Token(FILE_END)])
         self._source.open(_tokens(text, self._document.add_lines(path, text)))
 
     def _end_words(self) -> None:
@@ -98,14 +97,12 @@ class TexScanner:
             self._mathematics(token)
         elif text in _INCLUDES:
             self._include(token)
-        elif text == _LEFT:
+        elif text == FILE_END:
             self._open.pop()
         elif text.startswith(_NOTE):
             self._directive(token)
-        elif text.startswith(_UNCLOSED):
-            self._warn_of_rest(token._replace(text=text.removeprefix(_UNCLOSED)))
-        elif text == r"\iffalse":
-            self._skip_conditional(token)
+        elif text.startswith(UNCLOSED):
+            self._warn_of_rest(token._replace(text=text.removeprefix(UNCLOSED)))
         elif text in _HEADINGS:
             self._end_words()
             self._document.add(Heading(_HEADINGS[text], self._word()))
@@ -127,22 +124,13 @@ class TexScanner:
     def _until(self, closer: str) -> str:
         texts: list[str] = []
         depth = 0
-        while (text := self._stream.peek().text) not in ("", PARAGRAPH, _LEFT) and len(texts) < 500:
+        while (text := self._stream.peek().text) not in ("", PARAGRAPH, FILE_END) and len(texts) < 500:
             self._stream.take()
             if text == closer and not depth:
                 break
             depth += (text == "{") - (text == "}")
             texts.append(text)
         return "".join(texts).strip()
-
-    def _skip_conditional(self, opener: Token) -> None:
-        depth = 1
-        while depth and (text := self._stream.peek().text) not in ("", _LEFT):
-            self._stream.take()
-            opens = text.startswith(r"\if") and text not in (r"\iff", r"\ifthenelse")
-            depth += opens - (text == r"\fi" or (text == r"\else" and depth == 1))
-        if depth:
-            self._warn_of_rest(opener)
 
     def _warn_of_rest(self, opener: Token) -> None:
         self._document.warn(opener.line, f"{opener.text} is never closed, so nothing after it in its file is checked")
@@ -151,7 +139,7 @@ class TexScanner:
         if begins and DISPLAYS.fullmatch(name):
             self._mathematics(token)
         elif begins and name == "comment":
-            while self._stream.peek().text not in ("", _LEFT, r"\end{comment}"):
+            while self._stream.peek().text not in ("", FILE_END, r"\end{comment}"):
                 self._stream.take()
             if self._stream.peek().text != r"\end{comment}":
                 self._warn_of_rest(token)
@@ -188,7 +176,7 @@ class TexScanner:
         r"""A dollar within braces, as in `\text{if $x$}`, closes nothing, unless the braces never balance."""
         tokens: list[Token] = []
         depth, fallback = 0, None
-        while (token := self._stream.peek()).text not in ("", _LEFT, r"\end{document}", *_HEADINGS):
+        while (token := self._stream.peek()).text not in ("", FILE_END, r"\end{document}", *_HEADINGS):
             if token.text == PARAGRAPH and opener.text[:6] != r"\begin":
                 break
             self._stream.take()

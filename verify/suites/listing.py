@@ -52,7 +52,7 @@ class ListCases(Question[Listing | Notice]):
         return Notice(f"{self.path}: {reason}", is_error=True)
 
     def _of_page(self, folder: Path) -> Listing | Notice:
-        from verify.documents import stated_displays
+        from verify.decide.displays import stated_displays
         from verify.sources import BadFile, Heading, read_file
 
         try:

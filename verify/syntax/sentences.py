@@ -11,6 +11,7 @@ from verify.syntax.tokens import Unreadable
 
 QUANTIFYING = words(r"for if when whenever \forall") | {f"for {word}" for word in words(r"all each every any \forall")}
 _WAYS = ({"<", r"\le"}, {">", r"\ge"})
+_KIN = [*map(words, ("x y z w", "u v w", "r s t", "p q r", "i j k l", "m n", "a b c d", r"\alpha \beta \gamma"))]
 _PLAIN = words("and with where let assume suppose then so hence thus") | {""}
 _CONNECTING = {"or": r"\lor", "iff": r"\iff", "if and only if": r"\iff"} | {arrow: arrow for arrow in ARROWS}
 
@@ -53,6 +54,7 @@ def _with_shared_bounds(chains: list[Chain]) -> list[Chain]:
         is_monotone = len(first.signs) == len(chain.signs) == 1 and any({s.text for s in signs} <= way for way in _WAYS)
         letters = [first.members[-1], *listed(chain.members[0])]
         is_bound = not names_in(first.members[0]) or _is_negative_of(first.members[0], chain.members[-1])
+        is_bound = is_bound or _are_kin(letters, first.members[0])
         if is_monotone and chain.lead == "," and is_bound and all(map(_is_letter, letters)):
             result[-1:] = [
                 replace(chain if place else first, members=(first.members[0], letter, chain.members[1]), signs=signs)
@@ -61,6 +63,14 @@ def _with_shared_bounds(chains: list[Chain]) -> list[Chain]:
         else:
             result.append(chain)
     return result
+
+
+def _are_kin(letters: list[Row], bound: Row) -> bool:
+    """Whether the letters go together, as x and y do in `a < x, y < b`, and the bound is not of their kind."""
+    names = [names_in(tuple(node.bare for node in letter)) for letter in letters]
+    groups = [*_KIN, names[0]]
+    is_list = len({*map(text_of, letters)}) == len(letters)
+    return is_list and any(all(n <= group for n in names) and group.isdisjoint(names_in(bound)) for group in groups)
 
 
 def _is_negative_of(low: Row, high: Row) -> bool:

@@ -11,6 +11,11 @@ class Token(NamedTuple):
     text: str
     line: int = 1
     column: int = 1
+    end: tuple[int, int] = (0, 0)  # just past it; of a token that a macro made, just past that macro's arguments
+
+    @property
+    def start(self) -> tuple[int, int]:
+        return self.line, self.column
 
 
 class Unreadable(Exception):
@@ -32,10 +37,9 @@ def tokenize(text: str, line: int = 1, column: int = 1) -> list[Token]:
     margin = -column  # the offset just before the first column of the current line
     for match in _TOKEN.finditer(text):
         piece = match.group()
-        if match.lastgroup == "space":
-            tokens.append(Token(" ", line, match.start() - margin))
-        elif match.lastgroup != "comment":
-            tokens.append(Token("\\ " if piece[1:].isspace() else piece, line, match.start() - margin))
+        if match.lastgroup != "comment":
+            spelling = " " if match.lastgroup == "space" else "\\ " if piece[1:].isspace() else piece
+            tokens.append(Token(spelling, line, match.start() - margin, (line, match.end() - margin)))
         if "\n" in piece:
             line += piece.count("\n")
             margin = match.start() + piece.rindex("\n")

@@ -1,6 +1,7 @@
 """The typed tree that everything else works on."""
 
 from verify.terms.problem import Basis, Effort, Given, Problem
+from verify.terms.spans import Span
 from verify.terms.tree import (
     FALSE,
     IMAGINARY,
@@ -24,7 +25,20 @@ from verify.terms.tree import (
     as_term,
     bind,
 )
-from verify.terms.walk import children, fresh, mentions, op_of, rewrite, substitute, subterms, with_children
+from verify.terms.walk import (
+    apart,
+    children,
+    fresh,
+    letters,
+    mentions,
+    one_sided,
+    op_of,
+    rewrite,
+    size_of,
+    substitute,
+    subterms,
+    with_children,
+)
 
 __all__ = [
     "FALSE",
@@ -46,17 +60,22 @@ __all__ = [
     "Problem",
     "Role",
     "Shape",
+    "Span",
     "Symbol",
     "Term",
     "TermLike",
+    "apart",
     "apply",
     "as_term",
     "bind",
     "children",
     "fresh",
+    "letters",
     "mentions",
+    "one_sided",
     "op_of",
     "rewrite",
+    "size_of",
     "substitute",
     "subterms",
     "with_children",

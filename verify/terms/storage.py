@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
+from hashlib import blake2b
 from typing import Any
 
 from verify.terms.problem import Basis, Given, Problem
@@ -13,14 +15,22 @@ def to_json(term: Term) -> Any:
         case Number(value):
             # Python refuses to write very long integers in decimal.
             return [hex(value.numerator), hex(value.denominator)]
-        case Symbol(name, shape, kind, role, random, opaque):
+        case Symbol(name, shape, kind, role, random, opaque, serial):
             sort = {"shape": [*map(to_json, shape)], "kind": kind.name, "role": role.name}
-            return {"name": name, **sort, "random": random, "opaque": opaque}
+            return {"name": name, **sort, "random": random, "opaque": opaque, **({"serial": serial} if serial else {})}
         case Apply(op, args):
             return {"op": op, "args": [*map(to_json, args)]}
         case Bind(op, variable, body, args):
             return {"op": op, "variable": to_json(variable), "body": to_json(body), "args": [*map(to_json, args)]}
     raise TypeError(term)
+
+
+@lru_cache(maxsize=1 << 15)
+def fingerprint(term: Term) -> str:
+    """A short text that is the same in every process, and differs for any other term."""
+    parts = (term.variable, *term.children) if isinstance(term, Bind) else term.children
+    content = [isinstance(term, Bind), term.op, *map(fingerprint, parts)] if term.op else to_json(term)
+    return blake2b(repr(content).encode(errors="surrogatepass"), digest_size=16).hexdigest()
 
 
 def from_json(data: Any) -> Term:
@@ -32,7 +42,8 @@ def from_json(data: Any) -> Term:
             kind in Kind.__members__ and role in Role.__members__
         ):
             shape = (from_json(rows), from_json(columns))
-            return Symbol(name, shape, Kind[kind], Role[role], bool(flags.get("random")), bool(flags.get("opaque")))
+            random, opaque = bool(flags.get("random")), bool(flags.get("opaque"))
+            return Symbol(name, shape, Kind[kind], Role[role], random, opaque, int(str(flags.get("serial", 0))))
         case {"op": str(op), "variable": variable, "body": body, "args": list(args)}:
             if isinstance(bound := from_json(variable), Symbol):
                 return Bind(op, bound, from_json(body), tuple(map(from_json, args)))

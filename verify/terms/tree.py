@@ -119,7 +119,7 @@ SCALAR: Shape = (ONE, ONE)
 
 @dataclass(frozen=True, eq=False, init=False)
 class Symbol(Term):
-    """A name, in LaTeX, with its sort. For a function or family, the sort is that of its values."""
+    """A quantity, with its spelling in LaTeX and its sort. For a function or family, the sort is that of its values."""
 
     name: str
     shape: Shape
@@ -127,6 +127,7 @@ class Symbol(Term):
     role: Role
     random: bool
     opaque: bool  # stands for text that was not understood, so its value never refutes
+    serial: int  # tells apart symbols of one spelling; no text reads as one with a serial
 
     def __new__(
         cls,
@@ -136,12 +137,13 @@ class Symbol(Term):
         role: Role = Role.VARIABLE,
         random: bool = False,
         opaque: bool = False,
+        serial: int = 0,
     ) -> Self:
-        key = name, shape, kind, role, random, opaque
+        key = name, shape, kind, role, random, opaque, serial
         if (node := _ALIVE.get(key)) is None:
             node = cls._made(
                 key,
-                (crc32(name.encode()), *key[1:]),
+                (crc32(name.encode()) + serial, *key[1:-1]),
                 frozenset(),
                 name=name,
                 shape=shape,
@@ -149,9 +151,15 @@ class Symbol(Term):
                 role=role,
                 random=random,
                 opaque=opaque,
+                serial=serial,
             )
             vars(node)["free"] = shape[0].free | shape[1].free | {node}
         return cast(Self, node)
+
+    @property
+    def identity(self) -> tuple[str, Role, int]:
+        """Which quantity it is, whatever sort that is given."""
+        return self.name, self.role, self.serial
 
 
 @dataclass(frozen=True, eq=False, init=False)

@@ -64,6 +64,31 @@ def fresh(like: Symbol, avoid: Iterable[Symbol]) -> Symbol:
     return replace(like, name=name)
 
 
+def apart(like: Symbol, avoid: Iterable[Symbol]) -> Symbol:
+    """A symbol of the same spelling and sort, which is none of `avoid`."""
+    serials = [symbol.serial for symbol in avoid if symbol.name == like.name]
+    return replace(like, serial=1 + max(serials)) if serials else like
+
+
+@lru_cache(maxsize=1 << 14)
+def letters(term: Term) -> frozenset[Symbol]:
+    """The free symbols that are written in it, and not only those of its shapes."""
+    parts = (part for part in subterms(term) if part.op not in ("identity", "zeros", "ones"))
+    return term.free & {term, *(child for part in parts for child in part.children)}
+
+
+def one_sided(relation: Term) -> frozenset[Symbol]:
+    """The letters that only one side has."""
+    sides = [*map(letters, relation.children)]
+    return sides[0] ^ sides[1] if len(sides) == 2 else frozenset()
+
+
+@lru_cache(maxsize=1 << 14)
+def size_of(term: Term) -> int:
+    """The number of its distinct parts."""
+    return sum(1 for _ in subterms(term))
+
+
 def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
     """Put `values` for free symbols, all at once, in shapes too."""
     if term.free.isdisjoint(values):

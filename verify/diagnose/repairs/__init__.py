@@ -5,15 +5,35 @@ from dataclasses import replace
 from verify.diagnose.repairs import edits
 from verify.diagnose.repairs.plots import plot_through
 from verify.diagnose.repairs.search import RepairSearch
+from verify.engine.checker import Checker, described
+from verify.engine.records import Record, from_record, to_record
+from verify.engine.task import GaveUp
 from verify.evaluate import Point
 from verify.evidence.restating import restated
 from verify.evidence.result import Judge, Repair, Result
+from verify.judge import judge
 from verify.operators import ORDERS, plain
 from verify.terms import Effort, Problem, Term, children, op_of
 from verify.terms.folding import folded
 from verify.terms.storage import point_from_json
 
 _WORK = {Effort.QUICK: 40_000, Effort.SEARCH: 40_000, Effort.FULL: 60_000}
+
+
+def repaired(problem: Problem, result: Result, checker: Checker) -> Result:
+    """`with_repair`, if the options ask for it. It is cached, and a time-out loses only the repair."""
+    if not (checker.options.repairs and result.verdict.is_finding):
+        return result
+    finding, draws = replace(result, givens=()), checker.options.plots
+
+    def search() -> Record:
+        return to_record(with_repair(problem, finding, judge, draws), figures=True)
+
+    try:
+        record = checker.query(("repair", draws, described(problem), to_record(finding)), search)
+    except GaveUp:
+        return result
+    return replace(from_record(record), givens=result.givens, is_transient=result.is_transient)
 
 
 def with_repair(problem: Problem, result: Result, judge: Judge, draws: bool = True) -> Result:

@@ -41,7 +41,7 @@ def is_odd_product(first: Node, second: Node) -> bool:
     """`x2`, `e^2x` and `x(x > 0)` are products to TeX, but seldom to those who type them."""
     is_numbered = len(first.latex) == len(first.name) == 1 and second.latex.isdigit()
     power = first.sup[-1] if first.name == "e" and first.sup else END
-    is_touching = (power.token.line, power.token.column + 1) == second.token[1:]
+    is_touching = (power.token.line, power.token.column + 1) == second.token.start
     is_cut_short = is_touching and second.name not in ("", "e") and not second.word
     is_condition = second.bracket == ROUND and has_sign(second.inside, RELATIONS)
     is_label = second.bracket == ROUND and second.spaced and text_of(second.inside).isdigit()

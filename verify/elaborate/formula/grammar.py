@@ -29,7 +29,7 @@ class Grammar(Reader):
         with self.nested(row[0].token):
             if logic.is_logical(row):
                 return logic.formula(self, row, self._sum)
-            return (has_sign(row, (r"\mid",)) and congruences.divides(self, row)) or self._sum(row)
+            return (has_sign(row, (r"\mid",)) and congruences.divides(self, row)) or self.placed(self._sum(row), row)
 
     def _sum(self, row: Row) -> Term:
         cursor = Cursor(row)
@@ -58,8 +58,9 @@ class Grammar(Reader):
         return total([item.bound(self, "sum") if isinstance(item, Run) else item for item in listing(self, rows)])
 
     def addend(self, cursor: Cursor) -> Term:
+        start = cursor.index
         if cursor.peek().sign not in ADDITIVE:
-            return self.product(cursor)
+            return self.placed(self.product(cursor), cursor.row, start, cursor.index)
         sign = cursor.take()
         if sign.has_scripts:
             raise _unexpected(sign)
@@ -69,7 +70,7 @@ class Grammar(Reader):
             is_negative = ((self.branch or self.choose(r"\pm", options)) == "upper") == (sign.sign == r"\mp")
         with self.nested(sign.token) if cursor.peek().sign in ADDITIVE else nullcontext():
             term = self.addend(cursor)
-        return -term if is_negative else term
+        return self.placed(-term, cursor.row, start, cursor.index) if is_negative else term
 
     def product(self, cursor: Cursor) -> Term:
         start = cursor.index
@@ -184,7 +185,7 @@ class Grammar(Reader):
                 raise
             cursor.index = start
             term = atoms.atom(self, cursor, error)
-        return self._postfixed(cursor, term)
+        return self.placed(self._postfixed(cursor, term), cursor.row, start, cursor.index)
 
     def _postfixed(self, cursor: Cursor, term: Term) -> Term:
         if cursor.peek().sign == r"\%":

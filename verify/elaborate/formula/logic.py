@@ -24,7 +24,7 @@ from verify.syntax.layout import (
     text_of,
     walk,
 )
-from verify.syntax.layout.nodes import CURLY
+from verify.syntax.layout.nodes import BARS, CURLY
 from verify.syntax.layout.vocabulary import ARROWS, CONNECTIVES, ORDERS, RELATIONS
 from verify.syntax.tokens import Unreadable
 from verify.terms import FALSE, ONE, TRUE, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, subterms
@@ -177,6 +177,9 @@ def _is_doubled(row: Row) -> bool:
 
 def _is_choice(reader: Reader, left: Row, right: Row) -> bool:
     r"""`y = \pm 1` says that one sign is right. `(\pm y)^2 = y^2`, or signs on both sides, make two claims."""
+    is_root = len(left) == 1 and (left[0].command == r"\sqrt" or left[0].bracket == BARS) and not names_in(left)
+    if is_root and not _is_doubled(left):
+        return False  # √4 is one number, so ±2 says that it is both
     if not _is_doubled(left) or _is_doubled(right):
         return not _is_doubled(left)
     if has_sign(left, _DOUBLE_SIGNS) or left[0].command == r"\frac":

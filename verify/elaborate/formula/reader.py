@@ -12,9 +12,10 @@ from fractions import Fraction
 from verify.elaborate.context import Context, Definition, Key, symbol_of
 from verify.elaborate.formula.uses import Indexed, Uses
 from verify.syntax.layout import MAX_NESTING, Form, Node, Row, text_of
+from verify.syntax.layout.nodes import span_of
 from verify.syntax.layout.vocabulary import ADDITIVE, INFIX
 from verify.syntax.tokens import Token, Unreadable
-from verify.terms import SCALAR, Apply, Kind, Number, Role, Shape, Symbol, Term, bind, children, fresh, substitute
+from verify.terms import SCALAR, Apply, Kind, Number, Role, Shape, Span, Symbol, Term, bind, children, fresh, substitute
 
 MAX_WORK = 20_000  # nodes, with all definitions expanded
 HOLE = "?"  # names a size that is still to be settled
@@ -46,6 +47,8 @@ class Guess:
     key: str = ""
     options: tuple[str, ...] = ()
     is_instance: bool = False  # it is a case of each other reading, so a counterexample to it holds for them all
+    is_special: bool = False  # it is a special case that the page gives no ground for, so it confirms nothing
+    is_partial: bool = False  # a given may say more than was read, so a failure shows nothing
 
 
 class Cursor:
@@ -94,6 +97,9 @@ class Reader(ABC):
         self.densities: dict[Term, tuple[str, dict[str, Term], dict[str, Term]]] = {}
         self.measure: Row = ()  # the subscript that an expectation or a probability has had
         self.abbreviation: tuple[Term, Term] | None = None
+        self.applied: frozenset[str] = frozenset()  # the names that the step has only before brackets
+        self.spans: list[tuple[Term, Span]] = []
+        self.written: set[int] = set()  # the nodes, by address, whose terms go in `spans`
         self.in_ellipsis = False
         self.branch = context.choices.get(r"\pm", "")  # which sign of ± is being read: "upper" or "lower"
         self._expansions: dict[tuple[object, ...], tuple[Term, int]] = {}
@@ -131,14 +137,21 @@ class Reader(ABC):
         finally:
             self._depth -= 1
 
-    def guess(self, text: str) -> None:
-        self.guesses.setdefault(text, Guess(text))
+    def guess(self, text: str, is_partial: bool = False) -> None:
+        self.guesses.setdefault(text, Guess(text, is_partial=is_partial))
 
-    def choose(self, key: str, options: Mapping[str, str], is_instance: bool = False) -> str:
+    def placed(self, term: Term, row: Row, start: int = 0, end: int | None = None) -> Term:
+        """Note that the term was read from that stretch of the row."""
+        if self.written and (nodes := row[start:end]) and id(nodes[0]) in self.written and (span := span_of(nodes)):
+            self.spans.append((term, span))
+        return term
+
+    def choose(self, key: str, options: Mapping[str, str], is_instance: bool = False, special: str = "") -> str:
         """The option that the context names, or else the first. Each comes with the words that tell the user of it."""
         chosen = self.context.choices.get(key, "")
         chosen = chosen if chosen in options else next(iter(options))
-        self.guesses.setdefault(options[chosen], Guess(options[chosen], key, tuple(options), is_instance))
+        guess = Guess(options[chosen], key, tuple(options), is_instance, is_special=chosen == special)
+        self.guesses.setdefault(options[chosen], guess)
         return chosen
 
     def reaches(self, operator: Row, doubtful: Row, usually: bool) -> bool:
@@ -201,6 +214,7 @@ class Reader(ABC):
 
     def close(self, op: str, variable: Symbol, body: Term, *args: Term) -> Term:
         named = fresh(replace(variable, name=variable.name.rpartition("#")[0]), body.free - {variable})
+        self.spans = [(substitute(term, {variable: named}), span) for term, span in self.spans]
         return bind(op, named, substitute(body, {variable: named}), *args)
 
     @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.elaborate.context import Context
-from verify.elaborate.formula import Reader, Reading, read_with
+from verify.elaborate.formula import Meaning, Reader, read_with
 from verify.elaborate.givens.declarations import declare, define
 from verify.elaborate.givens.forms import clauses_of
 from verify.elaborate.givens.quantifiers import quantified
@@ -14,7 +14,7 @@ from verify.terms import TRUE, Term, apply, children
 __all__ = ["declare", "define", "given_term", "read_given"]
 
 
-def read_given(row: Row, context: Context, others: Sequence[Row] = ()) -> Reading:
+def read_given(row: Row, context: Context, others: Sequence[Row] = ()) -> Meaning:
     """The facts of a given that the context has taken in by `declare`. Raises `Unreadable`."""
     reading = read_with(lambda reader: given_term(reader, row, others), context)
     return replace(reading, facts=(*children(reading.term), *reading.facts))

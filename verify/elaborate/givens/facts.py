@@ -19,7 +19,7 @@ from verify.syntax.layout import Form, Node, Row, listed, names_in, split, text_
 from verify.syntax.tokens import Unreadable
 from verify.terms import ONE, SCALAR, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, substitute, subterms
 
-_SORTS = ("scalar", "vector", "matrix", "square", "constant")
+_SORTS = ("scalar", "vector", "matrix", "square", "constant", "complex")
 _ORDERS = ("lt", "le", "gt", "ge")
 
 
@@ -46,7 +46,9 @@ def facts_of(reader: Reader, clause: Clause) -> list[Term]:
 
 def note_pointwise(reader: Reader, clause: Clause) -> None:
     """A given may be meant for all real values of its letters, which is more than a fact can say."""
-    reader.guess(f"`{text_of(clause.subject)}` is used only at the values that its letters have in the claim")
+    reader.guess(
+        f"`{text_of(clause.subject)}` is used only at the values that its letters have in the claim", is_partial=True
+    )
 
 
 def _conjuncts(term: Term) -> list[Term]:

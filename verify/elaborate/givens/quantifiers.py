@@ -1,6 +1,7 @@
 """A given with a free index holds for every index."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from verify.elaborate.formula import Reader, logic
 from verify.elaborate.formula.dots.ellipses import DOTS
@@ -10,7 +11,7 @@ from verify.elaborate.formula.sets import space
 from verify.elaborate.formula.uses import Extent
 from verify.elaborate.givens.facts import facts_of, note_pointwise
 from verify.elaborate.givens.forms import Clause, Is
-from verify.syntax.layout import Form, Row, free_in, grouped, has_sign, listed, names_in, split, text_of, walk
+from verify.syntax.layout import Form, Row, free_in, grouped, has_sign, is_name, listed, names_in, split, text_of, walk
 from verify.syntax.layout.nodes import CURLY
 from verify.syntax.layout.scope import is_binder
 from verify.syntax.layout.vocabulary import BIG, RELATIONS
@@ -26,6 +27,7 @@ def quantified(reader: Reader, clause: Clause, others: Sequence[Row], siblings: 
     """
     row = clause.subject + clause.rest
     letters = _free_indices(reader, clause)
+    letters = [letter for letter in letters if not _is_particular(reader, clause, letter, others)]
     if not letters or _one_index_suffices(reader, clause, letters, others):
         return _at_one_point(reader, clause)
     variables = {letter: reader.placeholder(letter, kind=Kind.INTEGER) for letter in letters}
@@ -46,6 +48,8 @@ def quantified(reader: Reader, clause: Clause, others: Sequence[Row], siblings: 
 
 
 def _at_one_point(reader: Reader, clause: Clause) -> list[Term]:
+    if universal := _for_all_values(reader, clause):
+        return universal
     facts, letters = facts_of(reader, clause), names_in(clause.subject + clause.rest)
     if not facts or not clause.qualifiers or has_sign(clause.subject, (DOTS,)):
         return facts
@@ -54,6 +58,62 @@ def _at_one_point(reader: Reader, clause: Clause) -> list[Term]:
     rows = [row for row in clause.qualifiers if names_in(row) & letters or not names_in(row) & indices.INDEX_LETTERS]
     premises = [logic.conjunction(reader, row) for row in rows if _is_condition(row)]
     return [apply("implies", joined_by("and", premises), fact) if premises else fact for fact in facts]
+
+
+def _for_all_values(reader: Reader, clause: Clause) -> list[Term]:
+    """A relation that is said to hold for all values of some letters, or of the arguments of its functions."""
+    if clause.form is not Is.RELATION or has_sign(clause.subject, (DOTS,)):
+        return []
+    calls = [b for a, b in pairwise(walk(clause.subject)) if a.name in ("f", "g", "h") and b.bracket]
+    arguments = frozenset().union(*(names_in(call.inside) for call in calls))
+    names = []
+    for qualifier in clause.qualifiers:
+        (subject, *_), signs = split(qualifier, RELATIONS)
+        is_all = not signs or text_of(qualifier[len(subject) + 1 :]).startswith(r"\mathbb{R}")
+        names += [part[0].latex for part in listed(subject) if is_name(part) and (is_all or part[0].name in arguments)]
+    names = [name for name in names if name not in indices.INDEX_LETTERS - {"t"} and free_in(clause.subject, name)]
+    variables = {name: reader.placeholder(name, reader.shape_for(name)) for name in names}
+    if not variables:
+        return []
+    with reader.binding(variables):
+        fact = logic.conjunction(reader, clause.subject)
+        premises = [logic.conjunction(reader, row) for row in clause.qualifiers if _is_condition(row)]
+    premises = [premise for premise in premises if any(part.free for part in premise.children)]
+    fact = apply("implies", joined_by("and", premises), fact) if premises else fact
+    for variable in reversed(variables.values()):
+        fact = reader.close("forall", variable, fact)
+    return [fact]
+
+
+def _is_particular(reader: Reader, clause: Clause, letter: str, others: Sequence[Row]) -> bool:
+    """The k of `x_k = M` may be one index, if the claim names it too."""
+    if clause.form is not Is.RELATION or any(letter in names_in(split(q, RELATIONS)[0][0]) for q in clause.qualifiers):
+        return False
+    compared = [name for part in clause.qualifiers for name in names_in(part) if free_in(clause.subject, name)]
+    if picks_one(clause.subject, letter) or (compared and any(free_in(other, letter) for other in others)):
+        return True
+    (left, *rest), signs = split(clause.subject, RELATIONS)
+    is_value = [sign.sign for sign in signs] == ["="] and is_name(left) and not free_in(rest[0], letter)
+    if is_value and text_of(left[0].sub) == letter and any(free_in(other, letter) for other in others):
+        reader.guess(f"`{text_of(clause.subject)}` is about one index", is_partial=True)
+        return True
+    return False
+
+
+def picks_one(row: Row, letter: str) -> bool:
+    """Whether it sets one member against its whole family, as x_k = max xᵢ does. For every k, that would say little."""
+    members = split(row, RELATIONS)[0]
+    own = [member for member in members if free_in(member, letter)]
+    if len(own) != 1 or len(members) < 2:
+        return False
+    families = {node.name for node in walk(own[0]) if node.name and letter in names_in(node.sub)}
+    for member in (member for member in members if member is not own[0]):
+        kin = [node for node in walk(member) if node.name in families]
+        if any(not node.sub or any(not free_in(member, name) for name in names_in(node.sub)) for node in kin):
+            return True
+        if kin and has_sign(tuple(walk(member)), (DOTS,)):
+            return True
+    return False
 
 
 def _free_indices(reader: Reader, clause: Clause) -> list[str]:

@@ -10,7 +10,8 @@ from dataclasses import replace
 from functools import partial
 
 from verify.elaborate.context import Context, Key, letter_of, symbol_of
-from verify.elaborate.formula import Reader, Reading, Uses, read_with
+from verify.elaborate.formula import Meaning, Reader, Uses, read_with
+from verify.elaborate.formula.functions.call_or_product import only_applied
 from verify.elaborate.formula.logic import COMPARING
 from verify.elaborate.givens import given_term
 from verify.elaborate.inference.clues import is_identity
@@ -21,17 +22,19 @@ from verify.operators import latex
 from verify.syntax.layout import Form, Row, has_sign, split
 from verify.syntax.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
 from verify.syntax.tokens import Unreadable
-from verify.terms import ONE, SCALAR, Role, Symbol, Term, apply
+from verify.terms import ONE, SCALAR, Kind, Role, Symbol, Term, apply
 
-__all__ = ["How", "infer", "infer_from"]
+__all__ = ["How", "infer", "infer_from", "surveyed"]
 
 How = Callable[[Reader], Term]
 _ROUNDS = 3  # a family may show only once its index is known to be whole, and a function once nothing else is
+# As variables, these stop being the transpose, the expectation, a probability and the beta function.
+_OPERATOR_LETTERS = ("T", "E", "P", "B")
 
 
 def infer(rows: Iterable[Row], context: Context) -> Context:
     """Each row is an expression, a chain or a given."""
-    return infer_from([partial(_surveyed, row=row) for row in rows if row], context)
+    return infer_from([partial(surveyed, row=row) for row in rows if row], context)
 
 
 def infer_from(formulas: Sequence[How], context: Context) -> Context:
@@ -80,7 +83,7 @@ class _Survey:
     def __init__(self, formulas: Sequence[How]) -> None:
         self.formulas = formulas
         self._context: Context | None = None
-        self._readings: list[tuple[Uses, Reading | None]] = [(Uses(), None) for _ in formulas]
+        self._readings: list[tuple[Uses, Meaning | None]] = [(Uses(), None) for _ in formulas]
 
     def under(self, context: Context) -> tuple[Uses, list[Term]]:
         changed = self.changes(context)
@@ -106,18 +109,19 @@ class _Survey:
         ):
             return {""}
         keys = [key for key in old.names.keys() | context.names.keys() if _telling(old, key) != _telling(context, key)]
-        return {letter_of(name) if name not in "TEP" else "" for _, name in keys}
+        return {letter_of(name) if name not in _OPERATOR_LETTERS else "" for _, name in keys}
 
 
 def _telling(context: Context, key: Key) -> object:
     """A real scalar reads the same whether it is known or not, unless its letter has another use."""
-    is_plain = key[0] is Role.VARIABLE and key[1] not in "TEPB"
+    is_plain = key[0] is Role.VARIABLE and key[1] not in _OPERATOR_LETTERS
     return context.names.get(key, symbol_of(key) if is_plain else None)
 
 
-def _surveyed(reader: Reader, row: Row) -> Term:
+def surveyed(reader: Reader, row: Row) -> Term:
     """As much of the row as can be read: its members alone, if its links cannot."""
     members, signs = split(row, RELATIONS)
+    reader.applied = only_applied(row)
     texts = {sign.sign for sign in signs}
     if (
         texts & {r"\in", r"\sim", r"\to"}
@@ -148,4 +152,8 @@ def _declaration(symbol: Symbol) -> str:
         "" if symbol.shape == SCALAR else f"^{{{rows}}}" if symbol.shape[1] == ONE else rf"^{{{rows} \times {columns}}}"
     )
     name = symbol.name.replace("{}", "") + {Role.FAMILY: "_i", Role.FUNCTION: r"(\cdot)"}.get(symbol.role, "")
-    return name + (rf" \in \mathbb{{R}}{size}" if size else "") + (r" \text{ random}" if symbol.random else "")
+    return (
+        name
+        + (rf" \in \mathbb{{{'C' if symbol.kind is Kind.COMPLEX else 'R'}}}{size}" if size else "")
+        + (r" \text{ random}" if symbol.random else "")
+    )

@@ -8,7 +8,7 @@ from verify.elaborate.context import Context, Definition, Key, Slot, key_of, sym
 from verify.elaborate.formula import Uses
 from verify.elaborate.formula.binders.sums import unknown_extent
 from verify.syntax.layout import Row, parse, text_of
-from verify.terms import INFINITY, Bind, Kind, Role, Symbol, Term, apply, children, op_of, subterms
+from verify.terms import INFINITY, Bind, Kind, Role, Symbol, Term, apply, children, mentions, op_of, subterms
 
 _UNIT = Definition(Role.VARIABLE, "i", parse(r"\sqrt{-1}"))
 
@@ -24,11 +24,13 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
             guessed[key] = f"{name} = {name}({arguments})" if arguments else f"`{name}` is a function"
         elif symbol.kind is Kind.NATURAL and _may_be_zero(symbol, terms):
             symbol = replace(symbol, kind=Kind.INTEGER)
-        elif context.stated and _is_complex(symbol, uses):
+        elif _is_complex(symbol, uses):
             symbol, guessed[key] = replace(symbol, kind=Kind.COMPLEX), rf"{symbol.name} \in \mathbb{{C}}"
         names[key] = symbol
     if context.stated:
         context = _with_kin(context, names, guessed)
+    for key in _unknowns_beside_i(names, terms):
+        names[key], guessed[key] = replace(symbol_of(key), kind=Kind.COMPLEX), rf"{key[1]} \in \mathbb{{C}}"
     if _has_unit(names, terms, uses.definitions, context.stated):
         names[Role.VARIABLE, "i"], guessed[Role.VARIABLE, "i"] = _UNIT, r"i := \sqrt{-1}"
     names = {key: meaning for key, meaning in names.items() if key not in context.names}
@@ -71,6 +73,13 @@ def _is_complex(symbol: Symbol, uses: Uses) -> bool:
     return "complex" in uses.described.get(symbol, ()) or replace(symbol, kind=Kind.COMPLEX) in uses.seen
 
 
+def _unknowns_beside_i(names: dict[Key, Symbol | Definition], terms: Sequence[Term]) -> list[Key]:
+    """The unknown of an equation is complex if its roots are written with the imaginary unit."""
+    solved = [term for term in terms if term.op in ("iff", "implies") and mentions(term, "imaginary")]
+    unknowns = {key_of(symbol) for term in solved if len(term.free) == 1 for symbol in term.free}
+    return [key for key in unknowns if key in names]
+
+
 def _with_kin(context: Context, names: dict[Key, Symbol | Definition], guessed: dict[Key, str]) -> Context:
     """Declared `x_1` and `x_2` are members of the family `x_i`, if a formula has one."""
     for key in [key for key in names if key[0] is Role.FAMILY]:
@@ -100,7 +109,7 @@ def _has_unit(names: dict[Key, Symbol | Definition], terms: Sequence[Term], used
         return key in used  # an earlier round took it for the unit
     having = [term for term in terms if i in term.free]
     is_alone = not any(symbol.name in tuple("jkn") for term in having for symbol in term.free)
-    if stated and having and is_alone and all(op_of(term) == "eq" for term in having):
+    if stated and having and is_alone and all(op_of(term) in ("eq", "iff", "implies") for term in having):
         return True
     return any(op_of(part) == "exp" and _is_operand(i, part) for term in having for part in subterms(term))
 

@@ -75,7 +75,9 @@ class Slots:
         rows, columns = (whole(substitute(length, self._point)) for length in like.shape)
         if like.role is Role.FUNCTION or not 0 < rows * columns <= MAX_ENTRIES:
             raise Unknown("a random variable is too large to draw")
-        return replace(like, name=f"{name} slot", shape=(as_term(rows), as_term(columns)), role=Role.VARIABLE)
+        return replace(
+            like, name=name + "'" * like.serial + " slot", shape=(as_term(rows), as_term(columns)), role=Role.VARIABLE
+        )
 
     def _members(self, family: Symbol, known: tuple[int, ...]) -> Term:
         if family.role is not Role.FAMILY or len(known) == len(indices := self._indices[family]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from verify.syntax.layout.nodes import BARS, DOUBLE_BARS, ROUND, Form, Node, Row
+from verify.syntax.layout.nodes import BARS, DOUBLE_BARS, ROUND, Form, Node, Row, span_of
 from verify.syntax.layout.vocabulary import ADDITIVE, ARROWS, BIG, INFIX, MARKS, OPENERS, RELATIONS
 
 _OPENERS = OPENERS | {r"\left.": r"\right|"}
@@ -60,6 +60,7 @@ def _unmatched(node: Node) -> Node:
 def _bracket(text: str, opener: Node, inside: Row, closer: Node) -> Node:
     if opener.has_scripts:
         return Node(Form.BROKEN, f"a script follows the opening `{opener.text}`", opener.token, (inside,))
+    closer = replace(closer, span=span_of((opener, closer)))
     if text == ROUND and len(inside) == 1 and inside[0].command == r"\atop":
         return replace(closer, form=Form.COMMAND, text=r"\binom", token=opener.token, args=inside[0].args)
     if text == BARS and len(inside) == 1 and inside[0].bracket == BARS and not inside[0].has_scripts:

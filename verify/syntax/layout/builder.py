@@ -12,6 +12,7 @@ from verify.syntax.layout.nodes import GROUP, ROUND, Form, Node, Row, grouped, h
 from verify.syntax.layout.numerals import number
 from verify.syntax.layout.tape import END, Tape
 from verify.syntax.tokens import Token, Unreadable, untokenize
+from verify.terms import Span
 
 MAX_NESTING = 30
 _DEFINING = re.compile(r"\bdef|\\Delta|\\triangle")
@@ -53,12 +54,19 @@ class Builder(Tape):
                 self.depth -= 1
                 return nodes
             elif token.text in ("^", "_", "'"):
-                nodes.append(self._scripted(nodes.pop() if nodes else Node(Form.SIGN, "", token)))
+                base = nodes.pop() if nodes else Node(Form.SIGN, "", token)
+                nodes.append(self._placed(self._scripted(base), base.span[:2] if base.span else token.start))
             elif new := self._next(nodes[-1] if nodes else None):
+                new = new if new[1:] else [self._placed(new[0], token.start)]
                 nodes += [replace(new[0], spaced=True), *new[1:]] if spaced else new
                 spaced = 0
         self.index += 1
         return with_infix(with_bare_words(nodes))
+
+    def _placed(self, node: Node, start: tuple[int, int]) -> Node:
+        """The node reaches from there to the last token that was taken."""
+        node.span = Span(*start, *self.last.end)
+        return node
 
     def _next(self, previous: Node | None) -> list[Node]:
         token = self.peek()
@@ -107,9 +115,9 @@ class Builder(Tape):
         if (text in known.SIGNS and text not in (r"\label", "\\\\")) or text in (r"\left.", r"\right|", r"\atop"):
             return [Node(Form.SIGN, text, token)]
         if text in known.GREEK or (text.isascii() and text.isalpha()):
-            return [Node(Form.NAME, text, token)]
+            return [Node(Form.NAME, text, token, span=Span(*token.start, *token.end))]
         if text.isascii() and text.isdigit():
-            return [Node(Form.NUMBER, text, token)]
+            return [Node(Form.NUMBER, text, token, span=Span(*token.start, *token.end))]
         self._descend(token)
         nodes = self._nodes("}", token) if text == "{" else self._command(token)
         self.depth -= 1

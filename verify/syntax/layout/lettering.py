@@ -99,7 +99,7 @@ def runs_of(nodes: Iterable[Node]) -> Iterator[list[Node]]:
     run: list[Node] = []
     for node in nodes:
         are_letters = bool(run) and len(run[-1].latex) == len(run[-1].name) == len(node.name) == 1
-        if not (are_letters and node.token[1:] in _after(run[-1].token)):
+        if not (are_letters and node.token.start in _after(run[-1].token)):
             yield run
             run = []
         run.append(node)

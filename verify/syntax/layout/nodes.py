@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from verify.syntax.tokens import Token, joined
+from verify.terms import Span
 
 
 class Form(Enum):
@@ -32,6 +33,8 @@ class Node:
     sup: Row = ()
     primes: int = 0
     spaced: bool = field(compare=False, default=False)  # a visible space stands before it
+    span: Span | None = field(compare=False, default=None)  # with its scripts and arguments
+    variant: str = field(compare=False, default="")  # of a numeral whose comma may be a decimal one
     # The text again, under the name of its form and otherwise empty. The `word` of `\operatorname{tr}` is "tr".
     sign: str = field(init=False, compare=False, repr=False)
     name: str = field(init=False, compare=False, repr=False)
@@ -55,7 +58,7 @@ class Node:
         """The same nucleus, with those scripts and no others."""
         if sub is self.sub and sup is self.sup and primes == self.primes:
             return self
-        return Node(self.form, self.text, self.token, self.args, sub, sup, primes, self.spaced)
+        return Node(self.form, self.text, self.token, self.args, sub, sup, primes, self.spaced, self.span)
 
     @property
     def without_sup(self) -> Node:
@@ -127,6 +130,11 @@ def names_in(row: Row) -> frozenset[str]:
 def lines_of(row: Row) -> tuple[int, int]:
     lines = [node.token.line for node in walk(row)] or [0]
     return min(lines), max(lines)
+
+
+def span_of(row: Sequence[Node]) -> Span | None:
+    first, last = (row[0].span, row[-1].span) if row else (None, None)
+    return Span(*first[:2], *last[2:]) if first and last else None
 
 
 def split(row: Row, signs: Container[str]) -> tuple[list[Row], list[Node]]:

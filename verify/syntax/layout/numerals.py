@@ -13,6 +13,7 @@ _EXPONENT = re.compile(r"[eE]([-+]?)\d+")
 
 def number(tape: Tape) -> Node:
     first, text = tape.peek(), ""
+    commas: list[int] = []
     while True:
         ahead = tape.ahead(7)
         if tape.ahead(1).isdigit() or ("." not in text and re.match(r"\.\d", ahead)):
@@ -21,6 +22,7 @@ def number(tape: Tape) -> Node:
             tape.index += 3
             text += "."
         elif separator := re.match(_THOUSANDS, ahead):
+            commas += [len(text)] * (separator.group(1) == "{,}")
             tape.index += 3 if separator.group(1) == "{,}" else 1
         else:
             break
@@ -31,7 +33,8 @@ def number(tape: Tape) -> Node:
     if (power := _EXPONENT.match(ahead)) and (text == "1" or "." in text or not power.group(1)):
         tape.index += power.end()
         text += power.group()
-    return Node(Form.NUMBER, text, first)
+    is_ambiguous = len(commas) == 1 and text.isdigit()
+    return Node(Form.NUMBER, text, first, variant=f"{text[: commas[0]]}.{text[commas[0] :]}" if is_ambiguous else "")
 
 
 def _repeating(start: str, period: str, token: Token) -> Node:

@@ -107,10 +107,10 @@ def _plain_delimiters(tokens: list[Token]) -> list[Token]:
     r"""Drop `\left`, `\right` and `\big`, keeping what they say about which way a bar faces."""
     result: list[Token] = []
     lefts: list[int] = []
-    size = ""
+    size, sized = "", Token("")
     for token in tokens:
         if token.text in SIZES or token.text in (r"\left", r"\right", r"\middle"):
-            size = token.text
+            size, sized = token.text, token
         elif not size:
             result.append(token)
         elif token.text != " ":
@@ -125,7 +125,7 @@ def _plain_delimiters(tokens: list[Token]) -> list[Token]:
                 text = r"\mid"
             else:
                 text = _SIDES.get((size[-1], text), text)
-            result.append(token._replace(text="" if text == "." else text))
+            result.append(sized._replace(text="" if text == "." else text, end=token.end))
             size = ""
     return [token for token in result if token.text]
 

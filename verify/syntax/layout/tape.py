@@ -20,6 +20,14 @@ class Tape:
         self.index += 1
         return token
 
+    @property
+    def last(self) -> Token:
+        """The last that was taken."""
+        at = min(self.index, len(self.tokens)) - 1
+        while at > 0 and self.tokens[at].text == " ":
+            at -= 1
+        return self.tokens[at]
+
     def accept(self, text: str) -> bool:
         if found := self.peek().text == text:
             self.index += 1

@@ -142,8 +142,7 @@ def following(reader: Reader, cursor: Cursor, node: Node) -> Term:
     (row, *_), bars = split(cursor.term_at(cursor.index), (r"\rvert",))
     if len(row) > 1 and row[0].bracket in (ROUND, SQUARE, CURLY) and not row[0].has_scripts:
         is_parted = row[0].bracket != ROUND or row[1].sign in (r"\cdot", r"\times") or row[1].spaced
-        is_doubtful = is_parted or not reader.context.stated
-        if is_doubtful and not reader.reaches((node, row[0]), row[1:], usually=reader.context.stated or not is_parted):
+        if not reader.reaches((node, row[0]), row[1:], usually=reader.context.stated or not is_parted):
             return reader.factor(cursor)
     later = next((at for at in range(1, len(row)) if _is_operator(row[at]) and not _is_operator(row[0])), 0)
     if later and node.word != "lim" and not reader.reaches((node, *row[:later]), row[later:], reader.context.stated):

@@ -5,10 +5,10 @@ from enum import IntEnum
 from verify.elaborate.context import Key
 from verify.elaborate.formula.naming import indices, names, scripts
 from verify.elaborate.formula.probability import densities
-from verify.elaborate.formula.reader import Reader
+from verify.elaborate.formula.reader import END, Reader
 from verify.operators import is_scalar
-from verify.syntax.layout import Form, Node, has_sign, names_in, text_of
-from verify.syntax.layout.nodes import ROUND
+from verify.syntax.layout import Form, Node, Row, has_sign, names_in, text_of, walk
+from verify.syntax.layout.nodes import ROUND, SQUARE
 from verify.syntax.layout.vocabulary import ADDITIVE, RELATIONS
 from verify.terms import Role, Term
 
@@ -32,6 +32,26 @@ def stem_of(reader: Reader, node: Node) -> Node:
     return node.scripted(node.sub, node.sup if is_label else ())
 
 
+def only_applied(row: Row) -> frozenset[str]:
+    """The letters that stand before a bracket wherever the row has them."""
+    applied, alone = set[str](), set[str]()
+    for inner in (row, *(part for node in walk(row) for part in node.rows if part)):
+        for node, following in zip(inner, (*inner[1:], END), strict=False):
+            (applied if following.bracket in (ROUND, SQUARE) else alone).add(node.name)
+    return frozenset(applied - alone - {""})
+
+
+def _is_hinted(reader: Reader, node: Node, key: Key, look: _Look) -> bool:
+    """Whether a letter that is only ever applied may well be a function or an operator, and so is no mere factor."""
+    is_powered = bool(node.sup) and not stem_of(reader, node).sup and not indices.raised(node)
+    if node.name not in reader.applied or node.name in (r"\pi", "e") or reader.knows(key[1]) or is_powered:
+        return False
+    context = reader.context
+    is_named = node.name in _FUNCTION_LETTERS or node.name.startswith((r"\mathbb", r"\mathcal"))
+    is_called = not context.stated and (key in context.names or look >= _Look.PROBABLE)
+    return key[1] in context.functions or (is_named and not context.stated) or is_called
+
+
 def is_call(reader: Reader, node: Node, key: Key, bracket: Node) -> bool:
     context, name = reader.context, stem_of(reader, node).latex
     look = _look(reader, node, name, bracket)
@@ -42,6 +62,10 @@ def is_call(reader: Reader, node: Node, key: Key, bracket: Node) -> bool:
         return False
     if look >= _Look.PROBABLE:
         reader.uses.called[key[1]] = look is _Look.CERTAIN or reader.uses.called.get(key[1], False)
+    options = {"call": f"`{name}` is a function", "product": f"`{name}` before a bracket multiplies"}
+    if look is not _Look.CERTAIN and name not in context.dependences and _is_hinted(reader, node, key, look):
+        reader.uses.called.setdefault(key[1], False)
+        return context.stated or reader.choose(f"call {name}", options, special="product") == "call"
     if look is _Look.CERTAIN or look is _Look.PRODUCT or name in context.dependences:
         return look >= _Look.PLAIN
     if context.stated:
@@ -49,7 +73,6 @@ def is_call(reader: Reader, node: Node, key: Key, bracket: Node) -> bool:
     if key not in context.names and look is _Look.EITHER:
         return False
     is_variable = (Role.VARIABLE, name) in context.names or name in reader.locals
-    options = {"call": f"`{name}` is a function", "product": f"`{name}` before a bracket multiplies"}
     is_function = look is _Look.PLAIN or (key in context.names and not is_variable)
     return reader.choose(f"call {name}", options if is_function else dict(reversed(options.items()))) == "call"
 

@@ -6,7 +6,7 @@ from verify.elaborate.context import Key
 from verify.elaborate.formula.reader import Reader, stop
 from verify.elaborate.formula.shapes import is_column, is_vector
 from verify.operators import kind_of, loose_shape
-from verify.syntax.layout import Form, Node, Row, has_sign, listed, text_of, walk
+from verify.syntax.layout import Form, Node, Row, has_sign, is_name, listed, text_of, walk
 from verify.syntax.layout.nodes import ROUND
 from verify.syntax.layout.vocabulary import ADDITIVE
 from verify.terms import ONE, Kind, Role, Symbol, Term, apply
@@ -43,6 +43,11 @@ def is_running(reader: Reader, row: Row) -> bool:
     if any(name in reader.locals and is_counter(reader, name) for name in names):
         return True
     if reader.context.stated and any(is_counter(reader, name) for name in names):
+        return True
+    # The t of β_t is one, in a formula where it has already picked from a family.
+    if is_name(row) and any(
+        isinstance(term, Symbol) and term.name == names[0] and one.slots for term, one in reader.indexed.items()
+    ):
         return True
     return reader.in_ellipsis or (bool(names) and has_sign(row[1:], ADDITIVE))
 

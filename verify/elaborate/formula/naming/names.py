@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from verify.elaborate.context import Definition
 from verify.elaborate.formula.naming import indices, scripts
-from verify.elaborate.formula.naming.customs import as_binomial, by_custom
+from verify.elaborate.formula.naming.usual import as_binomial, by_custom
 from verify.elaborate.formula.reader import Cursor, Reader, stop
 from verify.elaborate.formula.shapes import hole, is_vector
 from verify.operators import is_complex, is_scalar, kind_of, loose_shape
@@ -25,7 +25,8 @@ _BARRED = re.compile(r"\\bar\{(.*)\}")
 def has_label(reader: Reader, node: Node) -> bool:
     r"""Whether the superscript is part of the name: `x^*`, `x^{(i)}`, `x^\mathrm{new}`."""
     if len(node.sup) != 1 or node.text == "e":
-        return text_of(node.sup) == "**"
+        is_acronym = len(node.sup) > 2 and all(len(mark.latex) == 1 and mark.name.isupper() for mark in node.sup)
+        return text_of(node.sup) == "**" or (is_acronym and node.text != "e")
     mark, inside = node.sup[0], indices.raised(node)
     if mark.sign in ("*", r"\star") or mark.form is Form.TEXT or len(mark.word) > 1:
         return not mark.has_scripts and mark.word not in ("log", "ln")
@@ -76,7 +77,7 @@ def _acts_on_matrix(reader: Reader, node: Node, whole: Term) -> bool:
     """Whether the superscript of an entry, as in `A^T_{ij}` or `A^{-1}_{ij}`, is that of the matrix."""
     if scripts.is_transpose_mark(node.sup) or text_of(node.sup) in ("+", r"\dagger"):
         return True
-    is_inverse, is_typed_first = text_of(node.sup) == "-1", node.sup[0].token[1:] < node.sub[0].token[1:]
+    is_inverse, is_typed_first = text_of(node.sup) == "-1", node.sup[0].token.start < node.sub[0].token.start
     if len(set(loose_shape(whole))) > 1 or not (is_inverse or is_typed_first):
         return False
     options = [
@@ -113,7 +114,24 @@ def _dependent(reader: Reader, node: Node) -> Term:
     return apply("call", function if isinstance(function, Symbol) else reader.undeclared(key), *arguments)
 
 
+def _ranked(reader: Reader, node: Node) -> Term:
+    """`x_{(1)}` and `x_{(n)}` are the least and the greatest of x₁, …, xₙ."""
+    low, high = reader.context.extents.get((f"{node.text}_{{#}}", 0), (None, None))
+    whole = _whole(reader, node)
+    low, high = (ONE, loose_shape(whole)[0]) if whole is not None and is_vector(whole) else (low, high)
+    rank = reader.formula(node.sub[0].inside)
+    if low is None or high is None or rank not in (low, high):
+        raise stop("the order statistic {} is read only as the least or the greatest of a list", node)
+    i = reader.placeholder("i", kind=Kind.INTEGER)
+    with reader.binding({"i": i}):
+        member = reader.formula((node.scripted((Node(Form.NAME, "i", node.token),)),))
+    return reader.close("minimum" if rank == low else "maximum", i, member, low, high)
+
+
 def _named(reader: Reader, node: Node) -> Term:
+    is_ranked = len(node.sub) == 1 and node.sub[0].bracket == ROUND and len(node.sub[0].inside) < 4
+    if is_ranked and not reader.knows(node.latex) and _has_members(reader, node):
+        return _ranked(reader, node)
     is_declared = reader.knows(node.latex) or not (node.has_scripts or node.text.startswith(r"\bar"))
     if reader.context.stated and not reader.knows(node.latex) and (term := by_custom(reader, node)) is not None:
         return term
@@ -127,6 +145,10 @@ def _named(reader: Reader, node: Node) -> Term:
     if moving := [reader.locals[name] for name in parameters_in(reader, node.sub)]:
         return apply("call", reader.undeclared((Role.FUNCTION, node.latex)), *moving)
     return reader.undeclared((Role.VARIABLE, node.latex))
+
+
+def _has_members(reader: Reader, node: Node) -> bool:
+    return (Role.FAMILY, f"{node.text}_{{#}}") in reader.context.names or _whole(reader, node) is not None
 
 
 def parameters_in(reader: Reader, script: Row) -> list[str]:

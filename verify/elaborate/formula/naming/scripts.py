@@ -44,12 +44,15 @@ def scripted(reader: Reader, value: Term, node: Node) -> Term:
 
 
 def _primed(reader: Reader, value: Term, node: Node) -> Term:
+    options = {"transpose": "the prime on a bracket is a transpose", "derivative": "the prime is no transpose"}
     if not all(map(is_scalar, (value, *value.free))):
+        if value.free & reader.uses.seen.keys() and reader.context.stated:
+            reader.choose("prime", options)
         return apply("transpose", value) if node.primes % 2 else value
     # A capital may yet turn out to be a matrix, unless it is the constant of a solution such as A cos x.
     has_capital = any(symbol.name[0].isupper() and not symbol.role for symbol in value.free)
-    if has_capital and node.primes == 1 and not mentions(value, "exp", "log", "sin", "cos"):
-        reader.guess("the prime on a bracket is a transpose, not a derivative")
+    may_turn = has_capital and node.primes == 1 and not mentions(value, "exp", "log", "sin", "cos")
+    if may_turn and reader.choose("prime", options) == "transpose":
         return apply("transpose", value)
     letters = [symbol for symbol in value.free if not symbol.role and symbol.kind >= Kind.REAL]
     for usual in "xt":

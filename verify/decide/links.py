@@ -1,0 +1,195 @@
+"""The verdicts on the links of a chain on a page."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from verify.decide.places import with_span
+from verify.decide.readings import settled
+from verify.diagnose import triage
+from verify.diagnose.advice import advice
+from verify.diagnose.slip_evidence import lonely
+from verify.document.links import Link, line_mark
+from verify.document.statements import Use
+from verify.elaborate.context import Context, Key
+from verify.elaborate.equations import is_plain_name
+from verify.elaborate.page import PageScope
+from verify.elaborate.page.facts import Facts
+from verify.elaborate.page.sorts import Sorts
+from verify.elaborate.readings import Reading
+from verify.engine.checker import Checker
+from verify.engine.task import GaveUp
+from verify.evidence import verdicts
+from verify.evidence.result import Result, Verdict
+from verify.kernel.forms import flattened
+from verify.operators import RELATIONS, shape_error
+from verify.syntax.tokens import Unreadable
+from verify.tactics.candidates import Candidate
+from verify.terms import ONE, Symbol, Term, size_of, subterms
+
+_NEAR = 8  # lines with formulas on them
+_SAME_SLIP = "Its left side has the slip that is reported for the step before; the members around that one agree."
+
+
+@dataclass(frozen=True)
+class Passage:
+    """What the steps of one stretch of a document share."""
+
+    sorts: Sorts
+    facts: Facts
+    checker: Checker
+    lines: Sequence[int]
+    suspected: dict[Term, int] = field(default_factory=dict)  # the sums that its findings bring in, with their lines
+
+    def is_just_above(self, link: Link, line: int) -> bool:
+        return 0 <= bisect_left(self.lines, link.token.line) - bisect_left(self.lines, line) <= _NEAR
+
+
+@dataclass(frozen=True)
+class Decision:
+    result: Result
+    role: str = Use.CLAIM
+    is_reported: bool = True  # a relation that is no claim gets no record
+    candidates: Sequence[Candidate] = ()  # the likeliest reading in each setting that was tried
+
+
+_Decided = tuple[Link, Decision]
+
+
+def decided(following: Link | None, links: Sequence[Link], passage: Passage) -> list[_Decided]:
+    """The move from the equation before takes the place of the chain's first link, if it is reported."""
+    done: list[_Decided] = []
+    premise = following.premise if following else None
+    is_sound = premise and not any(passage.facts.has_failed(premise, k) for k in range(len(premise.chain.signs)))
+    if following and is_sound and (moved := _guarded(following, passage)).is_reported:
+        done, links = [(following, moved)], [link for link in links if link.index]
+        _note(done, passage)
+    for link in links:
+        done.append((link, _guarded(link, passage)))
+        _note(done[-1:], passage)
+        if len(done) > 1:
+            with suppress(GaveUp):
+                done[-2:] = _around_a_member(done[-2], done[-1], passage)
+            _note(done[-2:], passage)
+    return done
+
+
+def _note(done: Sequence[_Decided], passage: Passage) -> None:
+    for link, decision in done:
+        verdict = decision.result.verdict
+        is_noted = verdict.is_finding or (link.is_claim and decision.role is Use.CLAIM)
+        if is_noted and not passage.facts.has_failed(link.statement, link.index):
+            passage.facts.verdicts[link.statement, link.index] = verdict
+
+
+def _around_a_member(before: _Decided, after: _Decided, passage: Passage) -> tuple[_Decided, _Decided]:
+    """A member that breaks both of its links, while its neighbours agree with each other, holds one slip."""
+    (into, first), (out, second) = before, after
+    if not (first.candidates and second.candidates) or any(one.result.verdict.is_confirmed for one in (first, second)):
+        return before, after
+    broken = first.candidates[0]
+    is_adjacent = into.right is out.left and into.sign == out.sign == "="
+    is_balanced = any(not lonely(trial) for trial in triage.failures(broken))
+    if not (is_adjacent and triage.failures(second.candidates[0]) and (is_balanced or first.result.verdict.is_finding)):
+        return before, after
+
+    def found() -> Result | str:
+        across = replace(into, right=out.right)
+        with suppress(Unreadable):
+            reading = Reading(across.step, PageScope(across, passage.sorts, passage.facts), broken.reading.setting)
+            if Candidate(reading, passage.checker).confirmation:
+                return first.result if first.result.verdict.is_finding else _finding(into, broken, passage, True)
+        return ""
+
+    if not isinstance(result := passage.checker.guarded(found), Result):
+        return before, after
+    if second.result.verdict is not Verdict.REFUTED:
+        second = replace(second, result=_open(second.candidates[0], _SAME_SLIP))
+    return (into, replace(first, result=result, is_reported=True)), (out, second)
+
+
+def _guarded(link: Link, passage: Passage) -> Decision:
+    if not (link.is_claim or link.is_worth_a_try):
+        return Decision(Result(Verdict.OPEN, "", link.text, link.text), link.statement.use, is_reported=False)
+    try:
+        return passage.checker.guarded(partial(_decision, link, passage))
+    except GaveUp as failure:
+        result = Result(Verdict.OPEN, failure.reason, link.text, link.text, is_transient=True)
+        return Decision(result, is_reported=link.is_owed)
+
+
+def _decision(link: Link, passage: Passage) -> Decision:
+    tried: list[Candidate] = []
+    errors: list[str] = []
+    for reading in _readings(link, PageScope(link, passage.sorts, passage.facts), errors):
+        tried.append(main := Candidate(reading, passage.checker, quadratures=1 + (link.is_continued or link.opens_row)))
+        if _only_names(link, main):
+            return Decision(_open(main, "It gives a name to a value."), Use.DEFINITION, False, [main])
+        if result := settled(main):
+            result = (result.verdict is Verdict.TESTED and triage.hidden_slip(link, main)) or result
+            return Decision(result, is_reported=link.is_owed or result.verdict is not Verdict.OPEN, candidates=tried)
+        is_misfit = bool(shape_error(main.claim))
+        # A reading whose shapes fit is likelier to be meant than one with a slip in its shapes.
+        is_outdone = is_misfit and bool(main.rivals)
+        found = "" if reading.step.is_approximate or is_outdone else _finding(link, main, passage)
+        if isinstance(found, Result):
+            return Decision(found, candidates=tried)
+        if not is_misfit:
+            return Decision(_open(main, found or advice(main)), is_reported=link.is_owed, candidates=tried)
+    if tried:
+        return Decision(_open(tried[0], advice(tried[0])), is_reported=link.is_owed, candidates=tried)
+    return Decision(Result(Verdict.OPEN, f"Not read: {errors[0]}.", link.text, link.text), is_reported=link.is_owed)
+
+
+def _finding(link: Link, main: Candidate, passage: Passage, is_isolated: bool = False) -> Result | str:
+    """None is made of a step that opens a chain with a bracket which came in with a finding just above."""
+    is_near = partial(passage.is_just_above, link)
+    if not isinstance(found := triage.finding(link, main, is_near, is_isolated), Result):
+        return found
+    sides = [set(subterms(side)) for side in flattened(main.claim).children]
+    new = {part for part in sides[-1] - sides[0] if part.op == "add" and part.free}
+    lines = [line for part in new if (line := passage.suspected.get(part)) and line < link.token.line and is_near(line)]
+    if lines and not link.index:
+        return f"It fails, but takes a part from {line_mark(min(lines))}, where a slip is reported."
+    passage.suspected.update(dict.fromkeys(new, link.token.line))
+    return with_span(found, main.reading)
+
+
+def _readings(link: Link, scope: PageScope, errors: list[str]) -> Iterator[Reading]:
+    """In each setting that can read the step. A later one may not take a matrix for a number, which would commute."""
+    matrices: set[Key] | None = None
+    claims = set()
+    for setting in scope.settings():
+        matrices = _matrices(setting.context) if matrices is None else matrices
+        try:
+            reading = Reading(link.step, scope, setting)
+        except Unreadable as error:
+            errors.append(error.reason)
+            continue
+        if reading.claim not in claims and (matrices & reading.meaning.used) <= _matrices(setting.context):
+            claims.add(reading.claim)
+            yield reading
+
+
+def _matrices(context: Context) -> set[Key]:
+    return {key for key, meaning in context.names.items() if isinstance(meaning, Symbol) and ONE not in meaning.shape}
+
+
+def _only_names(link: Link, candidate: Candidate) -> bool:
+    """Whether the step gives a letter a passing value, or opens with a name that the page has given none."""
+    if link.index or link.premise or candidate.claim.op not in RELATIONS:
+        return False
+    left, right = candidate.claim.children
+    if not link.statement.is_display and min(size_of(left), size_of(right)) < 3:
+        is_bare = max(size_of(left), size_of(right)) < 2  # `0 = 1` is how a contradiction ends
+        return (is_bare or bool(candidate.claim.free)) and len(link.statement.chain.signs) == 1
+    head = (*left.children, left)[0]
+    is_naming = link.sign == "=" and is_plain_name(left) and head in candidate.start.lonely
+    return is_naming and all(head in form.lonely for form in candidate.forms)
+
+
+def _open(candidate: Candidate, reason: str) -> Result:
+    problem = next((trial.problem for trial in candidate.trials if not trial.form.used), candidate.reading.problem)
+    return verdicts.undecided(problem, reason)

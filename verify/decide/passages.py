@@ -1,0 +1,133 @@
+"""A document as tasks. Each takes one passage, so that the verdicts on its earlier steps can inform the later ones."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from verify.decide.claims import link_result
+from verify.decide.keys import key_of
+from verify.decide.links import Decision, Passage, decided
+from verify.decide.places import at, in_files, moved, shown, with_span
+from verify.document.links import consequence, links_of
+from verify.document.outliner import Outline
+from verify.document.statements import MEMORY, Statement, Use
+from verify.elaborate.page.facts import Facts, labels_in
+from verify.elaborate.page.sorts import Sorts, is_declaration
+from verify.elaborate.page.stated import from_the_page, stated_links
+from verify.elaborate.readings import Reading
+from verify.engine.checker import Checker
+from verify.engine.records import Record, from_record, to_record
+from verify.engine.task import Task
+from verify.evidence.result import Result, Verdict
+from verify.sources import Line
+from verify.syntax.layout import Row, names_in
+from verify.syntax.tokens import Token
+
+_MOST_SIGNS = 150  # in one passage
+_STATED_COST = 18  # a stated claim gets the judge's full effort, so it counts for many signs
+_MOST_CITED = 12
+
+
+@dataclass(frozen=True)
+class PassageTask(Task):
+    background: tuple[Statement, ...]
+    own: tuple[Statement, ...]
+    lines: Mapping[int, Line]  # those that its statements are on, in order
+    content: str
+
+    patience: ClassVar[float] = 3
+
+    def run(self, checker: Checker) -> Iterator[Result]:
+        """It is stored with its lines counted among its own, so that it is found again wherever it moves."""
+        ranks = {line: rank for rank, line in enumerate(self.lines, 1)}
+        records: list[Record] = []
+        for decision in self.decisions(checker):
+            if decision.is_reported:
+                records.append(to_record(moved(decision.result, ranks), figures=True))
+                yield in_files(decision.result, self.lines)
+        checker.remember(self._question(checker), records)
+
+    def recalled(self, checker: Checker) -> list[Result] | None:
+        if (known := checker.recall(self._question(checker))) is None:
+            return None
+        lines = dict(enumerate(self.lines.values(), 1))
+        return [in_files(from_record(record), lines) for record in known[0]]
+
+    def _question(self, checker: Checker) -> object:
+        return "passage", checker.options.repairs, checker.options.plots, self.content
+
+    def unfinished(self, reason: str) -> Result:
+        result = Result(Verdict.OPEN, f"The passage that starts here was not checked: {reason}")
+        return in_files(at(result, Token("", self.own[0].line), (self.own[0].line, self.own[-1].line)), self.lines)
+
+    def decisions(self, checker: Checker) -> Iterator[Decision]:
+        passage = Passage(Sorts(self.background, self.own), Facts(self.background, self.own), checker, [*self.lines])
+        for cited in (statement for statement in self.background if not _needs_no_check(statement)):
+            decided(None, list(links_of(cited)), passage)  # only to learn which of its links failed
+        previous = None
+        for statement in (statement for statement in self.own if not statement.is_hint):
+            if statement.error or (statement.is_stated and statement.use is Use.CLAIM):
+                yield from self._stated(statement, checker)
+                continue
+            following = consequence(previous, statement) if previous else None
+            for link, decision in decided(following, list(links_of(statement)), passage):
+                yield replace(decision, result=at(decision.result, link.token, link.span))
+            # Side conditions, and short formulas in the prose, do not interrupt a solution.
+            is_main = statement.is_display or len(statement.chain.row) > 3 or not (previous and previous.is_display)
+            if is_main and not (statement.is_aside and statement.formula != statement.number):
+                previous = statement
+
+    def _stated(self, statement: Statement, checker: Checker) -> Iterator[Decision]:
+        for link in stated_links(statement, from_the_page(statement, (*self.background, *self.own))):
+            result = link_result(link.reading, checker)
+            if isinstance(link.reading, Reading):
+                result = with_span(result, link.reading)
+            else:
+                result = replace(result, reason=f"Not read: {result.reason}.")
+            yield Decision(at(result, link.sign, link.span), role="stated claim")
+
+
+def passages(outline: Outline, lines: Sequence[Line]) -> Iterator[PassageTask]:
+    labelled: dict[str, list[Statement]] = {}
+    for own in _runs(outline):
+        earlier = outline.statements[max(0, own[0].number - MEMORY) : own[0].number]
+        labels = {
+            label for s in own for note in ("", *(sign.note for sign in s.chain.signs)) for label in labels_in(s, note)
+        }
+        cited = [statement for label in sorted(labels) for statement in labelled.get(label, ())[-_MOST_CITED:]]
+        background = sorted({*cited[:_MOST_CITED], *filter(_needs_no_check, earlier)}, key=lambda s: s.number)
+        used = sorted({line for statement in (*background, *own) for line in statement.lines if 0 < line <= len(lines)})
+        content = key_of(background, own, used)
+        yield PassageTask(tuple(background), tuple(own), {n: shown(lines[n - 1]) for n in used}, content)
+        for statement in own:
+            for label in statement.labels:
+                labelled.setdefault(label, []).append(statement)
+
+
+def _needs_no_check(statement: Statement) -> bool:
+    """Whether it can be taken over from another passage, whose verdicts are not known here."""
+    chain = statement.chain
+    head = chain.members[0]
+    is_naming = 0 < len(head) <= 2 and head[0].name and head[0].name not in names_in(chain.members[-1])
+    is_naming = bool(is_naming) and not statement.cue and not statement.is_stated
+    return not statement.error and len(chain.signs) <= 1 and (statement.use is not Use.CLAIM or is_naming)
+
+
+def _runs(outline: Outline) -> Iterator[list[Statement]]:
+    """A passage ends with its section, where a name is declared anew after a display, or when it is long enough."""
+    run: list[Statement] = []
+    declared: dict[Row, str] = {}
+    signs = 0
+    for statement in outline.statements:
+        subject = statement.chain.members[0][:1]
+        is_new = is_declaration(statement) and declared.get(subject, statement.text) != statement.text
+        is_long = signs > _MOST_SIGNS and (statement.formula == statement.number or signs > 2 * _MOST_SIGNS)
+        if run and (statement.number in outline.starts or is_long or (is_new and any(s.is_display for s in run))):
+            yield run
+            run, declared, signs = [], {}, 0
+        run.append(statement)
+        signs += _STATED_COST if statement.is_stated else max(1, len(statement.chain.signs))
+        if is_declaration(statement):
+            declared[subject] = statement.text
+    if run:
+        yield run

@@ -1,0 +1,160 @@
+"""The signs that a failure is a slip, and not a definition, an equation to solve or a hypothesis left unsaid."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from verify.diagnose.slips import slip
+from verify.document.links import Link, line_mark
+from verify.document.statements import INTEGRATION_CONSTANTS
+from verify.elaborate.conventions.ranges import is_unnamed
+from verify.elaborate.equations import Equation, is_name, is_plain_name
+from verify.evidence.result import Repair
+from verify.kernel.forms import flattened
+from verify.operators import RELATIONS, shape_error
+from verify.syntax.layout.vocabulary import DIFFERENTIALS
+from verify.tactics.candidates import Candidate
+from verify.tactics.narrowing import changes
+from verify.tactics.screening import is_costly
+from verify.tactics.trials import Trial
+from verify.terms import (
+    Basis,
+    Bind,
+    Number,
+    Role,
+    Symbol,
+    Term,
+    children,
+    letters,
+    mentions,
+    one_sided,
+    op_of,
+    size_of,
+    subterms,
+)
+
+_LONG = 10  # parts
+_COMPUTATIONS = ("derivative", "antiderivative", "integral", "limit", "sum")
+
+
+def lonely(trial: Trial) -> frozenset[Symbol]:
+    """The symbols on one side only, apart from those that need no more said of them."""
+    claim, whole = trial.goal.claim, trial.problem.claim
+    lengths = {part.args[1] for part in subterms(claim) if isinstance(part, Bind) and part.op in ("sum", "product")}
+    constants = map(Symbol, INTEGRATION_CONSTANTS if mentions(claim, "antiderivative") else ())
+    premise = {symbol.name for symbol in whole.children[0].free} if whole.op == "implies" else ()
+    laws = (fact.free for fact in trial.goal.facts if op_of(fact) == "distributed")
+    return frozenset(one for one in one_sided(claim).difference(lengths, constants, *laws) if one.name not in premise)
+
+
+def sign_of_slip(
+    link: Link, candidate: Candidate, trial: Trial, is_isolated: bool, is_near: Callable[[int], bool]
+) -> Repair | str | None:
+    """Why the failure is taken for a slip: the edit that mends it, or words where it needs any. None if it is not."""
+    claim, reading, alone = candidate.claim, candidate.reading, lonely(trial)
+    is_unrelated = not any(e.left.free and letters(e.left) <= letters(claim) for e in reading.equations)
+    if not trial.is_rough and (not claim.free or (link.is_continued and reading.is_declared and is_unrelated)):
+        return None if mentions(claim, "infinity") and not reading.is_declared else ""
+    if _hides_a_dependence(trial.goal.claim, reading.equations) or _has_differentials(link, claim):
+        return None
+    is_worked_out = _works_out_a_definition(link, claim, trial)
+    # If the left side were edited, some other function would have been defined.
+    sides = (1,) if is_worked_out else (0, 1)
+    if _is_worth_mending(link, claim, trial) and (edit := slip(trial.goal, sides, candidate.checker)):
+        return edit
+    if link.constant_in:
+        return None  # what the step leaves out was guessed
+    lines = [equation.source.line or 0 for equation in trial.form.used]
+    if not alone and is_worked_out and _is_explicit_derivative(trial.goal.claim) and all(map(is_near, lines)):
+        return f"It is not the derivative of what {line_mark(lines[0])} defines."
+    is_computed = op_of(children(claim)[0]) in _COMPUTATIONS and link.statement.is_display and not link.premise
+    if alone or not (link.is_continued or is_computed) or trial.is_rough or shape_error(trial.goal.claim):
+        return None
+    if is_isolated:
+        return "Its right side breaks the next link too, while the members around it agree."
+    if is_unrelated and not trial.form.used and all(map(letters, children(claim))) and _is_plain(link, candidate):
+        return "Both sides are in the same symbols, and the page gives no relation between them."
+    return None
+
+
+def _hides_a_dependence(claim: Term, equations: Sequence[Equation]) -> bool:
+    """Whether a derivative holds a letter fixed that the page makes depend on its variable."""
+    return any(
+        equation.left in part.body.free - part.args[0].free and part.args[0] in equation.right.free
+        for part in subterms(claim)
+        if isinstance(part, Bind) and part.op == "derivative"
+        for equation in equations
+    )
+
+
+def _has_differentials(link: Link, claim: Term) -> bool:
+    """Whether the d of du = 2x dx was taken for a number."""
+    sides = link.left, link.right
+    is_number = any(symbol.name in DIFFERENTIALS for symbol in claim.free)
+    return is_number and all(any(d.name in DIFFERENTIALS and x.name for d, x in pairwise(side)) for side in sides)
+
+
+def _works_out_a_definition(link: Link, claim: Term, trial: Trial) -> bool:
+    """Whether the left side computes with what the passage has just defined, as f′(x) and det(A − λI) do."""
+    if not (claim.op in RELATIONS and (used := trial.form.used)):
+        return False
+    left, right = children(claim)
+    is_computed = not link.premise and not is_plain_name(left)
+    are_defined = all(e.is_binding and is_name(e.left) and e.source.basis is not Basis.GUESSED for e in used)
+    are_defined = are_defined and not any(isinstance(e.right, Number) for e in used)  # I_k = 1 is only a case
+    is_untouched = flattened(right) == children(trial.form.claim)[1]
+    return is_computed and are_defined and is_untouched and size_of(right) >= 3
+
+
+def _is_explicit_derivative(claim: Term) -> bool:
+    is_explicit = len(letters(claim)) <= 2 and not any(s.role or s.opaque or s.random for s in claim.free)
+    return is_explicit and op_of(claim) == "eq" and op_of(children(claim)[0]) == "derivative"
+
+
+def _is_worth_mending(link: Link, written: Term, trial: Trial) -> bool:
+    """Some edit mends almost any short equation, or one with a new value for a name, and that shows nothing."""
+    claim, alone = trial.goal.claim, lonely(trial)
+    shortest = min(map(size_of, children(trial.form.claim)), default=0)
+    # If letters only drop out, then an edit that mends the step has to cancel them all, which is no accident.
+    only_drops = op_of(claim) == "eq" and alone.isdisjoint(letters(children(trial.form.claim)[1]))
+    only_drops = only_drops and not (alone and is_costly(trial.goal))
+    if only_drops and _works_out_a_definition(link, written, trial):
+        return True
+    if not letters(claim):
+        return False
+    if link.premise and link.premise.formula == link.statement.formula and len(link.names) == 1:
+        return True
+    if op_of(claim) != "eq" and (trial.form.used or any(symbol.role is Role.FUNCTION for symbol in alone)):
+        return False  # a bound on a name is mostly a hypothesis or a cited result, and many edits loosen it enough
+    if link.is_continued:
+        return (only_drops or len(alone) <= 2) if shortest >= 3 else not alone
+    if trial.form.used or any(is_name(side) and size_of(side) < 4 for side in children(written)):
+        return not alone and min(shortest, max(map(size_of, children(written)))) >= _LONG and len(letters(claim)) > 1
+    return shortest >= 3 and len(alone) <= 2 * (link.opens_row or len(link.statement.chain.signs) > 1)
+
+
+def _is_plain(link: Link, candidate: Candidate) -> bool:
+    """Whether what changes in the step is in ordinary letters, of which the page need not have said anything."""
+    claim, reading = candidate.claim, candidate.reading
+    changed = changes(claim)
+    core = changed[0] if op_of(children(claim)[0]) == "call" else claim
+    if link.statement.is_qualified and not reading.is_declared:
+        return False
+    if reading.meaning.atoms or any(symbol.role is Role.FUNCTION or symbol.random for symbol in core.free):
+        return False
+    if mentions(core, "det", "trace") and any(map(is_unnamed, core.free - letters(core))):
+        return False  # one of its letters may be the size of its matrices
+    # A sum over a family that only one side has may well have a known value, as that of probabilities does.
+    is_even = all(_summed(children(change)[0]) == _summed(children(change)[1]) for change in changed)
+    # So may a term that is replaced by a number, as y² is by 1.
+    is_even = is_even and not (op_of(children(core)[0]) == "add" and one_sided(changed[0]))
+    return is_even and not any(map(_is_accented, core.free))
+
+
+def _is_accented(symbol: Symbol) -> bool:
+    """Such a name mostly stands for something that is computed from the others."""
+    return symbol.name.startswith((r"\bar", r"\hat", r"\tilde")) or symbol.name.endswith("^*")
+
+
+def _summed(side: Term) -> set[Symbol]:
+    sums = (part for part in subterms(side) if op_of(part) in ("sum", "product"))
+    return {symbol for part in sums for symbol in part.free if symbol.role is Role.FAMILY}

@@ -1,0 +1,96 @@
+"""Whether a step of a page that failed is a finding."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from verify.diagnose.excuses import excuse
+from verify.diagnose.repairs import repaired
+from verify.diagnose.slip_evidence import lonely, sign_of_slip
+from verify.document.links import Link
+from verify.evidence.result import Repair, Result, Verdict
+from verify.tactics.candidates import Candidate
+from verify.tactics.rewriting import Form
+from verify.tactics.screening import Outlook
+from verify.tactics.trials import Trial
+from verify.terms import Basis, Term, mentions, size_of
+
+_MOST_MENDED = 3
+_DEAR = 20  # parts
+
+
+def finding(
+    link: Link, candidate: Candidate, is_near: Callable[[int], bool], is_isolated: bool = False
+) -> Result | str:
+    """The finding, or else why there is none. A step `is_isolated` if its chain holds without the new member."""
+    if not _is_asserted(link, candidate):
+        return ""
+    if not (failed := failures(candidate)):
+        return hidden_slip(link, candidate) or ""
+    if link.statement.is_doubted:
+        return "It fails, but the text around it suggests that it is not meant to hold."
+    # A letter that only one side has is the likelier cause, and no other reading would take it away.
+    if not lonely(failed[0]) and (reason := excuse(candidate, failed[0])):
+        return reason
+    for trial in failed[:_MOST_MENDED]:
+        if (evidence := sign_of_slip(link, candidate, trial, is_isolated, is_near)) is None:
+            continue
+        if (lonely(failed[0]) or trial is not failed[0]) and (reason := excuse(candidate, trial)):
+            return reason
+        if result := _reported(link, candidate, trial, evidence):
+            return result
+    return ""
+
+
+def hidden_slip(link: Link, candidate: Candidate) -> Result | None:
+    """More context never hides a slip: here the step has no proof with its hypotheses, and one edit needs none."""
+    bare = next(
+        (trial for trial in candidate.trials if not (trial.goal.facts or trial.is_part or trial.is_rough)), None
+    )
+    if not (bare and bare.fails and not bare.form.used and not lonely(bare) and _is_asserted(link, candidate)):
+        return None
+    evidence = None if link.statement.is_doubted else sign_of_slip(link, candidate, bare, False, lambda _: False)
+    if not isinstance(evidence, Repair) or excuse(candidate, bare):
+        return None
+    result = _reported(link, candidate, bare, evidence)
+    return replace(result, verdict=Verdict.SUSPECT) if result else None
+
+
+def _is_asserted(link: Link, candidate: Candidate) -> bool:
+    is_loose = candidate.claim.op == "or" and not link.statement.alternatives  # one side has ±
+    return not is_loose and (link.is_claim or not candidate.claim.free)
+
+
+def _reported(link: Link, candidate: Candidate, trial: Trial, evidence: Repair | str) -> Result | None:
+    checker = candidate.checker
+    result = trial.result or checker.judge(trial.goal)
+    if not (result.verdict.is_finding and result.evidence) or result.evidence.kind in ("nowhere", "contradiction"):
+        return None
+    result = repaired(trial.goal, result, checker)
+    if isinstance(evidence, Repair) and checker.options.repairs:
+        result = replace(result, repair=evidence)
+    sign = "One small edit makes it true." if isinstance(evidence, Repair) else evidence
+    verdict = result.verdict if link.is_continued and candidate.reading.is_declared else Verdict.SUSPECT
+    return trial.about_the_step(replace(result, verdict=verdict, reason=f"{result.reason} {sign}".strip()))
+
+
+def failures(candidate: Candidate) -> list[Trial]:
+    """For each form of the step, the trial that assumed most, if it failed. The most telling come first."""
+    if any(trial.outlook is Outlook.HOLDS and not trial.is_part and not trial.fails for trial in candidate.trials):
+        return []
+    found: dict[tuple[Form, bool], Trial] = {}
+    for trial in candidate.trials:
+        # To try each edit on a quadrature would take too long.
+        claim = trial.goal.claim
+        is_dear = all(mentions(side, "integral") for side in claim.children) and size_of(claim) > _DEAR
+        # Authors differ on the parameters of a law.
+        is_guess = any(e.source.basis is Basis.GUESSED and e.left.op == "call" for e in trial.form.used)
+        # The page's equations seldom say all that it assumes of random variables which the step does not even name.
+        is_guess = is_guess or (_is_random(claim) and not _is_random(candidate.reading.meaning.term))
+        if not (trial.has_relations or trial.is_part or is_dear or is_guess):
+            found[trial.form, trial.is_rough] = trial
+    failed = [trial for trial in found.values() if trial.fails]
+    return sorted(failed, key=lambda t: (len(lonely(t)), bool(t.form.used), t.is_rough, t.form.distance))
+
+
+def _is_random(claim: Term) -> bool:
+    return any(symbol.random for symbol in claim.free)

@@ -1,0 +1,171 @@
+"""The steps that a statement makes: the links of its chain, and the move to it from the equation before."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+from verify.document.statements import Statement, Use
+from verify.syntax.layout import Form, Node, Row, has_sign, is_name, lines_of, listed, names_in, split, text_of, walk
+from verify.syntax.layout.vocabulary import COMPARISONS, DIFFERENTIALS
+from verify.syntax.steps import APPROXIMATE, PROPORTIONAL, Step
+from verify.syntax.tokens import Token
+
+LINE_MARK = re.compile(r"line ⟦(\d+)⟧")
+_CONSTANT = re.compile(r"\+\\\w+\{ ?const\w*\.? ?\}")
+_ARROWS = (r"\implies", r"\iff")
+_DEFINING = (":=", "=:", r"\gets")
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    statement: Statement
+    left: Row
+    sign: str
+    right: Row
+    token: Token
+    index: int = 0  # which link of the chain it is
+    note: str = ""
+    premise: Statement | None = None  # the equation that it follows from
+    constant_in: tuple[str, ...] = ()  # the sides may differ by what is constant in one of these names
+
+    @cached_property
+    def step(self) -> Step:
+        return Step(self.left, Node(Form.SIGN, self.sign, self.token), self.right, constant_in=self.constant_in)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        lines = [line for row in (self.left, self.right) if row for line in lines_of(row)]
+        return min(self.token.line, *lines), max(self.token.line, *lines)
+
+    @property
+    def text(self) -> str:
+        return f"{text_of(self.left)} {self.sign} {text_of(self.right)}"
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.left + self.right)
+
+    @property
+    def opens_row(self) -> bool:
+        """Whether its sign stands first on a line, as in a long calculation."""
+        return self.statement.is_display and not self.premise and lines_of(self.left)[1] < self.token.line
+
+    @property
+    def is_continued(self) -> bool:
+        """Whether it is a later link of a calculation, and so certainly a claim."""
+        signs = [sign.text for sign in self.statement.chain.signs]
+        is_range = {"=", r"\sim"}.isdisjoint(signs) and self.statement.use is not Use.CLAIM
+        return self.index > 0 and not is_range
+
+    @property
+    def is_claim(self) -> bool:
+        return self.is_continued or self.statement.use is Use.CLAIM or self.premise is not None
+
+    @property
+    def is_worth_a_try(self) -> bool:
+        """Whatever the words before them, arithmetic and the first row of a long calculation may well be claims."""
+        statement = self.statement
+        return not statement.is_stated and statement.cue not in _DEFINING and (self.opens_row or not self.names)
+
+    @property
+    def is_owed(self) -> bool:
+        """Whether it gets a record even if it stays open."""
+        is_implicit = self.premise is not None and not self.statement.chain.lead
+        is_implicit = is_implicit or (bool(self.constant_in) and not self.index)
+        return self.is_continued or (self.statement.is_display and self.is_claim and not is_implicit)
+
+
+def line_mark(line: int) -> str:
+    """How a reason names a line of the document, until that is given its number in a file."""
+    return f"line ⟦{line}⟧"
+
+
+def links_of(statement: Statement) -> Iterator[Link]:
+    """Those with a comparison between two formulas. The definition that opens a chain reads as an equation."""
+    if statement.alternatives:
+        return
+    chain = statement.chain
+    for index, (left, sign, right) in enumerate(zip(chain.members, chain.signs, chain.members[1:], strict=False)):
+        text = "=" if sign.text in _DEFINING[:2] else sign.text
+        if text == r"\sim":
+            yield from (Link(statement, a, "=", b, sign.token, index, sign.note) for a, b in _parameters(left, right))
+        elif loose := _up_to_a_constant(Link(statement, left, text, right, sign.token, index, sign.note)):
+            yield loose
+        elif (text in COMPARISONS or text == APPROXIMATE) and _is_formula(left) and _is_formula(right):
+            yield Link(statement, left, text, right, sign.token, index, sign.note)
+
+
+def _up_to_a_constant(step: Link) -> Link | None:
+    """A link with ∝ or `+ const`, if it shows what varies, or one between two antiderivatives."""
+    chain, sides = step.statement.chain, (step.left, step.right)
+    if not all(sides) or step.sign not in ("=", PROPORTIONAL):
+        return None
+    if step.statement.seeks_an_antiderivative and not has_sign(step.left + step.right, (r"\int",)):
+        names = [name.latex for d, name in pairwise(chain.row) if d.name in DIFFERENTIALS and name.name]
+        shared = [name for name in dict.fromkeys(names) if all(name in names_in(side) for side in sides)]
+        return replace(step, constant_in=tuple(shared)) if len(shared) == 1 else None
+    left, right = (side[:-2] if _CONSTANT.fullmatch(text_of(side[-2:])) and side[2:] else side for side in sides)
+    if step.sign == "=" and (left, right) == sides:
+        return None
+    arguments = [node.inside for node in chain.members[0][-1:] if node.bracket]
+    firsts = [listed(group)[0] for inside in arguments for group in split(inside, (r"\mid", ";"))[0]]
+    names = [text_of(first) for first in firsts if is_name(first)]
+    return replace(step, left=left, right=right, constant_in=tuple(names)) if names else None
+
+
+def _parameters(left: Row, right: Row) -> list[tuple[Row, Row]]:
+    """Those that change from one way of writing a law to the next."""
+    if not (len(left) == len(right) == 2 and left[0] == right[0] and left[1].bracket and right[1].bracket):
+        return []
+    old, new = listed(left[1].inside), listed(right[1].inside)
+    return (
+        [pair for pair in zip(old, new, strict=True) if all(pair) and pair[0] != pair[1]]
+        if len(old) == len(new)
+        else []
+    )
+
+
+def _is_formula(row: Row) -> bool:
+    """Not words, dots or a list."""
+    is_words = all(node.form is Form.TEXT or node.sign == r"\dots" for node in row)
+    is_phrase = bool(row) and row[0].form is Form.TEXT and len(row[0].text.split()) > 2
+    return not (is_words or is_phrase or has_sign(row, (",", ":")))
+
+
+def consequence(earlier: Statement, later: Statement) -> Link | None:
+    r"""The `\implies` step between successive equations of a solution, placed on the later one."""
+    if not all(map(_is_equation, (earlier, later))) or later.is_aside:
+        return None
+    is_arrow = later.chain.lead in _ARROWS
+    is_next_row = later.formula == earlier.formula and later.chain.starts_row and not later.chain.lead
+    is_next_display = later.formula != earlier.formula and earlier.is_display and later.is_display
+    is_drawn = later.use is Use.EQUATION or (later.use is Use.CLAIM and later.cue in _HENCE)
+    if not (is_arrow or is_next_row or (is_next_display and is_drawn)):
+        return None
+    if later.is_listed and not is_arrow:
+        return None
+    old, new = names_in(earlier.last_link), names_in(later.first_link)
+    if not is_arrow and len(later.chain.members[0]) <= 2 and not _mentions(earlier, later.chain.members[0][0]):
+        return None  # it names something new
+    if not is_arrow and later.chain.members[0] == earlier.chain.members[0]:
+        return None  # it goes on with the same quantity
+    if not is_arrow and 3 * len(old & new) < 2 * len(old | new):
+        return None
+    sign = later.chain.lead if is_arrow else r"\implies"
+    return Link(later, earlier.last_link, sign, later.first_link, later.chain.signs[0].token, premise=earlier)
+
+
+_HENCE = ("so", "thus", "hence", "therefore", "gives", "yields", "implies", "get", "obtain", "leads to")
+
+
+def _mentions(statement: Statement, name: Node) -> bool:
+    key = (name.text, name.sub, name.primes)
+    return any((node.text, node.sub, node.primes) == key for node in walk(statement.last_link))
+
+
+def _is_equation(statement: Statement) -> bool:
+    chain = statement.chain
+    has_comparisons = bool(chain.signs) and all(sign.text in COMPARISONS for sign in chain.signs)
+    return has_comparisons and all(map(_is_formula, chain.members)) and not statement.is_hint

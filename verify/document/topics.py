@@ -1,0 +1,110 @@
+"""Subjects in which familiar notation means something else. Once the words name one, it holds for its section."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from verify.syntax.layout import Form, Node, Row, listed, text_of, transformed, walk
+from verify.syntax.layout.nodes import ANGLES, DOUBLE_BARS, ROUND
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A step that `uses` it is no finding. If it `keeps_identities`, what holds of numbers holds there too."""
+
+    subject: str
+    words: str
+    uses: Callable[[Row], bool]
+    keeps_identities: bool = False
+
+
+def _always(row: Row) -> bool:
+    return True
+
+
+def _has_cycle(row: Row) -> bool:
+    brackets = (node.inside for node in walk(row) if node.bracket == ROUND)
+    return any(re.fullmatch(r"\d[\d,]+", text_of(inside)) for inside in brackets)
+
+
+def _has_residue_symbol(row: Row) -> bool:
+    brackets = (node.inside for node in walk(row) if node.bracket == ROUND)
+    return any(len(inside) == 1 and inside[0].command == r"\frac" for inside in brackets)
+
+
+def _has_pair(row: Row) -> bool:
+    rows = (row, *(inner for node in walk(row) for inner in node.args))
+    pairs = (pair for inner in rows for pair in pairwise((Node(Form.SIGN, "+"), *inner)))
+    return any(before.sign and node.bracket == ROUND and len(listed(node.inside)) == 2 for before, node in pairs)
+
+
+def _between_letters(*signs: str) -> Callable[[Row], bool]:
+    def uses(row: Row) -> bool:
+        rows = (row, *(inner for node in walk(row) for inner in node.args))
+        triples = (triple for inner in rows for triple in zip(inner, inner[1:], inner[2:], strict=False))
+        return any(sign.sign in signs and Form.NUMBER not in (a.form, b.form) for a, sign, b in triples)
+
+    return uses
+
+
+def _has_bare(bracket: str) -> Callable[[Row], bool]:
+    return lambda row: any(node.bracket == bracket and text_of(node.sub) in ("", "*") for node in walk(row))
+
+
+_MODULAR = Topic(
+    "another arithmetic",
+    r"mod\b|modulo|modular|characteristic (?:two|three|⟦)|finite field",
+    _always,
+    keeps_identities=True,
+)
+_ANY = r"(?:any|arbitrary|general|generic|dual|some) "
+TOPICS = (
+    _MODULAR,
+    Topic("numerals in another base", r"in (?:binary|base|hex\w*|octal)", _always, keeps_identities=True),
+    Topic("Boolean algebra", r"boolean (?:algebra|expression)|logic (?:circuit|gate)|karnaugh", _always, True),
+    Topic("factors that anticommute", r"anti-?commut", _always, keeps_identities=True),
+    Topic("cycles", r"symmetric group|permutation|transpositions|cycles?\b", _has_cycle),
+    Topic(
+        "Legendre symbols", r"(?:legendre|jacobi|kronecker) symbol|quadratic (?:recipro|residue)", _has_residue_symbol
+    ),
+    Topic("greatest common divisors", r"euclid(?:'s|’s|ean) algorithm|common divisor|gcd|coprime", _has_pair),
+    Topic("cross products", r"(?:cross|vector) product|curl\b", _between_letters(r"\times")),
+    Topic("convolutions", r"convol[uv]", _between_letters("*", r"\star")),
+    Topic("a norm that need not be Euclidean", rf"{_ANY}(?:\w+ )?norms?\b|(?:be|is) a norm\b", _has_bare(DOUBLE_BARS)),
+    Topic("an inner product that need not be the usual one", rf"{_ANY}(?:inner product|bilinear)", _has_bare(ANGLES)),
+)
+_NAMED = re.compile("|".join(rf"\b({topic.words})" for topic in TOPICS), re.IGNORECASE)
+_BASE = re.compile(r"\blog\w*\b[^.]{0,60}?\bbase[ -]?(2|two|10|ten|⟦\d+⟧)|\bbase[ -]?(2|two|10|ten|⟦\d+⟧) log", re.I)
+
+
+def topics_in(text: str, rows: list[Row]) -> list[Topic]:
+    named = [TOPICS[(match.lastindex or 1) - 1] for match in _NAMED.finditer(text)]
+    nodes = [node for row in rows for node in row]
+    has_ring = any(node.name in (r"\mathbb{Z}", r"\mathbb{F}") and node.sub and not node.sub[0].sign for node in nodes)
+    return named + [_MODULAR] * (has_ring or any(node.word == "GF" for node in nodes))
+
+
+def base_of_logarithms(text: str, rows: list[Row]) -> str:
+    r"""The base that the words give to a bare `\log`, if it is a number."""
+    spelled = re.sub(r"⟦(\d+)⟧", lambda mark: "log" if rows[int(mark[1])][:1] == _LOG else mark[0], text)
+    if not (match := _BASE.search(spelled)) or re.search(r"\b(?:if|when|instead|could|not)\b", text, re.IGNORECASE):
+        return ""
+    base = match[1] or match[2]
+    base = text_of(rows[int(base[1:-1])]) if base[0] == "⟦" else {"two": "2", "ten": "10"}.get(base.lower(), base)
+    return base if base.isdigit() else ""
+
+
+def in_base(row: Row, base: str) -> Row:
+    def based(node: Node) -> Row | None:
+        return (
+            (replace(node, sub=(Node(Form.NUMBER, base, node.token),)),)
+            if node.word == "log" and not node.sub
+            else None
+        )
+
+    return transformed(row, based) if base else row
+
+
+_LOG = (Node(Form.NAME, r"\mathrm{log}"),)
+BY_SUBJECT = {topic.subject: topic for topic in TOPICS}

@@ -1,0 +1,49 @@
+"""What a convention looks at, and the other reading that it may propose."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from verify.elaborate.context import Context
+from verify.elaborate.equations import Equation
+from verify.operators import latex
+from verify.syntax.steps import Step
+from verify.terms import Basis, Given, Symbol, Term
+
+
+@dataclass(frozen=True)
+class Subject:
+    step: Step
+    claim: Term
+    context: Context
+    facts: Sequence[Term] = ()  # those that the text gives
+    equations: Sequence[Equation] = ()
+    arbitrary: frozenset[str] = frozenset()  # the names that the text says may take any value
+
+    @cached_property
+    def _bounded(self) -> set[Term]:
+        cases = [part for fact in self.facts for part in (fact.children if fact.op == "or" else (fact,))]
+        return {side for case in cases if not case.op.endswith(("distributed", "iid")) for side in case.children}
+
+    def is_spoken_for(self, name: Term) -> bool:
+        """Whether the text has given a letter, or a member of a family, a range of its own."""
+        symbol = name if isinstance(name, Symbol) else name.children[0]
+        return name in self._bounded or (isinstance(symbol, Symbol) and symbol.name in self.arbitrary)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Another reading: with more hypotheses, with each term changed, or of a step that is spelled otherwise."""
+
+    givens: tuple[Given, ...]
+    change: Callable[[Term], Term] | None = None
+    step: Step | None = None
+    is_decidable: bool = True
+
+
+def guessed(fact: Term) -> Given:
+    return Given(latex(fact), Basis.GUESSED, (fact,))
+
+
+def worded(text: str) -> tuple[Given]:
+    return (Given(text, Basis.GUESSED),)

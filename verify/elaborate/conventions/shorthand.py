@@ -1,0 +1,127 @@
+"""Names that stand for something without the page's saying so, such as x̄ for a mean or f for f(x)."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from verify.elaborate.conventions.proposals import Subject
+from verify.elaborate.conventions.ranges import index_slots, is_unnamed, ranges_of
+from verify.elaborate.equations import Equation, indices_in
+from verify.operators import is_scalar, latex, shape_error
+from verify.terms import (
+    ONE,
+    Basis,
+    Given,
+    Kind,
+    Role,
+    Symbol,
+    Term,
+    apply,
+    bind,
+    children,
+    letters,
+    one_sided,
+    op_of,
+    subterms,
+)
+
+_MEAN = re.compile(r"\\bar\{(.*)\}")
+_BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(.*)\}")
+_UNWRITTEN_LIMIT = re.compile(r"N_\{(.*)\}")
+
+
+def _meaning(find: Callable[[Term], Iterator[tuple[Term, Term]]]) -> Callable[[Subject], Iterator[Equation]]:
+    """A convention, from what finds names with their values. An index in a name stands for every one."""
+
+    def propose(subject: Subject) -> Iterator[Equation]:
+        for name, value in find(subject.claim):
+            if not shape_error(fact := apply("eq", name, value)):
+                source = Given(latex(fact), Basis.GUESSED)
+                yield Equation(name, value, source, frozenset(indices_in(name)), is_binding=True)
+
+    return propose
+
+
+def _stem(symbol: Term) -> str:
+    return symbol.name.replace("{}", "") if isinstance(symbol, Symbol) else ""
+
+
+def without_arguments(subject: Subject) -> Iterator[Equation]:
+    """After `f(x, y) = …`, a bare f is f(x, y), and so is the f of ∂f/∂x."""
+    for definition in subject.equations:
+        if op_of(definition.left) == "call" and definition.universal:
+            yield from _as_bare(subject.claim, definition)
+
+
+def _as_bare(claim: Term, definition: Equation) -> Iterator[Equation]:
+    function, *arguments = children(definition.left)
+    parameters = {symbol.name: symbol for argument in arguments for symbol in letters(argument)}
+    if not parameters or function in definition.right.free:
+        return
+    for symbol in one_sided(claim):
+        if symbol == function or _stem(symbol) != _stem(function):
+            continue
+        if symbol.role is Role.VARIABLE:
+            yield replace(definition, left=symbol, universal=frozenset())
+        for part in subterms(claim):
+            if op_of(part) == "derivative" and op_of(call := _innermost(part)) == "call" and symbol in children(call):
+                names = [_stem(argument).rstrip("'") for argument in children(call)[1:]]
+                if set(names) <= parameters.keys():
+                    yield replace(definition, left=apply("call", symbol, *(parameters[name] for name in names)))
+
+
+def _innermost(derivative: Term) -> Term:
+    return _innermost(children(derivative)[0]) if op_of(derivative) == "derivative" else derivative
+
+
+@_meaning
+def means(claim: Term) -> Iterator[tuple[Term, Term]]:
+    """Beside a sum of the x_i, x̄ is their mean."""
+    barred = {match[1]: s for s in letters(claim) if (match := _MEAN.fullmatch(s.name)) and s.role is Role.VARIABLE}
+    for (family, place), count in ranges_of(claim).items():
+        if isinstance(family, Symbol) and family.name in barred and not place:
+            i = Symbol("i", kind=Kind.INTEGER)
+            member = apply("member", family, i) if family.role is Role.FAMILY else apply("entry", family, i, 1)
+            yield barred[family.name], bind("sum", i, member, 1, count) / count
+
+
+@_meaning
+def moments(claim: Term) -> Iterator[tuple[Term, Term]]:
+    """Beside a random X, μ_X is its mean and σ_X its standard deviation."""
+    # A step with such a name for a whole side says what it stands for, which is no claim.
+    introduced = {symbol for side in children(claim) if len(letters(side)) == 1 for symbol in letters(side)}
+    names = {s.name: s for s in letters(claim) if s.role is Role.VARIABLE and (s.random or s not in introduced)}
+    for _, x in sorted(names.items()):
+        if x.random and (mean := names.get(rf"\mu_{x.name}")):
+            yield mean, apply("expectation", x)
+        if x.random and is_scalar(x) and (deviation := names.get(rf"\sigma_{x.name}")):
+            yield deviation, apply("sqrt", apply("variance", x))
+
+
+@_meaning
+def components(claim: Term) -> Iterator[tuple[Term, Term]]:
+    """Beside a bold x, the plain x_i are its components, and a sum runs over all of them."""
+    bold = {match[1]: s for s in letters(claim) if (match := _BOLD.fullmatch(s.name)) and s.role is Role.VARIABLE}
+    ranges, i = ranges_of(claim), Symbol("i", kind=Kind.INTEGER)
+    for family, _ in dict.fromkeys(slot for slot, _ in index_slots(claim)):
+        whole = bold.get(family.name) if isinstance(family, Symbol) and family.role is Role.FAMILY else None
+        if whole and whole.shape[0] != ONE == whole.shape[1]:
+            yield apply("member", family, i), apply("entry", whole, i, 1)
+            count, length = ranges.get((family, 0)), whole.shape[0]
+            if isinstance(count, Symbol) and count != length and (is_unnamed(length) or _index_of(count)):
+                yield count, length
+
+
+def _index_of(count: Symbol) -> str:
+    """The index of the sums without limits that run to this count."""
+    return match[1] if (match := _UNWRITTEN_LIMIT.fullmatch(count.name)) else ""
+
+
+@_meaning
+def counts(claim: Term) -> Iterator[tuple[Term, Term]]:
+    """Where no limits are written, k runs to K, and i to n or N."""
+    alone = {symbol.name: symbol for symbol in one_sided(claim) if symbol.role is Role.VARIABLE}
+    for count in sorted(letters(claim), key=lambda symbol: symbol.name):
+        if index := _index_of(count):
+            names = [index.upper(), *("nN" if index == "i" else "")]
+            yield from [(alone[name], count) for name in names if name in alone][:1]

@@ -1,0 +1,238 @@
+"""What a step may assume: only what is asserted and still holds. Never a step that failed, nor what is being proved."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+
+from verify.document import cues
+from verify.document.links import Link
+from verify.document.prose import Trait
+from verify.document.statements import Statement, Use
+from verify.document.topics import BY_SUBJECT
+from verify.elaborate.context import Context
+from verify.elaborate.equations import Equation, able_to_vary, arguments_in, indices_in, is_name
+from verify.elaborate.formula import read_link
+from verify.elaborate.givens import read_given
+from verify.elaborate.givens.quantifiers import picks_one
+from verify.evidence.result import Verdict
+from verify.kernel.forms import flattened
+from verify.kernel.logic import speaks_of_chance
+from verify.operators import is_scalar, shape_error
+from verify.syntax.layout import Row, text_of
+from verify.syntax.tokens import Unreadable
+from verify.terms import Basis, Bind, Given, Number, Symbol, Term, letters, mentions, subterms
+
+_REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}|\(([\w.*]+)\)")
+_MOST_EQUATIONS = 40
+_EQUAL = ("=", ":=", "=:")
+
+
+def labels_in(statement: Statement, note: str) -> frozenset[str]:
+    """The equations that a step cites: over its sign, in a side comment, or in its sentence."""
+    marked = _REFERENCE.findall(" ".join((note, *statement.chain.comments)))
+    return frozenset(label or number for label, number in marked).union(statement.cites) - {""}
+
+
+class Facts:
+    def __init__(self, background: Sequence[Statement], own: Sequence[Statement]) -> None:
+        self._statements, self._first = (*background, *own), own[0].number
+        self.verdicts: dict[tuple[Statement, int], Verdict] = {}  # of the links that are claims, by chain and place
+        self._equations: dict[tuple[Statement, int, int, bool, Context], Equation | None] = {}
+        self._givens: dict[tuple[Statement, Context], tuple[Term, ...]] = {}
+
+    def has_failed(self, statement: Statement, place: int) -> bool:
+        return self.verdicts.get((statement, place), Verdict.OPEN).is_finding
+
+    def visible(self, link: Link) -> list[Statement]:
+        """The statements that hold at the step, the latest first, and those that it cites before them all."""
+        here, labels = link.statement, labels_in(link.statement, link.note)
+        near = [
+            other
+            for other in reversed(self._statements)
+            if other.is_fact and other.holds_at(here, not labels.isdisjoint(other.labels)) and other is not link.premise
+        ]
+        near = [other for other in near if all(BY_SUBJECT[topic].keeps_identities for topic in other.topics)]
+        near = [
+            other for other in near if not (other.topics and other.use is Use.CLAIM) and not _is_derived(other, here)
+        ]
+        return sorted(near, key=lambda other: labels.isdisjoint(other.labels))
+
+    def equations(self, link: Link, visible: Sequence[Statement], context: Context) -> list[Equation]:
+        """Those that share a name with the step, or with one another, under their latest meanings."""
+        labels, names, found = labels_in(link.statement, link.note), set(link.names), []
+        redefined: set[Term] = set()
+        statements = [other for other in visible if any(sign.text in _EQUAL for sign in other.chain.signs)]
+        for _ in range(2):
+            names = names.union(*(other.names for other in statements if other.head_names <= names))
+        for other in (other for other in statements if other.names & names):
+            is_cited = not labels.isdisjoint(other.labels)
+            # What a later "where" goes on to work out is no reason for what stands before it.
+            before = 1 if other.number > link.statement.number else None
+            own = [
+                e for e in self._equations_of(other, context, is_cited, before) if is_cited or e.left not in redefined
+            ]
+            # A number that another section gave to a letter belonged to its example.
+            if not (is_cited or other.number >= self._first or other.is_stated):
+                own = [e for e in own if letters(e.right) or not isinstance(e.left, Symbol)]
+            renewed = _renewed(other, visible, Trait.NEW)
+            own = [e for e in own if is_cited or (_is_usable(other, e, link) and not _is_stale(e, renewed))]
+            found += [replace(e, is_binding=True) if is_cited or self._binds(other, e, link) else e for e in own]
+            for equation in own[:1]:
+                if other.use is not Use.CLAIM or isinstance(equation.right, Number):
+                    redefined.update([equation.left] if is_name(equation.left) else [])
+        if link.index > 1:
+            found += (e for e in self._equations_of(link.statement, context, False, link.index) if e.defines)
+        unique = {(equation.left, equation.right): equation for equation in reversed(found)}
+        return list(unique.values())[::-1][:_MOST_EQUATIONS]
+
+    def _binds(self, statement: Statement, equation: Equation, link: Link) -> bool:
+        """A passing `t = 0` or `k = a` is mostly about some other formula, and so is what another section said."""
+        if statement.sentence == link.statement.sentence or statement.is_stated or statement.cue == ":=":
+            return True
+        arguments = [node.inside for node in link.statement.chain.members[0][1:] if node.bracket]
+        if statement.chain.members[0] in arguments:
+            return False  # the x of f(x) is a variable, whatever point it stood for before
+        is_formula = bool(letters(equation.right)) and not isinstance(equation.right, Symbol)
+        is_settled = (
+            statement.is_display
+            or not isinstance(equation.left, Symbol)
+            or statement.use is Use.DEFINITION
+            or statement.cue in ("let", "where", "with")
+        )
+        is_formula = is_formula or not isinstance(equation.left, Symbol) or equation.right.op == "vstack"
+        return statement.number >= self._first and is_formula and is_settled and statement.use is not Use.EQUATION
+
+    def _equations_of(
+        self, statement: Statement, context: Context, is_cited: bool, before: int | None
+    ) -> Iterator[Equation]:
+        """Of each run of equal members: the first with the last, and each of the others with the first."""
+        signs = () if statement.seeks_an_antiderivative else statement.chain.signs[:before]  # its C changes as it goes
+        cuts = [k for k, sign in enumerate(signs) if sign.text not in _EQUAL or self.has_failed(statement, k)]
+        for start, end in pairwise([-1, *cuts, len(signs)]):
+            first, last = start + 1, end
+            pairs = [(first, last), (first, first + 1), (first, last - 1), (first + 1, last)]
+            for left, right in dict.fromkeys(pair for pair in pairs if first <= pair[0] < pair[1] <= last):
+                if (key := (statement, left, right, is_cited, context)) not in self._equations:
+                    self._equations[key] = self._equation(*key)
+                if equation := self._equations[key]:
+                    yield equation
+
+    def _equation(
+        self, statement: Statement, first: int, second: int, is_cited: bool, context: Context
+    ) -> Equation | None:
+        rows = statement.chain.members[first], statement.chain.members[second]
+        try:
+            term = read_link(rows[0], "=", rows[1], context).term if all(rows) else None
+        except Unreadable:
+            return None
+        if term is None or term.op != "eq" or shape_error(term):
+            return None
+        left, right = flattened(term).children
+        is_defined = statement.use is Use.DEFINITION and second == 1
+        if is_defined and statement.cue == ":=" and left.op == "mul":
+            return None  # it defines a notation that was read as a product
+        line = statement.chain.signs[second - 1].token.line
+        source = Given(" = ".join(map(text_of, rows)), Basis.DEFINED if is_defined else Basis.CITED, line=line)
+        universal = _universal(statement, (*rows[0], statement.chain.signs[0].node, *rows[1]), left, right, is_cited)
+        is_in_doubt = any(self.verdicts.get((statement, k)) is Verdict.OPEN for k in range(first, second))
+        return Equation(left, right, source, universal, is_cited, is_in_doubt=is_in_doubt)
+
+    def conditions(
+        self, link: Link, visible: Sequence[Statement], context: Context, symbols: frozenset[Symbol]
+    ) -> list[Given]:
+        """The bounds, ranges and laws that the page puts on those symbols."""
+        found: list[Given] = []
+        latest: dict[frozenset[Symbol], int] = {}  # the sentence that last spoke of those symbols
+        names = {symbol.name.partition("_")[0] for symbol in symbols} | link.names
+        for other in visible:
+            if not (other.names & names and self._is_condition(other, link)):
+                continue
+            facts = self._read(other, context)
+            middle = frozenset.intersection(*map(letters, facts)) if facts[1:] and len(other.chain.signs) > 1 else ()
+            facts = tuple(fact for fact in facts if _is_about(fact, symbols.union(middle)))  # δ in |x| < δ ≤ 1
+            about = frozenset().union(*map(letters, facts))
+            is_current = other.is_hint or latest.setdefault(about, other.sentence) == other.sentence
+            if about & symbols and is_current and all(given.facts != facts for given in found):
+                renewed = _renewed(other, visible, Trait.NEW, Trait.ARBITRARY)
+                if all(symbol.name not in renewed for symbol in about):
+                    found.append(Given(other.text, Basis.GUESSED, facts, other.line))
+        return found[:8]
+
+    def _is_condition(self, other: Statement, link: Link) -> bool:
+        signs = other.chain.signs
+        if other.is_remark or any(sign.text == r"\to" for sign in signs):
+            return False  # a limit says nothing of any one value
+        if other.is_hint or any(sign.text in _EQUAL or self.has_failed(other, k) for k, sign in enumerate(signs)):
+            return other.is_hint
+        is_near = other.number >= self._first and not other.is_display and len(other.chain.row) <= 7
+        is_cited = not labels_in(link.statement, link.note).isdisjoint(other.labels)
+        return other.use is Use.ASSUMPTION or is_near or is_cited
+
+    def _read(self, statement: Statement, context: Context) -> tuple[Term, ...]:
+        """A condition on a particular index is about that one, whatever its letter."""
+        if (key := (statement, context)) not in self._givens:
+            self._givens[key] = ()
+            with suppress(Unreadable):
+                facts = read_given(statement.chain.row, context).facts
+                bound = {name for fact in facts for name in _quantified(fact)}
+                self._givens[key] = facts if bound.isdisjoint(statement.particular) else ()
+        return self._givens[key]
+
+
+def _quantified(fact: Term) -> Iterator[str]:
+    return (part.variable.name for part in subterms(fact) if isinstance(part, Bind) and part.op == "forall")
+
+
+def _universal(statement: Statement, row: Row, left: Term, right: Term, is_cited: bool) -> frozenset[Symbol]:
+    """A definition of α_t is about every t, and of f(x) about every x. "For some k" and x_k = max xᵢ are about one."""
+    shared, is_general = left.free & right.free, statement.use is not Use.EQUATION
+    found = {
+        index for index in indices_in(left) | indices_in(right) if index in shared or index.name in statement.general
+    }
+    for side in (side for side in (left, right) if is_general and not cues.is_case(statement.cue)):
+        # E[Xᵢ] = μ and "let xᵢ = 1" are about all. Other letters, and what is only supposed or found, may be about one.
+        is_usual = side is left and statement.use is not Use.CLAIM and not statement.cue.startswith("suppos")
+        is_usual = is_usual or (side is left and not is_name(side))
+        found |= {i for i in indices_in(side) if speaks_of_chance(side) or (is_usual and i.name in ("i", "j"))}
+    found = {index for index in found if not picks_one(row, index.name)}
+    if is_general and (right not in left.children or statement.use is Use.DEFINITION):  # f(a) = a is a fixed point
+        for side in (left, right):
+            found |= {one for one in arguments_in(side) & shared if not re.search(r"[_^']|\\(?:hat|bar)", one.name)}
+    if is_general and is_cited and (mentions(left, "call") or speaks_of_chance(left)) and left.free == right.free:
+        found |= {
+            symbol for symbol in letters(left) if not symbol.opaque
+        }  # a law that is cited holds for other letters
+    return able_to_vary((one for one in found if one.name not in statement.particular), left, right)
+
+
+def _is_derived(claim: Statement, chain: Statement) -> bool:
+    """Whether a chain of several links sets out to show that claim."""
+    ends = [{statement.chain.members[0], statement.chain.members[-1]} for statement in (claim, chain)]
+    return claim.use is Use.CLAIM and len(chain.chain.signs) > 1 and len(claim.chain.signs) == 1 and ends[0] == ends[1]
+
+
+def _renewed(statement: Statement, visible: Sequence[Statement], *traits: Trait) -> set[str]:
+    """The names that a later sentence has introduced afresh, so that they are other quantities now."""
+    return {one.text for one in visible if one.traits and one.sentence > statement.sentence and one.traits & {*traits}}
+
+
+def _is_stale(equation: Equation, renewed: set[str]) -> bool:
+    fixed = (letters(equation.left) | letters(equation.right)) - equation.universal if renewed else frozenset()
+    return any(symbol.name in renewed for symbol in fixed)
+
+
+def _is_usable(statement: Statement, equation: Equation, link: Link) -> bool:
+    """An equation in one unknown belongs to its own solution, and a solution takes its unknowns from nowhere else."""
+    symbols = letters(equation.left) | letters(equation.right)
+    if link.premise and any(symbol.name in link.premise.names for symbol in letters(equation.left)):
+        return False
+    is_unknown = len(symbols) == 1 and not any(s.role or s.random or s.opaque or not is_scalar(s) for s in symbols)
+    return statement.use is Use.ASSUMPTION or not is_unknown or (is_name(equation.left) and not letters(equation.right))
+
+
+def _is_about(fact: Term, symbols: frozenset[Symbol]) -> bool:
+    written = letters(fact)
+    is_law = any(symbol.random for symbol in written & symbols) and all(s in symbols for s in written if s.random)
+    return bool(written) and (written <= symbols or is_law) and not shape_error(fact)

@@ -1,0 +1,64 @@
+"""`tested` is a confirmation, so it needs many points at which the step could have failed."""
+
+from collections.abc import Sequence
+
+from verify.evaluate import Point
+from verify.evidence.examination import Examination
+from verify.numbers.matrices import entries
+from verify.operators import LOEWNER_ORDERS, ORDERS, is_infinite, is_scalar, plain
+from verify.terms import ONE, Bind, Kind, Problem, Term, letters, mentions, subterms
+
+_FEWEST_FOR_AN_ORDER = 12  # a false bound may hold at most points, while a false equation holds at almost none
+
+
+def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) -> str:
+    """Why the points at which the claim held do not confirm it. Nothing if they do."""
+    claim = problem.claim
+    if not claim.free:
+        return ""
+    if claim.op == "ne":
+        return "sample points say nothing of where two sides might meet"
+    if unknown := _unknown_at_a_limit(claim):
+        return f"the samples of {plain(unknown)} are too tame to test a limit"
+    if claim.op in ("iff", "implies") and not any(found.sides and found.sides[0] == 1 for _, found in support):
+        return "the left side held at no point"
+    if claim.op in (*ORDERS, *LOEWNER_ORDERS) and sum(_could_fail(claim, f) for _, f in support) < _FEWEST_FOR_AN_ORDER:
+        return "too few points could be checked to test an inequality"
+    pinned = frozenset().union(*(fact.free for fact in problem.facts if mentions(fact, "eq", "le", "ge")))
+    sizes = frozenset().union(*(size.free for symbol in claim.free for size in symbol.shape))
+    for symbol in sorted((letters(claim) | sizes) - pinned, key=hash) if len(support) > 1 else ():
+        values = {point[symbol] for point, _ in support}
+        is_number = is_scalar(symbol) and symbol.kind is Kind.REAL and not symbol.random
+        if (is_number and len(values) == 1) or (symbol in sizes and values == {ONE}):
+            return f"it could be checked only at {plain(symbol)} = {plain(values.pop())}"
+    return ""
+
+
+def _unknown_at_a_limit(claim: Term) -> Term | None:
+    """An unknown function or sequence, where what it does in the end matters."""
+    for binder in (part for part in subterms(claim) if isinstance(part, Bind)):
+        if binder.op == "limit" or any(map(is_infinite, binder.args)):
+            for part in subterms(binder.body):
+                if part.op in ("call", "member") and binder.variable in part.free:
+                    unknowns = [symbol for symbol in part.children[0].free if symbol.role and not symbol.random]
+                    if unknowns and not _is_on_both_sides(unknowns[0], binder, claim):
+                        return unknowns[0]
+    return None
+
+
+def _is_on_both_sides(unknown: Term, binder: Bind, claim: Term) -> bool:
+    """A change of variable or of index rearranges an integral or a series, whatever its body does in the end."""
+    wholes = ([part for part in subterms(side) if part.op == binder.op] for side in claim.children)
+    return binder.op != "limit" and all(
+        any(unknown in whole.free for whole in found) and not mentions(side, "partial")
+        for side, found in zip(claim.children, wholes, strict=True)
+    )
+
+
+def _could_fail(claim: Term, found: Examination) -> bool:
+    """A probability of 0 is below any bound, and a bound of 1 or more says nothing of it."""
+    low, high = (0, 1) if claim.op.endswith(("le", "lt")) else (1, 0)
+    if claim.children[low].op != "probability" or not found.sides:
+        return True
+    chance, bound = (entries(found.sides[place])[0] for place in (low, high))
+    return not (chance == 0 or bound >= 1)

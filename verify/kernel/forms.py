@@ -1,0 +1,51 @@
+"""Terms that differ only in the grouping and order of sums and scalar products, or in their bound letters."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from verify.operators import is_scalar, shape_error
+from verify.terms import Apply, Bind, Term, substitute, with_children
+
+
+def parts_of(term: Term, op: str) -> tuple[Term, ...]:
+    return term.children if term.op == op else (term,)
+
+
+def joined(op: str, parts: Sequence[Term]) -> Term:
+    return parts[0] if len(parts) == 1 else Apply(op, tuple(parts))
+
+
+@lru_cache(maxsize=1 << 15)
+def flattened(term: Term) -> Term:
+    """With no sum directly in a sum, and no product in a product, unless the shapes need it as A(xᵀy) does."""
+    node = with_children(term, map(flattened, term.children))
+    if node.op not in ("add", "mul") or all(part.op != node.op for part in node.children):
+        return node
+    flat = Apply(node.op, tuple(part for arg in node.children for part in parts_of(arg, node.op)))
+    return node if shape_error(flat) and not shape_error(node) else flat
+
+
+def alike(first: Term, second: Term) -> bool:
+    """Whether they have the same value everywhere, by their form alone."""
+    return first == second or (first.free == second.free and _ordered(flattened(first)) == _ordered(flattened(second)))
+
+
+@lru_cache(maxsize=1 << 15)
+def _ordered(term: Term) -> Term:
+    if isinstance(term, Bind):
+        # A negative serial is free in no term, and no binder within has the same.
+        variable = replace(term.variable, name="", serial=-_depth(term))
+        body = substitute(term.body, {term.variable: variable})
+        return Bind(term.op, variable, _ordered(body), tuple(map(_ordered, term.args)))
+    parts = [*map(_ordered, term.children)]
+    if term.op == "add":
+        parts.sort(key=hash)
+    elif term.op == "mul":
+        parts = [*sorted(filter(is_scalar, parts), key=hash), *(part for part in parts if not is_scalar(part))]
+    return with_children(term, parts)
+
+
+@lru_cache(maxsize=1 << 15)
+def _depth(term: Term) -> int:
+    return isinstance(term, Bind) + max(map(_depth, term.children), default=0)

@@ -1,0 +1,189 @@
+"""The trials of one reading of a step, from the cheapest and likeliest on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+
+from verify.elaborate import slopes
+from verify.elaborate.equations import is_name
+from verify.elaborate.readings import Reading
+from verify.engine.checker import Checker
+from verify.evidence import verdicts
+from verify.evidence.result import Result, Verdict
+from verify.kernel import Assume, Pointwise, Sequent, Weaken
+from verify.kernel.logic import speaks_of_chance
+from verify.operators import RELATIONS, shape_error
+from verify.tactics import rounding
+from verify.tactics.instances import instantiated, is_general
+from verify.tactics.narrowing import narrowed
+from verify.tactics.plans import Plan
+from verify.tactics.rewriting import Form, rewritings
+from verify.tactics.screening import Outlook, glance, integrands, is_costly
+from verify.tactics.trials import Trial, judged
+from verify.terms import Basis, Effort, Given, Problem, apply, letters, size_of
+
+_MOST_FORMS, _MOST_UNKNOWN, _MOST_RELATIONS = 6, 3, 3
+
+
+class Candidate:
+    def __init__(self, reading: Reading, checker: Checker, quadratures: int = 1, is_rival: bool = False) -> None:
+        """`quadratures` is how many forms are integrated although their integrands differ."""
+        self.reading, self.checker, self.claim = reading, checker, reading.conclusion
+        self.start = Form(self.claim)
+        self.trials: list[Trial] = []
+        self._seen: dict[Sequent, Trial] = {}
+        self._is_rival, self._quadratures = is_rival, quadratures
+        self._is_stated = reading.context.stated
+
+    def rival(self, reading: Reading) -> "Candidate":
+        return Candidate(reading, self.checker, quadratures=self._is_stated, is_rival=True)
+
+    @cached_property
+    def rivals(self) -> list["Candidate"]:
+        return [*map(self.rival, self.reading.rivals())]
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        if self.claim.op not in RELATIONS or shape_error(self.claim) or not self.reading.equations:
+            return []
+        return list(islice(rewritings(self.claim, self.reading.equations), _MOST_FORMS))
+
+    @property
+    def best(self) -> Form:
+        return min((self.start, *self.forms), key=lambda form: form.distance)
+
+    @cached_property
+    def confirmation(self) -> tuple[Result, Form] | None:
+        """That of the first trial which confirms the step, with the form that it took."""
+        return next(((result, form) for result, form in self._results() if result), None)
+
+    def _results(self) -> Iterator[tuple[Result | None, Form]]:
+        start, conditions = self.start, self.reading.conditions
+        if self.reading.step.is_approximate and not self._is_stated:
+            yield self._rounded(), start
+            return
+        if start.lonely and self.forms and not (first := self.forms[0]).lonely:
+            yield self.tried(first, conditions(first.claim) if is_costly(Problem(first.claim)) else ()), first
+        # A quadrature is better spent under the page's conditions.
+        if self._is_stated or not (is_costly(Problem(self.claim)) and start.lonely and conditions(self.claim)):
+            yield self.tried(start), start
+        yield self._rounded(), start
+        if shape_error(self.claim):
+            return
+        for form in (start, *self.forms):
+            yield self.tried(form, conditions(form.claim)), form
+        best = self.best
+        # Read in a way that was not meant, the page's equations may leave only values at which anything holds.
+        if not self._is_rival and (related := self._related(best)):
+            yield self.tried(best, [*conditions(best.claim), *related], has_relations=True), best
+        for form in dict.fromkeys((start, best)):
+            yield self._by_parts(form), form
+        yield self._by_slopes(), start
+
+    def tried(self, form: Form, more: Sequence[Given] = (), has_relations: bool = False) -> Result | None:
+        if sum(trial.outlook is Outlook.UNKNOWN for trial in self.trials) > _MOST_UNKNOWN:
+            return None
+        is_full = self._is_stated or (self.reading.is_declared and not self.trials)
+        trial = self._planned(form, more, Effort.FULL if is_full else Effort.QUICK)
+        return self._run(replace(trial, has_relations=has_relations))
+
+    def _planned(self, form: Form, more: Sequence[Given], effort: Effort) -> Trial:
+        reading = self.reading
+        givens = (*reading.givens(form.claim), *more)
+        problem = Problem(reading.claim, tuple(dict.fromkeys((*givens, *(e.given for e in form.used)))), effort)
+        plan = Plan(verdicts.sequent_of(problem))
+        kept = {fact for given in givens for fact in given.facts}
+        spent = tuple(equation.fact for equation in form.used if equation.fact not in kept)
+        for rule in (*[Assume()] * (self.claim != reading.claim), *form.rules):
+            plan = plan.then(rule)
+        plan = instantiated(plan.each(lambda rest: rest.then(Weaken(spent))) if spent else plan)
+        # What takes no averages is quicker to check at numbers than at random variables.
+        plan = plan if reading.is_declared else plan.each(_pointwise)
+        goal = verdicts.problem_of(plan.open[0], effort) if plan.rule else problem
+        return Trial(problem, form, plan, goal, is_part=any(map(is_general, kept)))
+
+    def _run(self, trial: Trial) -> Result | None:
+        """The confirmation of the step, if each open goal of the plan has one."""
+        results = {}
+        for place, sequent in enumerate(trial.plan.open):
+            side = replace(trial, goal=verdicts.problem_of(sequent, trial.goal.effort), is_part=True)
+            if sequent not in self._seen:
+                self._seen[sequent] = self._looked_at(side if place else trial)
+            elif trial.goal is trial.problem and self._seen[sequent].goal != trial.goal:
+                return None  # other givens with the same facts
+            if not ((result := self._seen[sequent].result) and result.verdict.is_confirmed):
+                return None
+            results[sequent] = result
+        return trial.confirmed(results)
+
+    def _looked_at(self, trial: Trial) -> Trial:
+        goal = trial.goal
+        if goal.effort is not Effort.FULL or (self._is_rival and not is_costly(goal)):
+            if is_costly(goal) and not self._is_worth_a_quadrature(trial):
+                return replace(trial, outlook=Outlook.FAILS)
+            outlook, note = glance(goal, self.checker)
+            trial = replace(trial, outlook=outlook, note=note)
+        if trial.outlook is Outlook.HOLDS or (self._is_stated and trial.outlook is Outlook.UNKNOWN):
+            trial = replace(trial, result=judged(goal, self.checker))
+        self.trials.append(trial)
+        return trial
+
+    def _is_worth_a_quadrature(self, trial: Trial) -> bool:
+        rough = integrands(trial.goal)
+        rough = replace(rough, givens=(*rough.givens, *self.reading.usual(rough.claim)))
+        outlook, note = glance(rough, self.checker, tries_proof=False)
+        self.trials.append(replace(trial, goal=rough, outlook=outlook, note=note, is_rough=True))
+        self._quadratures -= outlook is not Outlook.HOLDS
+        return outlook is Outlook.HOLDS or self._quadratures >= 0
+
+    def _related(self, form: Form) -> list[Given]:
+        """The equations between its own symbols that no substitution could use, as facts."""
+        symbols, found = letters(form.claim), []
+        for equation in self.reading.equations:
+            fact = apply("eq", equation.left, equation.right)
+            is_wanted = len(letters(fact) - symbols) <= equation.is_cited
+            is_wanted = is_wanted and (equation.is_binding or not is_name(equation.left))
+            if is_wanted and equation not in form.used and fact.free and size_of(fact) < 60:
+                found.append(replace(equation.source, facts=(fact,)))
+        return found[:_MOST_RELATIONS]
+
+    def _by_parts(self, form: Form) -> Result | None:
+        whole = (trial for trial in self.trials if trial.form == form and not trial.is_rough)
+        if any(trial.fails and (self._is_stated or not is_costly(trial.goal)) for trial in whole):
+            return None
+        trial = self._planned(form, self.reading.conditions(form.claim), Effort.QUICK)
+        levels = narrowed(trial.plan)
+        for plan in levels[-1:] + levels[-2:-1] + levels[:-2][:1]:
+            goal = verdicts.problem_of(plan.open[0], Effort.QUICK)
+            if result := self._run(replace(trial, plan=plan, goal=goal, is_part=True)):
+                return result
+        return None
+
+    def _rounded(self) -> Result | None:
+        """A decimal that is a correct rounding of the other side is as good as tested."""
+        if self._is_stated or self.claim.free:
+            return None
+        claim = rounding.within_rounding(self.claim, rounding.decimals(self.reading.step), Fraction(1, 2))
+        if claim and self.checker.judge(Problem(claim, effort=Effort.QUICK)).verdict.is_confirmed:
+            return self._tested(self.reading.problem, "The sides agree to the number of decimals shown.")
+        return None
+
+    def _by_slopes(self) -> Result | None:
+        """Equal slopes put two optima in one place only on a connected domain, so this proves nothing."""
+        guess = Given("the constant factors of the objective are positive", Basis.GUESSED)
+        for claim in () if self._is_stated else slopes.same_optimum(self.claim):
+            givens = (*self.reading.givens(claim), guess, *self.reading.conditions(claim))
+            goal = Problem(claim, givens, Effort.QUICK)
+            if glance(goal, self.checker)[0] is Outlook.HOLDS and judged(goal, self.checker).verdict.is_confirmed:
+                return self._tested(Problem(self.reading.claim, givens), "The two objectives have the same slopes.")
+        return None
+
+    def _tested(self, problem: Problem, reason: str) -> Result:
+        return replace(verdicts.undecided(problem, reason), verdict=Verdict.TESTED)
+
+
+def _pointwise(plan: Plan) -> Plan:
+    is_random = any(symbol.random for symbol in plan.goal.symbols)
+    return plan.then(Pointwise()) if is_random and not speaks_of_chance(plan.goal.claim) else plan

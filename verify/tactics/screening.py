@@ -1,0 +1,76 @@
+"""A glance at a few points, which spares the judge most of the readings of a step. It decides no verdict."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+from verify import provers
+from verify.engine.checker import Checker
+from verify.engine.task import GaveUp
+from verify.evidence.restating import restated
+from verify.operators import is_infinite
+from verify.search import Survey
+from verify.terms import Apply, Bind, Problem, Symbol, Term, rewrite, substitute, subterms
+from verify.terms.storage import fingerprint
+
+_WORK = 500  # for a point
+_MEANS = ("integral", "average")
+_SLOW = (*_MEANS, "limit", "supremum", "infimum", "argmax", "argmin")
+
+
+class Outlook(StrEnum):
+    HOLDS = "holds"
+    FAILS = "fails"
+    UNKNOWN = "unknown"
+
+
+def glance(problem: Problem, checker: Checker, tries_proof: bool = True) -> tuple[Outlook, str]:
+    """`screened`, cached and under a limit of its own."""
+    question = ("glance", tries_proof, *map(fingerprint, (problem.claim, *problem.facts)))
+    try:
+        outlook, note = checker.query(question, lambda: screened(problem, tries_proof), patience=0.5)
+    except GaveUp as failure:
+        return Outlook.UNKNOWN, failure.reason
+    return Outlook(outlook), note
+
+
+def screened(problem: Problem, tries_proof: bool = True, points: int = 3) -> tuple[Outlook, str]:
+    """With what kept the points from being checked, if anything did."""
+    survey = Survey(goal := restated(problem))
+    if tries_proof and is_costly(goal) and provers.prove(goal, True):
+        return Outlook.HOLDS, ""
+    survey.extend(points, points * _WORK)
+    if survey.failure or (survey.doubts and not survey.support):
+        return Outlook.FAILS, ""
+    if survey.support or (tries_proof and provers.prove(goal, True)):
+        return Outlook.HOLDS, ""
+    return Outlook.UNKNOWN, next(filter(None, survey.notes.values()), "no point was found that meets the givens")
+
+
+def is_costly(problem: Problem) -> bool:
+    """Whether its value at a point takes a quadrature or the like."""
+    parts = [part for term in (problem.claim, *problem.facts) for part in subterms(term)]
+    has_law = any(isinstance(part, Apply) and part.op in ("distributed", "iid") for part in parts)
+    return has_law or any(isinstance(part, Bind) and _is_slow(part) for part in parts)
+
+
+def _is_slow(binder: Bind) -> bool:
+    return binder.op in _SLOW or (binder.op in ("sum", "product") and any(map(is_infinite, binder.args)))
+
+
+def integrands(problem: Problem) -> Problem:
+    """Each integral, limit or series as its body at one point, the same wherever the range is.
+
+    A step that only rearranges bodies and moves constants still holds. Nothing else follows from this form.
+    """
+    points: dict[tuple[object, ...], Symbol] = {}
+
+    def bare(term: Term) -> Term:
+        if not isinstance(term, Bind) or not _is_slow(term):
+            return term
+        variable = term.variable
+        key = (variable.name, variable.shape, *term.args)
+        point = points.setdefault(key, replace(variable, name=variable.name + "'" * (1 + len(points))))
+        return substitute(term.body, {variable: point})
+
+    givens = [replace(g, facts=tuple(f for f in g.facts if not is_costly(Problem(f)))) for g in problem.givens]
+    return replace(problem, claim=rewrite(problem.claim, bare), givens=tuple(givens))
