@@ -29,3 +29,12 @@ def test_no_package_imports_from_one_below_it():
             if is_below or (package in ("reductions", "cases") and layer != "cli"):
                 upward.append(f"{path.relative_to(ROOT)} imports {package}.{name}")
     assert not upward
+
+
+def test_the_kernel_knows_only_terms():
+    modules = {module for path in (ROOT / "verify" / "kernel").glob("*.py") for module in imports(path)}
+    assert {module.split(".")[1] for module in modules if module.startswith("verify.")} == {
+        "kernel",
+        "operators",
+        "terms",
+    }

@@ -1,6 +1,6 @@
 import pytest
-from verify.documents import check_document
 
+from verify.decide.documents import check_document
 from verify.engine.cache import Cache
 from verify.engine.checker import Checker
 from verify.engine.task import Options, Task

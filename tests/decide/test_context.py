@@ -1,5 +1,6 @@
 import pytest
-from verify.documents import explain
+
+from verify.decide.documents import explain
 
 STEP = "$$y = 2q + 2p = 2$$"
 

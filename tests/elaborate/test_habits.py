@@ -1,23 +1,26 @@
 """True claims, typed as people do, that a literal reading would refute."""
 
-from dataclasses import replace
-
 import pytest
 
-from verify.elaborate.statements import read_statement
-from verify.judge import judge
-from verify.terms import Effort
+from verify.decide.claims import link_result
+from verify.elaborate.statements import read_claim
+from verify.engine.cache import Cache
+from verify.engine.checker import Checker
+from verify.engine.task import Options
 
 
 def verdicts(case):
     *givens, claim = case.split(";;")
-    return [judge(replace(problem, effort=Effort.QUICK)).verdict.value for problem in read_statement(claim, givens)]
+    checker = Checker(Options(seconds=float("inf"), repairs=False), Cache(None))
+    return [link_result(link, checker).verdict.value for link in read_claim(claim, givens)]
 
 
 @pytest.mark.parametrize(
     "case",
     [
         r"\sqrt{t^2} = -t, \; t \le 0",
+        r"(1 + j)(1 - j) = 2",
+        r"z = x + iy ;; |z|^2 = x^2 + y^2",
         r"t \le 0, |t| = -t",
         r"i^2 = -1 ;; (1 + i)^2 = 2i",
         r"r^2 < 1 \qquad (|r| < 1)",
@@ -48,7 +51,6 @@ def test_a_habit_is_understood(case):
     "case",
     [
         r"\cos x = 1 \iff x = 2k\pi",
-        r"(1 + j)(1 - j) = 2",
         r"\epsilon > 0 ;; 2\varepsilon > 0",
         r"v \in \mathbb{R}^2 ;; \|v\|^2 = v_0^2 + v_1^2",
         r"A \in \mathbb{R}^{n \times n} ;; \mathbb{1}^2 A = A",
@@ -63,7 +65,7 @@ def test_a_habit_that_is_not_understood_cannot_refute(case):
 
 
 def test_a_falling_power_is_not_taken_for_a_power():
-    (unread,) = read_statement(r"t^{\underline{3}} = t (t - 1) (t - 2)", [])
+    (unread,) = read_claim(r"t^{\underline{3}} = t (t - 1) (t - 2)", [])
     assert "falling power" in unread.reason
 
 

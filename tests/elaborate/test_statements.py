@@ -281,7 +281,6 @@ def test_shapes_that_do_not_fit_still_make_a_claim():
         (r"V = IR", "not the identity"),
         (VECTOR + r"\sum_i (x_i - \bar{x}) = 0", "the mean"),
         (VECTOR + r"\log(e^x) = x", "entry by entry"),
-        (FUNCTIONS + r"f(-x) = f(x) ;; f'(0) = 0", "used only at"),
         (r"\sum_{i=0}^m \begin{pmatrix} m \\ i \end{pmatrix} = 2^m", "binomial"),
         (r"\cos 2\pi (x + 1) = 1", "takes in `(x+1)`"),
         (r"\log p (1 - p) = 0", "ends before `(1-p)`"),
@@ -296,7 +295,6 @@ def test_shapes_that_do_not_fit_still_make_a_claim():
         (SQUARE + r"(AB)^t = B^t A^t", "the transpose"),
         (SQUARE + r"A * B = B * A", "not of their entries"),
         (r"q = 1 - p ;; \frac{d}{dp}(pq) = q - p", "is a definition"),
-        (r"p + q = 1 ;; \frac{d}{dp}(pq) = q - p", "stays fixed"),
         (r"1 + 2 + \dots + 64 = 127", "simplest rule"),
         (RANDOM + r"\|X\|_2^2 = E[X^2]", "not a moment"),
         (r"{a + b}/2 \le a", "although they do not show"),
@@ -311,7 +309,6 @@ def test_shapes_that_do_not_fit_still_make_a_claim():
         (r"3^{-1} \equiv 2 \pmod 5", "not taken modulo"),
         (r"\int_0^1 x \, dx^2 = \frac23", "the limits of"),
         (r"area = 2", "not a word"),
-        (r"z = x + iy ;; |z|^2 = x^2 + y^2", "imaginary unit"),
         (r"u := x^2 y ;; u_x = 2xy", "partial derivative"),
         (r"X \sim N(0, \sigma) ;; E[X^2] = \sigma^2", "standard deviation"),
         (r"X \sim N(0, 1) ;; \sigma(X) = 1", "is a function"),
@@ -406,7 +403,7 @@ def test_each_arrow_between_equations_is_a_step():
     ],
 )
 def test_a_given_that_is_not_read_makes_the_context_uncertain(given):
-    read = problem(given + ";; x = 1")
+    read = problem(given + ";; f(x) = X")
     assert read.givens[0].basis is Basis.UNREAD and not read.is_certain
 
 

@@ -2,6 +2,7 @@ import copy
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -63,8 +64,8 @@ def test_a_changed_witness_fails(records, tmp_path, capsys):
         ("root", ("evidence",), None),
         ("root", ("evidence", "data", "problem", "claim", "op"), "system"),
         ("product", ("evidence", "data", "point"), []),
-        ("logic", ("evidence", "data", "certificate"), {}),
-        ("logic", ("evidence", "data", "method"), "os"),
+        ("logic", ("evidence", "data", "derivation", "notes", "certificate"), {}),
+        ("logic", ("evidence", "data", "derivation", "prover"), "os"),
         ("identity", ("links", 1, "verdict"), "refuted"),
     ],
 )
@@ -103,3 +104,29 @@ def test_sympy_alone_sees_each_counterexample(report, capsys):
     gaps = [line for line in output.splitlines() if line.startswith("gap:")]
     assert len(gaps) == 6
     assert all(set(gap) & set("123456789") for gap in gaps)
+
+
+def page_record(tmp_path):
+    (tmp_path / "page.md").write_text("Let $u = x + 1$. Then\n\n$$z = u^2 - 1 = x^2 + 2x$$\n")
+    assert main(["check", str(tmp_path / "page.md"), "--output", str(tmp_path / "page.jsonl")]) == 0
+    return json.loads((tmp_path / "page.jsonl").read_text())
+
+
+def test_the_whole_way_from_the_step_is_checked(tmp_path):
+    record = page_record(tmp_path)
+    assert "the kernel checked its rules" in recheck(record).note
+    assert recheck(record | {"read": "1 = 2", "plain": "1 = 2"}).status is Status.FAILS
+    assert recheck(record | {"given": []}).status is Status.FAILS
+    record["evidence"]["data"]["derivation"]["is_reversed"] = True
+    assert recheck(record).status is Status.FAILS
+
+
+def test_a_report_of_format_1_replays_whole(capsys):
+    """It was saved by the release that wrote that format."""
+    path = Path(__file__).with_name("format-1.jsonl")
+    records = [*map(json.loads, path.read_text().splitlines())]
+    assert {record["version"] for record in records} == {1}
+    assert main(["replay", str(path)]) == 0
+    assert f"{len(records)} hold, 0 fail" in capsys.readouterr().out
+    proof = next(record for record in records if record["verdict"] == "proved")
+    assert recheck(proof | {"statement": {"claim": "1 = 2", "given": []}}).status is Status.FAILS

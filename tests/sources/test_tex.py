@@ -64,7 +64,7 @@ def test_what_is_not_set_is_not_read(text):
 def test_an_argument_keeps_its_place_and_a_body_takes_that_of_its_use():
     document = read_text("\\def\\f#1{=#1}\n% given: x > 0\n$a \\f{\n  x}$", ".tex", "a.tex")
     (formula,) = (p for p in document.blocks if isinstance(p, Formula))
-    assert [tuple(t) for t in formula.tokens if t.text != " "] == [("a", 3, 2), ("=", 3, 4), ("x", 4, 3)]
+    assert [t[:3] for t in formula.tokens if t.text != " "] == [("a", 3, 2), ("=", 3, 4), ("x", 4, 3)]
     assert [(p.text, p.formula.line) for p in document.blocks if isinstance(p, Directive)] == [("x > 0", 2)]
 
 

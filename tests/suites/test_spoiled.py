@@ -3,8 +3,8 @@
 import math
 
 import pytest
-from verify.documents import stated_displays
 
+from verify.decide.displays import stated_displays
 from verify.engine.cache import Cache
 from verify.engine.checker import Checker
 from verify.engine.task import Options

@@ -7,7 +7,8 @@ from verify.syntax.tokens import Token, tokenize, untokenize
 
 def test_tokens_keep_their_places():
     tokens = tokenize("a % note\n  \\le b", line=7, column=3)
-    assert [token for token in tokens if token.text != " "] == [Token("a", 7, 3), Token(r"\le", 8, 3), Token("b", 8, 7)]
+    places = [("a", 7, 3, (7, 4)), (r"\le", 8, 3, (8, 6)), ("b", 8, 7, (8, 8))]
+    assert [token for token in tokens if token.text != " "] == places
 
 
 def test_a_letter_does_not_run_into_a_command():

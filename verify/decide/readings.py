@@ -6,8 +6,8 @@ from verify.document.links import line_mark
 from verify.evidence import verdicts
 from verify.evidence.ranges import partial_parts
 from verify.evidence.result import Result, Verdict
-from verify.kernel import Substitute
-from verify.kernel.forms import alike
+from verify.kernel import Site, Substitute
+from verify.kernel.forms import alike, flattened
 from verify.tactics.candidates import Candidate
 from verify.tactics.rewriting import Form
 from verify.terms import Apply, Basis, Effort, Given, Problem, Term
@@ -52,14 +52,22 @@ def _as_repeated(candidate: Candidate, result: Result, form: Form) -> Result:
     """A repeated formula is not a proof. It stands or falls with its source."""
     sources = [given for given in result.givens if any(_is_same(candidate.claim, fact) for fact in given.facts)]
     substitutions = [rule for rule in form.rules if isinstance(rule, Substitute)]
-    if len(substitutions) == 1 and alike(*form.claim.children):
-        sources += [form.used[0].given for site in substitutions[0].sites if len(site.path) == 1 and not site.operands]
+    if len(substitutions) == 1 and any(_is_a_side(site, candidate.claim) for site in substitutions[0].sites):
+        used = form.used[0]
+        if alike(*form.claim.children):
+            sources.append(used.given)
+        elif used.is_in_doubt and not (used.defines or any(symbol.role or symbol.opaque for symbol in used.fact.free)):
+            return _opened(result, f"It rewrites {line_mark(used.source.line or 0)}, which was not confirmed.")
     if not (source := next((given for given in sources if given.line), None)):
         return result
     where = line_mark(source.line or 0)
     if _is_in_doubt(source, candidate):
         return _opened(result, f"It repeats {where}, which was not confirmed.")
     return replace(result, reason=f"It restates {where}.")
+
+
+def _is_a_side(site: Site, claim: Term) -> bool:
+    return len(site.path) == 1 and len(site.operands) in (0, len(flattened(claim).children[site.path[0]].children))
 
 
 def _is_same(claim: Term, fact: Term) -> bool:

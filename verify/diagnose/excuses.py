@@ -19,6 +19,8 @@ def excuse(candidate: Candidate, trial: Trial) -> str:
     reading = candidate.reading
     if unread := [given.text for given in trial.problem.givens if given.basis is Basis.UNREAD]:
         return f"It fails, but the given {unread[0]} could not be read."
+    for subject in reading.scope.topics:
+        return f"It fails for ordinary numbers, but the text speaks of {subject}."
     if not reading.context.stated and _is_rounded(reading, trial):
         return "The sides differ, but by no more than rounding or a percentage may explain."
     for rival in candidate.rivals:

@@ -53,7 +53,7 @@ def _slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None
         if judge(other).verdict is Verdict.PROVED:
             unsaid = ", ".join(given.text for given in other.givens[len(problem.givens) :])
             summary = f"write {plain(other.claim)}" + (f", given {unsaid}" if unsaid else "")
-            return Repair(summary, latex(other.claim), Verdict.PROVED, unsaid)
+            return Repair(summary, latex(other.claim), unsaid)
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
     kinds = (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
     shared = set.intersection(*(set(subterms(side)) for side in children(claim)))

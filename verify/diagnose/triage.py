@@ -12,7 +12,7 @@ from verify.tactics.candidates import Candidate
 from verify.tactics.rewriting import Form
 from verify.tactics.screening import Outlook
 from verify.tactics.trials import Trial
-from verify.terms import Basis, Term, mentions, size_of
+from verify.terms import Basis, Effort, Term, mentions, size_of
 
 _MOST_MENDED = 3
 _DEAR = 20  # parts
@@ -62,7 +62,10 @@ def _is_asserted(link: Link, candidate: Candidate) -> bool:
 
 def _reported(link: Link, candidate: Candidate, trial: Trial, evidence: Repair | str) -> Result | None:
     checker = candidate.checker
-    result = trial.result or checker.judge(trial.goal)
+    # A quick search does not shrink its witness.
+    result = checker.judge(
+        replace(trial.goal, effort=Effort.SEARCH) if trial.goal.effort is Effort.QUICK else trial.goal
+    )
     if not (result.verdict.is_finding and result.evidence) or result.evidence.kind in ("nowhere", "contradiction"):
         return None
     result = repaired(trial.goal, result, checker)

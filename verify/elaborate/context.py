@@ -47,6 +47,7 @@ class Context:
     differentiated: frozenset[str] = frozenset()  # the variables of the derivatives nearby
     functions: frozenset[str] = frozenset()  # the names that words describe as functions, or leave in doubt
     choices: Mapping[str, str] = field(default_factory=dict)
+    unchosen: Context | None = None  # the same with no choices, where only `choosing` has made this one
 
     def is_declared(self, key: Key) -> bool:
         return key in self.names and key not in self.inferred
@@ -90,12 +91,17 @@ class Context:
         return replace(self, names=kept, inferred=self.inferred.intersection(kept), guessed=guessed)
 
     def choosing(self, choices: Mapping[str, str]) -> Context:
-        return replace(self, choices={**self.choices, **choices})
+        return replace(self, choices={**self.choices, **choices}, unchosen=self.unchosen or self)
 
 
 def letter_of(name: str) -> str:
     """The name without its scripts."""
     return re.split(r"[_^']|\{\}", name, maxsplit=1)[0]
+
+
+def bare_letter(name: str) -> str:
+    r"""Without its accents and font too: "beta" for `\hat{\beta}_1`."""
+    return letter_of(name).rstrip("}").rpartition("{")[2].lstrip("\\")
 
 
 def key_of(symbol: Symbol) -> Key:

@@ -4,6 +4,7 @@ import os
 import selectors
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,7 +27,6 @@ def core_count() -> int:
 class _Job:
     ticket: int
     task: Task
-    call: str | None = None  # the call on the checker that is under way
     fatal: dict[str, str] = field(default_factory=dict)
 
 
@@ -38,13 +38,15 @@ class _Worker:
         # The worker finds modules where this process does, but never in the folder that is being checked.
         start = "import sys; sys.path[:] = sys.argv[1:]; from verify.engine.worker import serve"
         paths = [path for path in sys.path if path and path != os.getcwd()] + [str(Path(__file__).parents[2])]
+        self._slate = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the worker)
+        ends = theirs_in, theirs_out, self._slate.fileno()
         chatter = None if os.environ.get("LEMMALINT_DEBUG") else subprocess.DEVNULL
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"{start}; serve({theirs_in}, {theirs_out})", *paths],
+            [sys.executable, "-P", "-c", f"{start}; serve{ends}", *paths],
             stdin=subprocess.DEVNULL,
             stdout=chatter or 2,
             stderr=chatter,
-            pass_fds=(theirs_in, theirs_out),
+            pass_fds=ends,
             cwd=folder,
             env=os.environ | _ENVIRONMENT,
             process_group=0,  # Ctrl-C reaches only the pool, which then ends its workers
@@ -57,8 +59,14 @@ class _Worker:
         with suppress(BrokenPipeError):  # its death shows when its answer is read
             self.channel.send(message)
 
+    @property
+    def call(self) -> str:
+        """The call on the checker that is under way, if any. It is written down, as a message would wake the pool."""
+        return os.pread(self._slate.fileno(), 1 << 10, 0).partition(b"\n")[0].decode()
+
     def end(self) -> int:
         self.process.kill()
+        self._slate.close()
         self.channel.close()
         return self.process.wait()
 
@@ -121,10 +129,7 @@ class Pool:
             message = worker.channel.receive()
         except EOFError:
             del self._busy[worker]
-            return self._after_death(job, cause_of_death(worker.end(), self._options))
-        if not isinstance(message, tuple):
-            job.call = message
-            return None
+            return self._after_death(job, worker.call, cause_of_death(worker.end(), self._options))
         outcome: Outcome = message[0]
         is_bloated: bool = message[1]
         del self._busy[worker]
@@ -134,8 +139,8 @@ class Pool:
             self._idle.append(worker)
         return outcome
 
-    def _after_death(self, job: _Job, reason: str) -> Outcome | None:
-        if job.call is None or len(job.fatal) == _MOST_DEATHS:
+    def _after_death(self, job: _Job, call: str, reason: str) -> Outcome | None:
+        if not call or len(job.fatal) == _MOST_DEATHS:
             return Outcome((job.task.unfinished(reason),), is_transient=True)
-        self._start(_Job(job.ticket, job.task, fatal=job.fatal | {job.call: reason}))
+        self._start(_Job(job.ticket, job.task, fatal=job.fatal | {call: reason}))
         return None

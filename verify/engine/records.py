@@ -59,7 +59,7 @@ def repair_record(repair: Repair) -> Record:
 def repair_of(record: Record) -> Repair:
     span = Span(*record["span"]) if "span" in record else None
     verdict = Verdict(record["verdict"])
-    return Repair(record["summary"], record["read"], verdict, record["given"], record.get("old", ""), span)
+    return Repair(record["summary"], record["read"], record["given"], verdict, record.get("old", ""), span)
 
 
 def from_record(record: Mapping[str, Any]) -> Result:

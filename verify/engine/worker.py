@@ -18,7 +18,10 @@ from verify.evidence.result import Result
 from verify.terms import Given
 
 
-def serve(incoming: int, outgoing: int) -> None:
+def serve(incoming: int, outgoing: int, slate: int) -> None:
+    def announce(call: str | None) -> None:
+        os.pwrite(slate, f"{call or ''}\n".encode(), 0)
+
     channel = Channel(incoming, outgoing)
     for alarm in (signal.SIGPROF, signal.SIGALRM):
         signal.signal(alarm, signal.SIG_DFL)
@@ -34,7 +37,8 @@ def serve(incoming: int, outgoing: int) -> None:
             task: Task
             fatal: Mapping[str, str]
             task, fatal = channel.receive()
-            outcome = _attempt(task, Checker(options, cache, fatal, channel.send))
+            announce(None)
+            outcome = _attempt(task, Checker(options, cache, fatal, announce))
             # What earlier tasks left in memory must not count against a later one.
             channel.send((outcome, peak_megabytes() > options.megabytes / 2))
     except (EOFError, BrokenPipeError):

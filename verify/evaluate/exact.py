@@ -19,6 +19,7 @@ from verify.operators import is_complex, meaning_of
 from verify.terms import PI, Apply, Bind, Number, Term, apply, children, op_of, substitute
 
 MAX_DEGREE = 256  # roughly, of the number field; FLINT cannot be interrupted
+_HIGHEST_ROOT = 24
 _E = apply("exp", 1)
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "tanh": "artanh", "exp": "log"}
 
@@ -127,7 +128,7 @@ class _Exact:
         return quotient.inverse()
 
     def _power(self, base: Term, exponent: Fraction) -> Quotient | None:
-        if abs(exponent.numerator) > 64:
+        if abs(exponent.numerator) > 64 or exponent.denominator > _HIGHEST_ROOT:
             return None
         quotient = self.of(base) if exponent >= 0 else self._inverse(base)
         if exponent.denominator == 1:
@@ -139,8 +140,9 @@ class _Exact:
         if not (is_monomial and has_root) or (exponent < 0 and is_complex(base)):
             return None
         self._extend(exponent.denominator)
-        roots = [variable(term) ** (k // exponent.denominator) for term, k in powers.items()]
-        return reduce(mul, roots, number(z ** FIELD(fmpq(1, exponent.denominator)))) ** abs(exponent.numerator)
+        top = abs(exponent.numerator)
+        roots = [variable(term) ** (k // exponent.denominator * top) for term, k in powers.items()]
+        return reduce(mul, roots, number((z ** FIELD(fmpq(1, exponent.denominator))) ** top))
 
     def _exponential(self, x: Term) -> Quotient | None:
         """Of an integer plus whole multiples of logarithms."""

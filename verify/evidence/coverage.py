@@ -6,7 +6,7 @@ from verify.evaluate import Point
 from verify.evidence.examination import Examination
 from verify.numbers.matrices import entries
 from verify.operators import LOEWNER_ORDERS, ORDERS, is_infinite, is_scalar, plain
-from verify.terms import ONE, Bind, Kind, Problem, Term, letters, mentions, subterms
+from verify.terms import ONE, Bind, Kind, Problem, Term, apply, letters, mentions, subterms
 
 _FEWEST_FOR_AN_ORDER = 12  # a false bound may hold at most points, while a false equation holds at almost none
 
@@ -26,9 +26,10 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
         return "too few points could be checked to test an inequality"
     pinned = frozenset().union(*(fact.free for fact in problem.facts if mentions(fact, "eq", "le", "ge")))
     sizes = frozenset().union(*(size.free for symbol in claim.free for size in symbol.shape))
-    for symbol in sorted((letters(claim) | sizes) - pinned, key=hash) if len(support) > 1 else ():
+    fixed = {size for size in sizes if apply("eq", size, ONE) in problem.facts}
+    for symbol in sorted((letters(claim) - pinned | sizes) - fixed, key=hash):
         values = {point[symbol] for point, _ in support}
-        is_number = is_scalar(symbol) and symbol.kind is Kind.REAL and not symbol.random
+        is_number = symbol not in pinned and is_scalar(symbol) and symbol.kind is Kind.REAL and not symbol.random
         if (is_number and len(values) == 1) or (symbol in sizes and values == {ONE}):
             return f"it could be checked only at {plain(symbol)} = {plain(values.pop())}"
     return ""

@@ -3,15 +3,30 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from verify.evaluate import Point, Run, settled, value
+from verify.evaluate import Point, Run, is_true, settled, value
+from verify.evaluate.analysis.divergence import Divergent, Infinite
 from verify.numbers import Misfit, Undefined, Unknown
-from verify.operators import RELATIONS, is_infinite, is_random, is_scalar, plain
-from verify.terms import Apply, Basis, Bind, Kind, Number, Problem, Symbol, Term, TermLike, as_term, letters, subterms
+from verify.operators import ORDERS, RELATIONS, is_infinite, is_random, is_scalar, plain
+from verify.terms import (
+    Apply,
+    Basis,
+    Bind,
+    Kind,
+    Number,
+    Problem,
+    Symbol,
+    Term,
+    TermLike,
+    as_term,
+    letters,
+    rewrite,
+    subterms,
+)
 
 _BOUNDING = ("lt", "le", "gt", "ge", "ne", "and", "or", "not")
 _PARTIAL = ("log", "logb", "sqrt", "root", "pow", "arcsin", "arccos", "arcosh", "artanh")
 _AVERAGES = ("expectation", "variance")
-_NUDGE = Fraction(1, 1000)
+_NUDGE, _HUGE = Fraction(1, 1000), 10**12
 # Values for a letter with no range, by whether it is whole.
 _FAR: dict[bool, tuple[TermLike, ...]] = {True: (1, 2, 7), False: (-3, Fraction(1, 7), 3)}
 
@@ -60,10 +75,27 @@ def outside_domain(problem: Problem, point: Point, run: Run) -> str:
                 continue
             if not any(_has_value(part, near, run) for near in _around(part, point, ranged(problem))):
                 side = next(side for side in problem.claim.children if side is not other)
-                return "" if _has_value(side, point, run) else f"{plain(part)} has no value"
+                is_harmless = _has_value(side, point, run) or _holds_at_infinity(problem.claim, part, point, run)
+                return "" if is_harmless else f"{plain(part)} has no value"
     except (Unknown, Misfit):
         pass
     return ""
+
+
+def _holds_at_infinity(claim: Term, part: Term, point: Point, run: Run) -> bool:
+    """A bound from below is met by what diverges upwards."""
+    try:
+        if claim.op in ORDERS:
+            settled(lambda env: value(part, env), point, run=run)
+    except Infinite as infinite:
+        huge = as_term(infinite.sign * _HUGE)
+        far = rewrite(claim, lambda term: huge if term == part else term)
+        return not _has_value(far, point, run) or settled(lambda env: is_true(far, env), point, run=run)
+    except Divergent:
+        return True
+    except Undefined:
+        pass
+    return False
 
 
 def _around(part: Term, point: Point, bounded: frozenset[Symbol]) -> Iterator[Point]:

@@ -58,8 +58,8 @@ class Repair:
 
     summary: str
     read: str
-    verdict: Verdict
     given: str = ""
+    verdict: Verdict = Verdict.PROVED
     old: str = ""  # the part that is edited, as it was read, in LaTeX
     span: Span | None = None  # where the author wrote that part
 

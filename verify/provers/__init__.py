@@ -21,26 +21,26 @@ __all__ = ["METHODS", "Exhausted", "Meter", "Simplifier", "StandardSimplifier", 
 _GIVING_UP = (Exhausted, RecursionError, ZeroDivisionError)
 
 
-def prove(problem: Problem, quick: bool, only: str | None = None) -> Proof | None:
-    """A proof of the claim from the facts, wherever the claim is defined. `only` names the one method to try."""
-    proof = _where_defined(problem, quick, only)
+def prove(problem: Problem, quick: bool, only: str | None = None, share: float = 1) -> Proof | None:
+    """A proof of the claim from the facts, wherever it is defined: by `only` one method, on a `share` of the budget."""
+    proof = _where_defined(problem, quick, only, share)
     for condition in solving_conditions(problem.claim) if proof else ():
-        if proof is None or (side := _where_defined(replace(problem, claim=condition), quick, None)) is None:
+        if proof is None or (side := _where_defined(replace(problem, claim=condition), quick, None, share)) is None:
             return None
         proof = replace(proof, trusts=tuple(dict.fromkeys(proof.trusts + side.trusts)))
     return proof
 
 
-def _where_defined(problem: Problem, quick: bool, only: str | None) -> Proof | None:
+def _where_defined(problem: Problem, quick: bool, only: str | None, share: float) -> Proof | None:
     here, surely = definedness(problem.claim)
     for fact in problem.facts:
         surely += [condition for found in definedness(fact) for condition in found]
     simplifier = StandardSimplifier([*problem.facts, *surely], quick).in_case(*here)
     work = simplifier.work
-    left, Meter.terms = QUICK_IN_ALL if quick else FULL_IN_ALL, 0
+    left, Meter.terms = int(share * (QUICK_IN_ALL if quick else FULL_IN_ALL)), 0
     for method in _methods(problem.claim, quick and only is None):
         if only in (None, method.name):
-            most = QUICK_WORK if quick else int(FULL_WORK * method.share)
+            most = int(share * (QUICK_WORK if quick else FULL_WORK * method.share))
             granted = work.left = max(min(most, left), most // 4)  # the last methods still get a turn
             with suppress(*_GIVING_UP):
                 if proof := _run(method, problem.claim, simplifier):

@@ -76,6 +76,8 @@ class Drawing:
         return self._family(key) if self.symbol.role is Role.FAMILY else self._value(key)
 
     def _size(self, term: Term) -> tuple[int, int]:
+        if is_scalar(term):
+            return 1, 1
         height, width = (approximately(rough_value(size, self.point)) for size in loose_shape(term))
         if not (height and width and height.denominator == width.denominator == 1 and min(height, width) > 0):
             raise Undefined("a dimension must be natural")
@@ -186,15 +188,14 @@ class Drawing:
         if self.symbol.kind <= Kind.INTEGER:
             whole = apply("floor", apply("abs", polynomial))
             return apply("mod", whole, 2) if self.symbol.kind is Kind.BOOLEAN else whole + 1
-        decay = apply("exp", -Apply("add", tuple(x**2 for x in inputs)))
-        wave = apply("sin", first)
-        forms = [
-            polynomial,
-            1 / (2 + polynomial**2),
-            polynomial * decay,
-            wave if polynomial == ZERO else polynomial + wave,
-        ]
-        return forms[self.choices.pick((key, "form"), len(forms), (5, 5 if self.symbol.opaque else 2, 1, 1))]
+        match self.choices.pick((key, "form"), 4, (5, 5 if self.symbol.opaque else 2, 1, 1)):
+            case 0:
+                return polynomial
+            case 1:
+                return 1 / (2 + polynomial**2)
+            case 2:
+                return polynomial * apply("exp", -Apply("add", tuple(x**2 for x in inputs)))
+        return apply("sin", first) if polynomial == ZERO else polynomial + apply("sin", first)
 
 
 def _is_orthonormality(fact: Term) -> bool:

@@ -39,6 +39,7 @@ _STATEMENT = re.compile(r"(?:prf:|[{.])(theorem|lemma|corollary|proposition|defi
 
 
 def _prose(text: str) -> str:
+    text = re.sub(r"(?m)^[ \t]*>[ \t>]*", "", text)
     text = re.sub(r"\]\([^()\s]*\)|</?\w+[^<>\n]{0,200}>|[\[*]|(?<!\w)_+|_+(?!\w)", "", text)
     return re.sub(r"@(eq-[\w-]+)", r"\\eqref{\1}", text)
 

@@ -14,7 +14,7 @@ from verify.evidence import verdicts
 from verify.evidence.result import Result, Verdict
 from verify.kernel import Assume, Pointwise, Sequent, Weaken
 from verify.kernel.logic import speaks_of_chance
-from verify.operators import RELATIONS, shape_error
+from verify.operators import RELATIONS, is_random, shape_error
 from verify.tactics import rounding
 from verify.tactics.instances import instantiated, is_general
 from verify.tactics.narrowing import narrowed
@@ -61,6 +61,8 @@ class Candidate:
 
     def _results(self) -> Iterator[tuple[Result | None, Form]]:
         start, conditions = self.start, self.reading.conditions
+        if self.claim != self.reading.claim and is_random(self.reading.claim):
+            return  # its premise need not hold at every outcome
         if self.reading.step.is_approximate and not self._is_stated:
             yield self._rounded(), start
             return
@@ -173,11 +175,16 @@ class Candidate:
     def _by_slopes(self) -> Result | None:
         """Equal slopes put two optima in one place only on a connected domain, so this proves nothing."""
         guess = Given("the constant factors of the objective are positive", Basis.GUESSED)
-        for claim in () if self._is_stated else slopes.same_optimum(self.claim):
+        for place, claim in enumerate(() if self._is_stated else slopes.same_optimum(self.claim)):
             givens = (*self.reading.givens(claim), guess, *self.reading.conditions(claim))
             goal = Problem(claim, givens, Effort.QUICK)
-            if glance(goal, self.checker)[0] is Outlook.HOLDS and judged(goal, self.checker).verdict.is_confirmed:
-                return self._tested(Problem(self.reading.claim, givens), "The two objectives have the same slopes.")
+            step, outlook = Problem(self.reading.claim, givens), glance(goal, self.checker)[0]
+            if outlook is Outlook.HOLDS and judged(goal, self.checker).verdict.is_confirmed:
+                return self._tested(step, "The two objectives have the same slopes.")
+            if outlook is Outlook.FAILS and not place:
+                self.trials.append(
+                    Trial(step, self.start, Plan(verdicts.sequent_of(step)), goal, outlook, is_rough=True)
+                )
         return None
 
     def _tested(self, problem: Problem, reason: str) -> Result:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 
 from verify import provers
 from verify.engine.checker import Checker
@@ -9,7 +10,7 @@ from verify.engine.task import GaveUp
 from verify.evidence.restating import restated
 from verify.operators import is_infinite
 from verify.search import Survey
-from verify.terms import Apply, Bind, Problem, Symbol, Term, rewrite, substitute, subterms
+from verify.terms import Apply, Bind, Problem, Symbol, Term, one_sided, rewrite, substitute, subterms
 from verify.terms.storage import fingerprint
 
 _WORK = 500  # for a point
@@ -36,12 +37,14 @@ def glance(problem: Problem, checker: Checker, tries_proof: bool = True) -> tupl
 def screened(problem: Problem, tries_proof: bool = True, points: int = 3) -> tuple[Outlook, str]:
     """With what kept the points from being checked, if anything did."""
     survey = Survey(goal := restated(problem))
-    if tries_proof and is_costly(goal) and provers.prove(goal, True):
+    # Most proofs are short, while a failure spends all that it is given. A letter on one side only makes one likely.
+    is_proved = partial(provers.prove, goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 4)
+    if tries_proof and is_costly(goal) and is_proved():
         return Outlook.HOLDS, ""
     survey.extend(points, points * _WORK)
     if survey.failure or (survey.doubts and not survey.support):
         return Outlook.FAILS, ""
-    if survey.support or (tries_proof and provers.prove(goal, True)):
+    if survey.support or (tries_proof and not is_costly(goal) and is_proved()):
         return Outlook.HOLDS, ""
     return Outlook.UNKNOWN, next(filter(None, survey.notes.values()), "no point was found that meets the givens")
 

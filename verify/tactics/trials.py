@@ -25,7 +25,7 @@ class Trial:
     note: str = ""
     result: Result | None = None  # the judge's on that goal, if the outlook was good
     is_part: bool = False  # the goal only suffices for the step, so its failure says nothing
-    is_rough: bool = False  # the goal is only of the step's integrands
+    is_rough: bool = False  # the goal is only of the step's integrands, or of its slopes
     has_relations: bool = False  # equations of the page are among its facts
 
     @property

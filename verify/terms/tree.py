@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any, Self, cast
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 
@@ -27,7 +29,9 @@ class Role(IntEnum):
     FAMILY = 2  # indexed with `member`
 
 
-_ALIVE: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+# A WeakValueDictionary would cost a call in Python for each node that is made, and another when it dies.
+_ALIVE: dict[tuple[object, ...], Callable[[], Any]] = {}
+_ABSENT = type(None)
 
 
 class Term:
@@ -39,18 +43,16 @@ class Term:
     free: frozenset[Symbol]  # the symbols that the value depends on, those in their shapes included
     op: str = ""  # the name of the operator; a leaf has none
     children: tuple[Term, ...] = ()
-    _hash: int
+    # Terms are hashed more often than anything else is done, and in this way no Python code runs for it.
+    __hash__: Callable[[], int] = property(attrgetter("_hash"))  # type: ignore[assignment]
 
     @classmethod
     def _made(cls, key: tuple[object, ...], stable: object, free: frozenset[Symbol], **fields: object) -> Self:
         """`key` may name the parts by their addresses, since the node keeps them alive; `stable` may not."""
         node = object.__new__(cls)
-        vars(node).update(fields, free=free, _hash=hash(stable))
-        _ALIVE[key] = node
+        vars(node).update(fields, free=free, _hash=hash(stable).__index__)
+        _ALIVE[key] = ref(node, partial(_ALIVE.pop, key))
         return node
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
         return type(self), tuple(getattr(self, name) for name in getattr(self, "__match_args__", ()))
@@ -99,7 +101,7 @@ class Number(Term):
 
     def __new__(cls, value: Fraction) -> Self:
         key = 2 * value.numerator, value.denominator  # doubled, since -1 and -2 have the same hash
-        return _ALIVE.get(key) or cls._made(
+        return _ALIVE.get(key, _ABSENT)() or cls._made(
             key, key, frozenset(), value=value if type(value) is Fraction else Fraction(value)
         )
 
@@ -140,7 +142,7 @@ class Symbol(Term):
         serial: int = 0,
     ) -> Self:
         key = name, shape, kind, role, random, opaque, serial
-        if (node := _ALIVE.get(key)) is None:
+        if (node := _ALIVE.get(key, _ABSENT)()) is None:
             node = cls._made(
                 key,
                 (crc32(name.encode()) + serial, *key[1:-1]),
@@ -171,7 +173,7 @@ class Apply(Term):
 
     def __new__(cls, op: str, args: tuple[Term, ...] = ()) -> Self:
         key = op, *map(id, args)
-        return _ALIVE.get(key) or cls._made(
+        return _ALIVE.get(key, _ABSENT)() or cls._made(
             key, (crc32(op.encode()), args), _free_in(args), op=op, args=args, children=args
         )
 
@@ -187,7 +189,7 @@ class Bind(Term):
 
     def __new__(cls, op: str, variable: Symbol, body: Term, args: tuple[Term, ...] = ()) -> Self:
         key = id(variable), op, id(body), *map(id, args)
-        if (node := _ALIVE.get(key)) is None:
+        if (node := _ALIVE.get(key, _ABSENT)()) is None:
             free = _free_in((variable, body)) - {variable} | _free_in(args)
             node = cls._made(
                 key,

@@ -108,7 +108,7 @@ class RepairSearch:
             if self._judged < _MOST_JUDGED and _leaves_room(problem, fact):
                 self._judged += 1
                 if (verdict := self._judge(problem).verdict).is_confirmed:
-                    return Repair(f"true if {wording}", latex(self._short(claim)), verdict, latex(fact))
+                    return Repair(f"true if {wording}", latex(self._short(claim)), latex(fact), verdict)
         return None
 
     def _edited(self, kinds: Sequence[EditKind]) -> Iterator[tuple[Site, Term, Term]]:
@@ -162,7 +162,7 @@ class RepairSearch:
             return None
         self._judged += 1
         verdict = self._judge(problem).verdict
-        return Repair(summary, latex(self._short(claim)), verdict) if verdict.is_confirmed else None
+        return Repair(summary, latex(self._short(claim)), verdict=verdict) if verdict.is_confirmed else None
 
     def _erases(self, claim: Term) -> bool:
         """Whether the edit just turns a side into 0, as emptying a sum does, to match a side that is 0 in disguise."""

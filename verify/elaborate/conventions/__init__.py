@@ -57,7 +57,7 @@ CONVENTIONS = (
     Convention("n is whole", Variant, notations.whole_n, _CONFIRMS, _ASKS),
     Convention("i or j is the imaginary unit", Variant, notations.imaginary_units, _CONFIRMS, _CONFIRMS),
     Convention("a comma in a number is a decimal one", Variant, notations.decimal_commas, _CONFIRMS, _CONFIRMS),
-    Convention("a derivative has the layout that fits", Variant, notations.fitting_layout, _CONFIRMS, _CONFIRMS),
+    Convention("a derivative has the layout that fits", Variant, notations.fitting_layout, _CONFIRMS, _ASKS),
     Convention("a derivative has the other layout", Variant, notations.other_layout, _ASKS, _ASKS),
     Convention("arithmetic has another base or unit of angle", Variant, notations.other_units, _CONFIRMS, _ASKS),
     Convention("π(n) counts primes", Variant, notations.prime_counts, _ASKS, _ASKS),

@@ -94,6 +94,12 @@ def decimal_commas(subject: Subject) -> Iterator[Variant]:
 def _turned(term: Term) -> Term:
     def turned(part: Term) -> Term:
         is_laid_out = isinstance(part, Bind) and part.op == "derivative" and not is_scalar(part.variable)
+        if (
+            part.op == "entry"
+            and (whole := part.children[0]).op == "transpose"
+            and whole.children[0].op == "derivative"
+        ):
+            return apply("entry", whole.children[0], *part.children[1:])  # that by one entry has no layout
         return apply("transpose", part) if is_laid_out else part
 
     return rewrite(term, turned)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from verify.elaborate.conventions.proposals import Subject, Variant, guessed
+from verify.kernel.forms import flattened
 from verify.operators import is_infinite, is_scalar, kind_of, loose_shape, same_size, zero_like
 from verify.terms import ONE, Bind, Given, Kind, Role, Symbol, Term, apply, children, letters, mentions, op_of, subterms
 
@@ -135,11 +136,19 @@ def allowances(subject: Subject) -> Iterable[Variant]:
     """Hypotheses that go unsaid so often that a step which needs one of them is no slip."""
     claim, names = subject.claim, _names(subject)
     reals = [name for name in names if _is_real(name)]
-    usual = [_positive(name) for name in names if _is_real(name) or _is_square(name)]
+    usual = [_positive(name) for name in names if _is_real(name) or _may_be_definite(name, claim)]
     found = [usual, [guessed(apply("eq", apply("abs", name), 1)) for name in reals if _is_lost_square(name, claim)]]
     if op_of(claim) != "eq" or mentions(claim, "abs", "sqrt", "max", "min"):
         found.append([*usual, *(guessed(apply("lt", name, 1)) for name in reals)])
     return [Variant(tuple(givens)) for givens in found if givens]
+
+
+def _may_be_definite(matrix: Term, claim: Term) -> bool:
+    """A, B, X and Y name general matrices, unless they stand in a quadratic form."""
+    products = [part.children for part in subterms(flattened(claim)) if part.op == "mul"]
+    triples = (triple for args in products for triple in zip(args, args[1:], args[2:], strict=False))
+    forms = (middle for first, middle, last in triples if first == apply("transpose", last))
+    return _is_square(matrix) and (_letter(matrix) not in tuple("ABXY") or any(matrix in subterms(m) for m in forms))
 
 
 def _is_lost_square(name: Term, claim: Term) -> bool:

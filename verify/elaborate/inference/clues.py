@@ -18,10 +18,7 @@ _OF_MATRICES = words("pow abs det trace rank inverse vec") | {*LOEWNER_ORDERS}
 
 
 def letter_of(term: Term) -> str:
-    r"""The bare letter of a symbol: "beta" for `\hat{\beta}_1`."""
-    if not isinstance(term, Symbol):
-        return ""
-    return context.letter_of(term.name).rstrip("}").rpartition("{")[2].lstrip("\\")
+    return context.bare_letter(term.name) if isinstance(term, Symbol) else ""
 
 
 def is_capital(term: Term) -> bool:

@@ -13,7 +13,7 @@ from verify.document.statements import Statement, Use
 from verify.document.topics import BY_SUBJECT
 from verify.elaborate.context import Context
 from verify.elaborate.equations import Equation, able_to_vary, arguments_in, indices_in, is_name
-from verify.elaborate.formula import read_link
+from verify.elaborate.formula import Meaning, read_link
 from verify.elaborate.givens import read_given
 from verify.elaborate.givens.quantifiers import picks_one
 from verify.evidence.result import Verdict
@@ -40,6 +40,7 @@ class Facts:
         self._statements, self._first = (*background, *own), own[0].number
         self.verdicts: dict[tuple[Statement, int], Verdict] = {}  # of the links that are claims, by chain and place
         self._equations: dict[tuple[Statement, int, int, bool, Context], Equation | None] = {}
+        self._meanings: dict[tuple[Statement, int, int, Context], Meaning | None] = {}
         self._givens: dict[tuple[Statement, Context], tuple[Term, ...]] = {}
 
     def has_failed(self, statement: Statement, place: int) -> bool:
@@ -83,7 +84,8 @@ class Facts:
                 if other.use is not Use.CLAIM or isinstance(equation.right, Number):
                     redefined.update([equation.left] if is_name(equation.left) else [])
         if link.index > 1:
-            found += (e for e in self._equations_of(link.statement, context, False, link.index) if e.defines)
+            earlier = self._equations_of(link.statement, context, False, link.index)
+            found += (e for e in earlier if is_name(e.left) or (e.defines and not e.is_in_doubt))
         unique = {(equation.left, equation.right): equation for equation in reversed(found)}
         return list(unique.values())[::-1][:_MOST_EQUATIONS]
 
@@ -99,7 +101,7 @@ class Facts:
             statement.is_display
             or not isinstance(equation.left, Symbol)
             or statement.use is Use.DEFINITION
-            or statement.cue in ("let", "where", "with")
+            or statement.cue.startswith(("let", "where", "with", "assum", "suppos"))
         )
         is_formula = is_formula or not isinstance(equation.left, Symbol) or equation.right.op == "vstack"
         return statement.number >= self._first and is_formula and is_settled and statement.use is not Use.EQUATION
@@ -114,19 +116,31 @@ class Facts:
             first, last = start + 1, end
             pairs = [(first, last), (first, first + 1), (first, last - 1), (first + 1, last)]
             for left, right in dict.fromkeys(pair for pair in pairs if first <= pair[0] < pair[1] <= last):
-                if (key := (statement, left, right, is_cited, context)) not in self._equations:
+                own = context if self._is_chosen(statement, left, right, context) else context.unchosen or context
+                if (key := (statement, left, right, is_cited, own)) not in self._equations:
                     self._equations[key] = self._equation(*key)
                 if equation := self._equations[key]:
                     yield equation
+
+    def _is_chosen(self, statement: Statement, first: int, second: int, context: Context) -> bool:
+        """Whether the context's choices bear on that link. Most links are read alike under all."""
+        meaning = self._meaning(statement, first, second, context.unchosen) if context.unchosen else None
+        return meaning is not None and any(guess.key in context.choices for guess in meaning.guesses)
+
+    def _meaning(self, statement: Statement, first: int, second: int, context: Context) -> Meaning | None:
+        if (key := (statement, first, second, context)) not in self._meanings:
+            left, right = statement.chain.members[first], statement.chain.members[second]
+            self._meanings[key] = None
+            with suppress(Unreadable):
+                self._meanings[key] = read_link(left, "=", right, context) if left and right else None
+        return self._meanings[key]
 
     def _equation(
         self, statement: Statement, first: int, second: int, is_cited: bool, context: Context
     ) -> Equation | None:
         rows = statement.chain.members[first], statement.chain.members[second]
-        try:
-            term = read_link(rows[0], "=", rows[1], context).term if all(rows) else None
-        except Unreadable:
-            return None
+        meaning = self._meaning(statement, first, second, context)
+        term = meaning.term if meaning else None
         if term is None or term.op != "eq" or shape_error(term):
             return None
         left, right = flattened(term).children

@@ -24,7 +24,7 @@ __all__ = ["Expansion", "average", "conditional", "expectation", "surely", "with
 
 def expectation(term: Term, env: Env) -> Value:
     expansion = Expansion(env)
-    return each(expansion.means.of, expansion.of(children(term)[0], env))
+    return each(expansion.means.of_whole, expansion.of(children(term)[0], env))
 
 
 def conditional(term: Term, env: Env) -> Value:

@@ -26,6 +26,13 @@ class Means:
             raise Unknown(f"an expectation may not exist: {undefined}") from None
         return sum(parts, fmpq(0))
 
+    def of_whole(self, x: Random) -> Scalar:
+        """Where nothing stands beside a mean that could cancel it, one that diverges is undefined."""
+        terms = terms_of(x)
+        if len(terms) == 1 and [*terms.values()] == [1] and len(found := groups(next(iter(terms)), self._space)) == 1:
+            return self._of_group(found[0])
+        return self.of(x)
+
     def holding(self, x: Random, held: frozenset[int]) -> Random:
         """The mean over all sources but those held, as a function of them."""
         space = self._space

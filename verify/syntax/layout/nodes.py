@@ -107,8 +107,9 @@ def walk(row: Row) -> Iterator[Node]:
     pending = list(reversed(row))
     while pending:
         yield (node := pending.pop())
-        for inner in reversed(node.rows):
-            pending.extend(reversed(inner))
+        if node.args or node.sub or node.sup:
+            for inner in reversed(node.rows):
+                pending += inner[::-1]
 
 
 def transformed(row: Row, change: Callable[[Node], Row | None]) -> Row:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from verify.elaborate.context import bare_letter
 from verify.elaborate.formula.naming import indices
 from verify.elaborate.formula.reader import Reader, Refused, rational, stop
 from verify.elaborate.formula.shapes import entrywise, is_column, is_vector
@@ -141,7 +142,7 @@ def adjoint(term: Term) -> Term:
 
 def _is_surely_scalar(reader: Reader, base: Term) -> bool:
     return all(map(is_scalar, (base, *base.free))) and not any(
-        symbol.name[0].isupper() for symbol in base.free & reader.uses.seen.keys()
+        bare_letter(symbol.name)[:1].isupper() for symbol in base.free & reader.uses.seen.keys()
     )
 
 
