@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from verify.api.results import Step, Steps
 from verify.engine.cache import cache_folder
 from verify.engine.runner import Runner
-from verify.engine.task import Notice, Options
+from verify.engine.task import Notice, Options, Reported, Unchecked
 from verify.evidence.result import Result, Verdict
 from verify.inputs.claims import Claim
 from verify.inputs.paths import Exclusions, Source, checked, sources_in, tasks_in
@@ -68,7 +68,7 @@ class _Workers:
         atexit.register(self.close)
         os.register_at_fork(after_in_child=self.forget)
 
-    def run(self, work: Callable[[Runner], Iterable[Result | Notice]], options: Options, title: str) -> Steps:
+    def run(self, work: Callable[[Runner], Iterable[Reported]], options: Options, title: str) -> Steps:
         with self._lock:
             setting = (options, os.getcwd(), cache_folder())
             if self._runner is None or setting != self._setting:
@@ -82,8 +82,9 @@ class _Workers:
         notices = [output for output in outputs if isinstance(output, Notice)]
         for notice in notices:
             warnings.warn(notice.message, stacklevel=3)
-        steps = tuple(Step(**vars(output)) for output in outputs if not isinstance(output, Notice))
-        return Steps(steps, tuple(notice.message for notice in notices if notice.is_error), title)
+        steps = tuple(Step(**vars(output)) for output in outputs if isinstance(output, Result))
+        unchecked = tuple(output for output in outputs if isinstance(output, Unchecked))
+        return Steps(steps, tuple(notice.message for notice in notices if notice.is_error), title, unchecked)
 
     def close(self) -> None:
         if self._runner:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.engine.records import Record, to_record
+from verify.engine.task import Unchecked
 from verify.evidence.result import Result
 from verify.reports import FORMATS, Report, Tally, render
 from verify.reports.text import block
@@ -33,6 +34,7 @@ class Steps:
     steps: tuple[Step, ...]
     errors: tuple[str, ...] = ()  # why each named file could not be read
     title: str = "lemmalint"
+    unchecked: tuple[Unchecked, ...] = ()  # what the displays hold besides steps
 
     @property
     def findings(self) -> tuple[Step, ...]:
@@ -69,7 +71,7 @@ class Steps:
         return fragment(self.steps, self._counted())
 
     def _report(self) -> Report:
-        return Report(self.title, tally=Tally(errors=[*self.errors]))
+        return Report(self.title, tally=Tally(errors=[*self.errors], unchecked=[*self.unchecked]))
 
     def _counted(self) -> Report:
         report = self._report()

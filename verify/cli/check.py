@@ -31,7 +31,12 @@ _WATCH_SECONDS = 0.25
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="*", metavar="PATH", help="a .md .qmd .Rmd .txt .tex .ipynb or .jsonl file, a folder, or -")
+    add(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="a .md .qmd .Rmd .txt .tex .ipynb .jsonl .zip or .tar.gz file, a folder, or -",
+    )
     add("--explain", metavar="FILE:LINE", help="show the context of that line and the readings that were tried")
     add("--watch", action="store_true", help="check again whenever a file is saved")
     add("--exclude", action="append", metavar="PATTERN", help="leave these files or folders out of a folder")

@@ -9,14 +9,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from verify.cli.errors import UsageError, complain
-from verify.engine.task import Notice
+from verify.engine.task import Reported, Unchecked
 from verify.evidence.result import Result
 from verify.reports import Report, Tally, render
 
 
 def emit(
     args: argparse.Namespace,
-    items: Iterable[Result | Notice],
+    items: Iterable[Reported],
     title: str = "lemmalint",
     inputs: Iterable[str | Path] = (),
     show_all: bool = False,
@@ -51,10 +51,12 @@ def progress(args: argparse.Namespace, label: str, total: int | None) -> Iterato
         yield lambda amount=1: bar.advance(task, amount)
 
 
-def _results(items: Iterable[Result | Notice], tally: Tally) -> Iterator[Result]:
+def _results(items: Iterable[Reported], tally: Tally) -> Iterator[Result]:
     for item in items:
         if isinstance(item, Result):
             yield item
+        elif isinstance(item, Unchecked):
+            tally.unchecked.append(item)
         else:
             complain("error" if item.is_error else "warning", item.message)
             tally.errors += [item.message] * item.is_error

@@ -9,27 +9,55 @@ from verify.decide.passages import passages
 from verify.decide.places import in_files
 from verify.document.outliner import outline_of
 from verify.engine.checker import Checker
-from verify.engine.task import Input, Item, Notice
+from verify.engine.task import Input, Item, Notice, Unchecked
 from verify.operators import plain
 from verify.sources import BadFile, Line, decoded, read_text
+from verify.sources.files import DISK, Archive, Files
+from verify.sources.roots import is_root
 from verify.terms import Given
 
+_KINDS = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 
-def check_document(path: str, data: bytes, checker: Checker, name: str) -> Iterator[Item]:
+
+def check_document(path: str, data: bytes, checker: Checker, name: str, files: Files = DISK) -> Iterator[Item]:
     """The suffix of `name` gives the kind of file."""
     try:
-        document = read_text(decoded(data), Path(name).suffix, path)
+        document = read_text(decoded(data), Path(name).suffix, path, files)
     except BadFile as error:
         yield Notice(f"{path}: {error}", is_error=True)
         return
     outline = outline_of(document)
     for line, message in outline.mistakes:
         document.warn(line, message)
-    yield from map(Input, dict.fromkeys(document.inputs))
-    yield from map(Notice, document.warnings)
+    read = set(document.read)
+    yield from (Input(other, is_checked=other in read) for other in dict.fromkeys(document.inputs))
+    yield from map(Notice, dict.fromkeys(document.warnings))
+    for line, role, text in outline.passed:
+        yield Unchecked(role, document.lines[line - 1].path, document.lines[line - 1].number, text[:2000])
     for task in passages(outline, document.lines):
         known = task.recalled(checker)
         yield from [task] if known is None else known
+
+
+def check_archive(path: str, data: bytes, checker: Checker) -> Iterator[Item]:
+    """Its roots, and then each document that none of them includes."""
+    try:
+        archive = Archive(path, data)
+    except BadFile as error:
+        yield Notice(f"{path}: {error}", is_error=True)
+        return
+    documents = {
+        str(name): content for name, content in sorted(archive.members.items()) if name.suffix.lower() in _KINDS
+    }
+    if not documents:
+        yield Notice(f"{path}: it holds no document ({' '.join(_KINDS)})", is_error=True)
+    included: set[str] = set()
+    for name in sorted(documents, key=lambda name: not is_root(documents[name].decode("latin-1"))):
+        for item in () if name in included else check_document(name, documents[name], checker, name, archive):
+            if isinstance(item, Input):
+                included.update([str(item.path)] * item.is_checked)
+            else:
+                yield item
 
 
 def explain(path: str, data: bytes, line: int, checker: Checker) -> str:

@@ -30,6 +30,7 @@ from verify.tactics.candidates import Candidate
 from verify.terms import ONE, Symbol, Term, size_of, subterms
 
 _NEAR = 8  # lines with formulas on them
+_ONLY_NAMES = "No value was found for its left side, so it is taken as the definition of that."
 _SAME_SLIP = "Its left side has the slip that is reported for the step before; the members around that one agree."
 
 
@@ -53,6 +54,7 @@ class Decision:
     role: str = Use.CLAIM
     is_reported: bool = True  # a relation that is no claim gets no record
     candidates: Sequence[Candidate] = ()  # the likeliest reading in each setting that was tried
+    is_displayed: bool = False
 
 
 _Decided = tuple[Link, Decision]
@@ -112,7 +114,9 @@ def _around_a_member(before: _Decided, after: _Decided, passage: Passage) -> tup
 
 def _guarded(link: Link, passage: Passage) -> Decision:
     if not (link.is_claim or link.is_worth_a_try):
-        return Decision(Result(Verdict.OPEN, "", link.text, link.text), link.statement.use, is_reported=False)
+        return Decision(Result(Verdict.OPEN, "", link.text, link.text), link.use, is_reported=False)
+    if link.obstacle:
+        return Decision(Result(Verdict.OPEN, link.obstacle, link.text, link.text), is_reported=link.is_owed)
     try:
         return passage.checker.guarded(partial(_decision, link, passage))
     except GaveUp as failure:
@@ -126,7 +130,9 @@ def _decision(link: Link, passage: Passage) -> Decision:
     for reading in _readings(link, PageScope(link, passage.sorts, passage.facts), errors):
         tried.append(main := Candidate(reading, passage.checker, quadratures=1 + (link.is_continued or link.opens_row)))
         if _only_names(link, main):
-            return Decision(_open(main, "It gives a name to a value."), Use.DEFINITION, False, [main])
+            # Where a calculation starts, the name mostly has a meaning already, which was not found.
+            is_reported = link.opens_row and link.is_claim
+            return Decision(_open(main, _ONLY_NAMES), Use.DEFINITION, is_reported, [main])
         if result := settled(main):
             result = (result.verdict is Verdict.TESTED and triage.hidden_slip(link, main)) or result
             return Decision(result, is_reported=link.is_owed or result.verdict is not Verdict.OPEN, candidates=tried)
@@ -179,7 +185,7 @@ def _matrices(context: Context) -> set[Key]:
 
 def _only_names(link: Link, candidate: Candidate) -> bool:
     """Whether the step gives a letter a passing value, or opens with a name that the page has given none."""
-    if link.index or link.premise or candidate.claim.op not in RELATIONS:
+    if link.is_continued or link.index or link.premise or candidate.claim.op not in RELATIONS:
         return False
     left, right = candidate.claim.children
     if not link.statement.is_display and min(size_of(left), size_of(right)) < 3:

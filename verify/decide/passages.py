@@ -17,7 +17,7 @@ from verify.elaborate.page.stated import from_the_page, stated_links
 from verify.elaborate.readings import Reading
 from verify.engine.checker import Checker
 from verify.engine.records import Record, from_record, to_record
-from verify.engine.task import Task
+from verify.engine.task import Task, Unchecked
 from verify.evidence.result import Result, Verdict
 from verify.sources import Line
 from verify.syntax.layout import Row, names_in
@@ -37,21 +37,23 @@ class PassageTask(Task):
 
     patience: ClassVar[float] = 3
 
-    def run(self, checker: Checker) -> Iterator[Result]:
+    def run(self, checker: Checker) -> Iterator[Result | Unchecked]:
         """It is stored with its lines counted among its own, so that it is found again wherever it moves."""
         ranks = {line: rank for rank, line in enumerate(self.lines, 1)}
-        records: list[Record] = []
+        entries: list[tuple[str, Record]] = []
         for decision in self.decisions(checker):
-            if decision.is_reported:
-                records.append(to_record(moved(decision.result, ranks), figures=True))
-                yield in_files(decision.result, self.lines)
-        checker.remember(self._question(checker), records)
+            if decision.is_reported or decision.is_displayed:
+                role, result = "" if decision.is_reported else decision.role, decision.result
+                result = Result(Verdict.OPEN, "", plain=result.plain, place=result.place) if role else result
+                entries.append((role, to_record(moved(result, ranks), figures=True)))
+                yield _output(role, in_files(result, self.lines))
+        checker.remember(self._question(checker), entries)
 
-    def recalled(self, checker: Checker) -> list[Result] | None:
+    def recalled(self, checker: Checker) -> list[Result | Unchecked] | None:
         if (known := checker.recall(self._question(checker))) is None:
             return None
         lines = dict(enumerate(self.lines.values(), 1))
-        return [in_files(from_record(record), lines) for record in known[0]]
+        return [_output(role, in_files(from_record(record), lines)) for role, record in known[0]]
 
     def _question(self, checker: Checker) -> object:
         return "passage", checker.options.repairs, checker.options.plots, self.content
@@ -71,7 +73,9 @@ class PassageTask(Task):
                 continue
             following = consequence(previous, statement) if previous else None
             for link, decision in decided(following, list(links_of(statement)), passage):
-                yield replace(decision, result=at(decision.result, link.token, link.span))
+                role = link.use if decision.role is Use.CLAIM and not decision.is_reported else decision.role
+                result = at(decision.result, link.token, link.span)
+                yield replace(decision, result=result, role=role, is_displayed=statement.is_display)
             # Side conditions, and short formulas in the prose, do not interrupt a solution.
             is_main = statement.is_display or len(statement.chain.row) > 3 or not (previous and previous.is_display)
             if is_main and not (statement.is_aside and statement.formula != statement.number):
@@ -85,6 +89,11 @@ class PassageTask(Task):
             else:
                 result = replace(result, reason=f"Not read: {result.reason}.")
             yield Decision(at(result, link.sign, link.span), role="stated claim")
+
+
+def _output(role: str, result: Result) -> Result | Unchecked:
+    assert result.place is not None
+    return Unchecked(role, result.place.path, result.place.line, result.plain) if role else result
 
 
 def passages(outline: Outline, lines: Sequence[Line]) -> Iterator[PassageTask]:

@@ -15,6 +15,7 @@ from verify.syntax.tokens import Token
 LINE_MARK = re.compile(r"line ⟦(\d+)⟧")
 _CONSTANT = re.compile(r"\+\\\w+\{ ?const\w*\.? ?\}")
 _ARROWS = (r"\implies", r"\iff")
+_OF_SORTS = (r"\in", r"\notin", r"\ni", r"\sim", r"\to", r"\mapsto")
 _DEFINING = (":=", "=:", r"\gets")
 
 
@@ -29,6 +30,7 @@ class Link:
     note: str = ""
     premise: Statement | None = None  # the equation that it follows from
     constant_in: tuple[str, ...] = ()  # the sides may differ by what is constant in one of these names
+    obstacle: str = ""  # why it makes no claim that could be decided
 
     @cached_property
     def step(self) -> Step:
@@ -36,8 +38,8 @@ class Link:
 
     @property
     def span(self) -> tuple[int, int]:
-        lines = [line for row in (self.left, self.right) if row for line in lines_of(row)]
-        return min(self.token.line, *lines), max(self.token.line, *lines)
+        lines = [self.token.line, *(line for row in (self.left, self.right) if row for line in lines_of(row))]
+        return min(lines), max(lines)
 
     @property
     def text(self) -> str:
@@ -57,23 +59,27 @@ class Link:
         """Whether it is a later link of a calculation, and so certainly a claim."""
         signs = [sign.text for sign in self.statement.chain.signs]
         is_range = {"=", r"\sim"}.isdisjoint(signs) and self.statement.use is not Use.CLAIM
-        return self.index > 0 and not is_range
+        return (self.index > 0 or self.statement.goes_on) and not is_range and self.sign not in _OF_SORTS
+
+    @property
+    def use(self) -> Use:
+        return Use.ASSUMPTION if self.sign in _OF_SORTS else self.statement.use
 
     @property
     def is_claim(self) -> bool:
-        return self.is_continued or self.statement.use is Use.CLAIM or self.premise is not None
+        return self.is_continued or (self.use is Use.CLAIM or self.premise is not None)
 
     @property
     def is_worth_a_try(self) -> bool:
         """Whatever the words before them, arithmetic and the first row of a long calculation may well be claims."""
-        statement = self.statement
-        return not statement.is_stated and statement.cue not in _DEFINING and (self.opens_row or not self.names)
+        is_fixed = self.statement.is_stated or self.statement.cue in _DEFINING or self.obstacle
+        return not is_fixed and (self.opens_row or not self.names)
 
     @property
     def is_owed(self) -> bool:
         """Whether it gets a record even if it stays open."""
         is_implicit = self.premise is not None and not self.statement.chain.lead
-        is_implicit = is_implicit or (bool(self.constant_in) and not self.index)
+        is_implicit = is_implicit or (bool(self.constant_in) and not self.index and not self.opens_row)
         return self.is_continued or (self.statement.is_display and self.is_claim and not is_implicit)
 
 
@@ -83,18 +89,26 @@ def line_mark(line: int) -> str:
 
 
 def links_of(statement: Statement) -> Iterator[Link]:
-    """Those with a comparison between two formulas. The definition that opens a chain reads as an equation."""
-    if statement.alternatives:
-        return
+    """One for each sign. The definition that opens a chain reads as an equation."""
     chain = statement.chain
     for index, (left, sign, right) in enumerate(zip(chain.members, chain.signs, chain.members[1:], strict=False)):
-        text = "=" if sign.text in _DEFINING[:2] else sign.text
-        if text == r"\sim":
-            yield from (Link(statement, a, "=", b, sign.token, index, sign.note) for a, b in _parameters(left, right))
-        elif loose := _up_to_a_constant(Link(statement, left, text, right, sign.token, index, sign.note)):
-            yield loose
-        elif (text in COMPARISONS or text == APPROXIMATE) and _is_formula(left) and _is_formula(right):
-            yield Link(statement, left, text, right, sign.token, index, sign.note)
+        link = Link(
+            statement, left, "=" if sign.text in _DEFINING[:2] else sign.text, right, sign.token, index, sign.note
+        )
+        if sign.text == r"\sim" and (pairs := _parameters(left, right)):
+            yield from (replace(link, left=old, sign="=", right=new) for old, new in pairs)
+        else:
+            yield _up_to_a_constant(link) or replace(link, obstacle=_obstacle(link))
+
+
+def _obstacle(link: Link) -> str:
+    if link.statement.alternatives:
+        return "It is one of several cases that “or” joins."
+    if link.sign not in (*COMPARISONS, APPROXIMATE):
+        return f"`{link.sign}` is not a relation that can be decided."
+    for side in (side for side in (link.left, link.right) if not _is_formula(side)):
+        return f"Not read: `{text_of(side)[:60]}` is not one formula." if side else "Not read: one side is empty."
+    return ""
 
 
 def _up_to_a_constant(step: Link) -> Link | None:

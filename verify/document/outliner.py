@@ -13,8 +13,8 @@ from verify.document.statements import Reach, Statement, Use
 from verify.evidence.result import Verdict
 from verify.sources import Directive, Document, Formula, Heading
 from verify.syntax.chains import Chain, chains, chains_of
-from verify.syntax.layout import Form, Node, Row, layout, names_in, text_of, unmarked
-from verify.syntax.layout.vocabulary import ARROWS
+from verify.syntax.layout import Form, Node, Row, has_sign, layout, names_in, text_of, unmarked
+from verify.syntax.layout.vocabulary import ARROWS, RELATIONS
 from verify.syntax.tokens import Token, tokenize
 
 _BLOCK = re.compile(
@@ -33,6 +33,7 @@ class Outline:
     statements: list[Statement] = field(default_factory=list)
     starts: set[int] = field(default_factory=set)  # the statements at which a section or a theorem starts
     mistakes: list[tuple[int, str]] = field(default_factory=list)  # the directives that make no sense, by line
+    passed: list[tuple[int, str, str]] = field(default_factory=list)  # the line, role and text of what is no statement
 
 
 @dataclass
@@ -77,8 +78,9 @@ class _Outliner:
         self._case: Reach | None = None
         self._sentence = Reach(0)
         self._is_asserting = self._is_doubting = self._is_local = False
-        self._base_of_logarithms = ""
+        self._base_of_logarithms, self._has_operators = "", False
         self._directives: dict[str, Directive] = {}  # those that wait for the next display
+        self._member: Row = ()  # the last of the latest display
         self._previous = ""  # the sentence before, if it has no formula
         self._latest = ""  # the same, whatever it has
 
@@ -95,7 +97,7 @@ class _Outliner:
         self._sections.append(_Section(heading.level, heading.title, Reach(self._next), givens))
         if not self._open_block(heading.title):
             self.outline.starts.add(self._next)
-        self._previous = self._latest = ""
+        self._previous, self._latest, self._member = "", "", ()
 
     def close_block(self) -> None:
         for reach in filter(None, (self._block, self._case)):
@@ -134,6 +136,7 @@ class _Outliner:
         bare = [unmarked(row) for row in rows]
         self._base_of_logarithms = topics.base_of_logarithms(text[:2000], bare) or self._base_of_logarithms
         section.subjects |= dict.fromkeys(topics.topics_in(text[:2000], bare))
+        self._has_operators = self._has_operators or topics.speaks_of_operators(text[:2000], bare)
         section.has_induction |= cues.starts_induction(text)
         general = quantifiers.general(text, bare) if rows else frozenset()
         section.particular = (section.particular | quantifiers.particular(text, bare)) - general
@@ -191,6 +194,7 @@ class _Outliner:
             cites=tuple(re.findall(r"\\eqref\{([^{}]*)\}", sentence.text[:2000])),
             givens=givens or (),
             topics=tuple(topic.subject for topic in self._sections[-1].subjects if topic.uses(row)),
+            has_operators=self._has_operators,
             headings=tuple(section.title for section in self._sections[1:]),
             error=_TOO_MANY if givens is None else formula.error,
         )
@@ -202,6 +206,7 @@ class _Outliner:
             stated, self._directives = _ROLES[said.get("role", "claim")], {}
             base = replace(base, is_stated=True, expected=_VERDICTS.get(said.get("expect", "")))
         if stated is Use.SKIP:
+            self.outline.passed.append((formula.line, "skipped display", text_of(row)))
             return
         if stated is Use.CLAIM or base.error:
             self._add(replace(base, chain=Chain((row,))))
@@ -211,11 +216,19 @@ class _Outliner:
         base = replace(base, is_listed=cues.lists_equations(before), is_qualified=cues.gives_a_reason(before))
         words = words._replace(general=words.general | quantifiers.ranged(found))
         labels = (formula.label, *(label for chain in found for label in chain.labels))
+        goes_on = bool(formula.is_display and found and not found[0].members[0] and self._member)
+        if goes_on:
+            found[0] = replace(found[0], members=(self._member, *found[0].members[1:]))
+        if formula.is_display and found:
+            self._member = next((one for one in reversed(found) if one.starts_row), found[0]).members[-1]
         for chain, *alternatives in _grouped(found):
             if not chain.signs and not _says_something(chain.members[0], formula.is_display):
+                role = "compound statement" if has_sign(chain.row, RELATIONS) else "expression"
+                is_counted = formula.is_display and (role != "expression" or len(found) == 1)
+                self.outline.passed += [(chain.row[0].token.line, role, text_of(chain.row))] * is_counted
                 continue
             use, cue = cues.use_of(chain, before, formula.is_display, not words.after.strip())
-            use, cue = (stated, "role:") if stated else (use, cue)
+            use, cue = (stated, "role:") if stated else (Use.CLAIM, "") if goes_on and chain is found[0] else (use, cue)
             is_condition = chain is not found[0] and not chain.starts_row and use is Use.CLAIM and _is_bound(chain)
             use, cue = (Use.ASSUMPTION, "for") if is_condition else (use, cue)
             is_aside = cues.is_aside(cue) or (chain.lead == "," and use is not Use.CLAIM)
@@ -231,6 +244,7 @@ class _Outliner:
                 cue=cue,
                 labels=labels,
                 alternatives=tuple(alternatives),
+                goes_on=goes_on and chain is found[0],
                 is_aside=is_aside,
                 is_withheld=not stated and (is_withheld or is_side),
                 particular=self._particular(chain, use, words) - words.general,

@@ -46,6 +46,7 @@ class Statement:
     is_display: bool = False
     is_stated: bool = False  # a comment gave its role
     is_hint: bool = False  # it puts a phrase of the prose in symbols
+    goes_on: bool = False  # its first member is the last of the display before, whose chain it continues
     is_aside: bool = False  # a "where" or "if" clause, which also holds for what precedes it in its sentence
     is_withheld: bool = False  # the prose denies, doubts or asks it
     is_doubted: bool = False  # the prose says that it may be false on purpose
@@ -58,6 +59,7 @@ class Statement:
     particular: frozenset[str] = frozenset()  # its letters that stand for one value, and not for all
     general: frozenset[str] = frozenset()  # those of which it says "for all"
     topics: tuple[str, ...] = ()  # the subjects of its section that give its notation another meaning
+    has_operators: bool = False  # its document has so far spoken of those of a complex Hilbert space
     labels: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()  # the labels that its sentence refers to
     givens: tuple[Hypothesis, ...] = ()

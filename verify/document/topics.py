@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from verify.syntax.layout import Form, Node, Row, listed, text_of, transformed, walk
+from verify.syntax.layout.dirac import KET
 from verify.syntax.layout.nodes import ANGLES, DOUBLE_BARS, ROUND
 
 
@@ -48,6 +49,13 @@ def _between_letters(*signs: str) -> Callable[[Row], bool]:
     return uses
 
 
+def _has_bare_convolution(row: Row) -> bool:
+    """One that is not written as `(f * g)(t)`, which is read."""
+    pairs = (pair for inner in (row, *(part for node in walk(row) for part in node.args)) for pair in pairwise(inner))
+    read = {id(pair) for pair, at in pairs if pair.bracket == ROUND and len(pair.inside) == 3 and at.bracket}
+    return _between_letters("*", r"\star")(transformed(row, lambda node: () if id(node) in read else None))
+
+
 def _has_bare(bracket: str) -> Callable[[Row], bool]:
     return lambda row: any(node.bracket == bracket and text_of(node.sub) in ("", "*") for node in walk(row))
 
@@ -70,7 +78,7 @@ TOPICS = (
     ),
     Topic("greatest common divisors", r"euclid(?:'s|’s|ean) algorithm|common divisor|gcd|coprime", _has_pair),
     Topic("cross products", r"(?:cross|vector) product|curl\b", _between_letters(r"\times")),
-    Topic("convolutions", r"convol[uv]", _between_letters("*", r"\star")),
+    Topic("convolutions", r"convol[uv]", _has_bare_convolution),
     Topic("a norm that need not be Euclidean", rf"{_ANY}(?:\w+ )?norms?\b|(?:be|is) a norm\b", _has_bare(DOUBLE_BARS)),
     Topic("an inner product that need not be the usual one", rf"{_ANY}(?:inner product|bilinear)", _has_bare(ANGLES)),
 )
@@ -83,6 +91,13 @@ def topics_in(text: str, rows: list[Row]) -> list[Topic]:
     nodes = [node for row in rows for node in row]
     has_ring = any(node.name in (r"\mathbb{Z}", r"\mathbb{F}") and node.sub and not node.sub[0].sign for node in nodes)
     return named + [_MODULAR] * (has_ring or any(node.word == "GF" for node in nodes))
+
+
+def speaks_of_operators(text: str, rows: list[Row]) -> bool:
+    is_named = re.search(
+        r"\b(?:quantum|qubits?|hermitian|self-adjoint|unitary operator|density operator)\b", text, re.I
+    )
+    return bool(is_named) or any(node.name == KET for row in rows for node in row)
 
 
 def base_of_logarithms(text: str, rows: list[Row]) -> str:

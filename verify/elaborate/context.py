@@ -42,6 +42,7 @@ class Context:
     domains: Mapping[str, Shape] = field(default_factory=dict)  # the shape that a declared function takes
     dependences: Mapping[str, tuple[Row, ...]] = field(default_factory=dict)  # `y` varies with `x` in dy/dx
     has_identity: bool = False  # `I` is the identity, even if no symbol is a matrix
+    has_operators: bool = False  # the text is about those of a complex Hilbert space
     densities: frozenset[str] = frozenset()  # the names that stand before a conditioning bar
     integrated: Mapping[str, Node] = field(default_factory=dict)  # the sign of an integral nearby, by its variable
     differentiated: frozenset[str] = frozenset()  # the variables of the derivatives nearby

@@ -9,13 +9,25 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 from verify.engine.cache import Cache, current_database
 from verify.engine.pool import Pool, core_count
 from verify.engine.records import from_record, to_record
-from verify.engine.task import Answer, Executor, Input, Notice, Options, Outcome, Output, Question, Task
+from verify.engine.task import (
+    Answer,
+    Executor,
+    Input,
+    Notice,
+    Options,
+    Outcome,
+    Output,
+    Question,
+    Reported,
+    Task,
+    Unchecked,
+)
 from verify.evidence.result import Result
 
 T = TypeVar("T")
@@ -30,6 +42,7 @@ class Runner:
     def __init__(self, options: Options | None = None, jobs: int | None = None, scheduler: str | None = None) -> None:
         self.options = options or Options()
         self.inputs: dict[str, str] = {}  # the further files that tasks have read or looked for, with their stamps
+        self.included: set[str] = set()  # those of them whose steps the latest run has reported
         self._cache = Cache(current_database() if self.options.cache else None)
         self._executor: Executor
         if scheduler:
@@ -49,9 +62,9 @@ class Runner:
         self._executor.close()
         self._cache.close()
 
-    def run(self, tasks: Iterable[Task], on_done: Callable[[], object] = lambda: None) -> Iterator[Result | Notice]:
+    def run(self, tasks: Iterable[Task], on_done: Callable[[], object] = lambda: None) -> Iterator[Reported]:
         """`on_done` is called once for each of the given tasks, when all its output has been yielded."""
-        started = time.time_ns()
+        started, self.included = time.time_ns(), set()
         schedule = self._schedule(tasks)
         while root := schedule.next_root():
             outputs = []
@@ -59,6 +72,7 @@ class Runner:
                 if isinstance(output, Input):
                     output = _as_read(output, started)
                     self.inputs[str(output.path)] = output.stamp
+                    self.included.update([str(output.path)] * output.is_checked)
                 elif not isinstance(output, Answer):
                     yield output
                 outputs.append(output)
@@ -165,7 +179,7 @@ def _as_read(file: Input, started: int) -> Input:
     """A file is stamped after it is read. If it was saved during the run, the stamp may be of a later text."""
     with suppress(OSError, ValueError):
         if os.stat(file.path).st_ctime_ns >= started:
-            return Input(file.path, stamp="in doubt")
+            return replace(file, stamp="in doubt")
     return file
 
 
@@ -174,7 +188,9 @@ def _stored(output: Output) -> Any:
         case Notice(message, is_error):
             return ["notice", message, is_error]
         case Input():
-            return ["input", str(output.path), output.stamp]
+            return ["input", str(output.path), output.stamp, output.is_checked]
+        case Unchecked():
+            return ["unchecked", *astuple(output)]
         case Result():
             return to_record(output, figures=True)
     raise TypeError("a question has no key, so its answer is never stored")
@@ -184,6 +200,8 @@ def _restored(stored: Any) -> Output:
     match stored:
         case ["notice", message, is_error]:
             return Notice(message, is_error)
-        case ["input", path, stamp]:
-            return Input(path, stamp=stamp)
+        case ["input", path, stamp, is_checked]:
+            return Input(path, stamp=stamp, is_checked=is_checked)
+        case ["unchecked", *parts]:
+            return Unchecked(*parts)
     return from_record(stored)

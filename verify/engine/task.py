@@ -42,6 +42,16 @@ class Notice:
     is_error: bool = False
 
 
+@dataclass(frozen=True)
+class Unchecked:
+    """What a display holds that is no step, with the role that excuses it."""
+
+    role: str
+    path: str
+    line: int
+    text: str
+
+
 def stamp_of(path: str | Path) -> str:
     """A text that changes whenever the file is written, made or removed."""
     try:
@@ -57,6 +67,7 @@ class Input:
 
     path: str | Path
     stamp: str = field(default="", kw_only=True)
+    is_checked: bool = field(default=False, kw_only=True)  # its steps are among the task's own
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "stamp", self.stamp or stamp_of(self.path))
@@ -130,7 +141,8 @@ class Sealed(Task):
         return self.opened().unfinished(reason)
 
 
-Output = Result | Notice | Input | Answer
+Reported = Result | Notice | Unchecked
+Output = Reported | Input | Answer
 Item = Output | Task
 
 

@@ -14,6 +14,8 @@ from verify.evidence.result import Place, Result, Verdict
 if TYPE_CHECKING:
     from verify.engine.checker import Checker
 
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
+
 
 @dataclass(frozen=True)
 class Document(Task):
@@ -29,9 +31,13 @@ class Document(Task):
         return repr(("document", os.getcwd(), self.path, self.name, self.is_named, sha256(self.data).hexdigest()))
 
     def run(self, checker: Checker) -> Iterable[Item]:
-        from verify.decide.documents import check_document
+        from verify.decide.documents import check_archive, check_document
 
-        for item in check_document(self.path, self.data, checker, self.name):
+        is_archive = self.name.lower().endswith(ARCHIVE_SUFFIXES)
+        path, data = self.path, self.data
+        for item in (
+            check_archive(path, data, checker) if is_archive else check_document(path, data, checker, self.name)
+        ):
             if isinstance(item, Notice) and item.is_error and not self.is_named:
                 yield unread_file(self.path, item.message)
             else:

@@ -9,12 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from verify.engine.runner import Runner
-from verify.engine.task import Notice, Task
+from verify.engine.task import Notice, Reported, Task, Unchecked
 from verify.evidence.result import Result
-from verify.inputs.documents import Document, unread_file
+from verify.inputs.documents import ARCHIVE_SUFFIXES, Document, unread_file
 from verify.inputs.lists import Settled, claims_in
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".txt", ".tex", ".ipynb")
@@ -29,6 +31,8 @@ class UnreadableFile(Exception):
 class Source:
     path: str
     is_named: bool = True  # by the user, and not found in a folder
+    is_root: bool = False  # it was found in a folder, and includes other files
+    obstacle: str = ""  # why it is a folder that was not looked into
 
 
 @dataclass(frozen=True)
@@ -58,11 +62,31 @@ def checked(
     runner: Runner,
     stdin_name: str | None = None,
     on_done: Callable[[], object] = lambda: None,
-) -> Iterator[Result | Notice]:
+) -> Iterator[Reported]:
     """The output for all the sources. A file that several of them include is reported by the first alone."""
-    under_way: deque[Source] = deque()  # the source of each task that has not ended
     reporters: dict[str, Source] = {}
+    included: set[str] = set()
     real_path = cache(os.path.realpath)
+    # The roots of a folder end before the rest start, so that no chapter is read a second time.
+    for _, batch in groupby(sources, key=lambda source: source.is_root):
+        wanted = []
+        for source in batch:
+            if real_path(source.path) in included:
+                on_done()
+            else:
+                wanted.append(source)
+        for source, output in _outputs(wanted, runner, stdin_name, on_done):
+            place = output.place if isinstance(output, Result) else output if isinstance(output, Unchecked) else None
+            if not place or reporters.setdefault(real_path(place.path), source) == source:
+                yield output
+        included.update(map(real_path, runner.included))
+
+
+def _outputs(
+    sources: Sequence[Source], runner: Runner, stdin_name: str | None, on_done: Callable[[], object]
+) -> Iterator[tuple[Source, Reported]]:
+    under_way: deque[Source] = deque()  # the source of each task that has not ended
+    ended: set[Source] = set()
 
     def tasks() -> Iterator[Task]:
         for source in sources:
@@ -75,14 +99,22 @@ def checked(
             ended.add(source)
             on_done()
 
-    ended: set[Source] = set()
-    for output in runner.run(tasks(), end_task):
-        place = output.place if isinstance(output, Result) else None
-        if not place or reporters.setdefault(real_path(place.path), under_way[0]) == under_way[0]:
-            yield output
+    outputs = ((under_way[0], output) for output in runner.run(tasks(), end_task))
+    for source, own in groupby(outputs, key=itemgetter(0)):
+        kinds = set()
+        for _, output in own:
+            kinds.add(type(output))
+            yield source, output
+        if Unchecked in kinds and Result not in kinds:
+            yield (
+                source,
+                Notice(f"{source.path}: NOTHING WAS CHECKED: no display in it is a step; -v lists their roles"),
+            )
 
 
 def _tasks_of(source: Source, stdin_name: str | None) -> Iterable[Task]:
+    if source.obstacle:
+        return [Settled(Notice(f"{source.path}: the folder was not read: {source.obstacle}"))]
     try:
         data = contents(source.path)
         name = (stdin_name or _name_for(text_of(data))) if source.path == "-" else source.path
@@ -97,9 +129,9 @@ def tasks_in(source: Source, data: bytes, name: str) -> Iterable[Task]:
     suffix = Path(name).suffix.lower()
     if suffix == ".jsonl":
         return claims_in(source.path, text_of(data))
-    if suffix in DOCUMENT_SUFFIXES:
+    if name.lower().endswith((*DOCUMENT_SUFFIXES, *ARCHIVE_SUFFIXES)):
         return [Document(source.path, data, name, source.is_named)]
-    kinds = " ".join(DOCUMENT_SUFFIXES)
+    kinds = " ".join((*DOCUMENT_SUFFIXES, *ARCHIVE_SUFFIXES))
     raise UnreadableFile(f"not a kind of file that can be checked ({kinds} .jsonl)")
 
 
@@ -140,11 +172,19 @@ def text_of(data: bytes) -> str:
         raise UnreadableFile(str(error)) from None
 
 
-def files_under(top: str, suffixes: tuple[str, ...], exclusions: Exclusions | None = None) -> Iterator[str]:
+def files_under(
+    top: str,
+    suffixes: tuple[str, ...],
+    exclusions: Exclusions | None = None,
+    on_missed: Callable[[str, str], object] = lambda folder, cause: None,
+) -> Iterator[str]:
     """The project's own files of those kinds, in the order of their names."""
     exclusions = exclusions or Exclusions()
-    for folder, folders, names in os.walk(top):
+    for folder, folders, names in os.walk(top, onerror=lambda error: on_missed(error.filename, str(error.strerror))):
         folders[:] = sorted(name for name in folders if _is_own_folder(os.path.join(folder, name), exclusions))
+        for path in filter(os.path.islink, (os.path.join(folder, name) for name in folders)):
+            if not Path(path).resolve().is_relative_to(Path(top).resolve()):
+                on_missed(path.removeprefix("./"), "it is a link; name it to have it checked")
         for name in sorted(names):
             path = os.path.join(folder, name).removeprefix("./")
             is_wanted = name.lower().endswith(suffixes) and not name.startswith(".")
@@ -153,16 +193,20 @@ def files_under(top: str, suffixes: tuple[str, ...], exclusions: Exclusions | No
 
 
 def _documents_under(top: str, exclusions: Exclusions) -> list[Source]:
-    paths = sorted(files_under(top, DOCUMENT_SUFFIXES, exclusions), key=_is_no_root)
-    return [Source(path, is_named=False) for path in paths]
+    """The roots go first, since their chapters are best read with their macros."""
+    sources: list[Source] = []
+    paths = files_under(top, DOCUMENT_SUFFIXES, exclusions, lambda at, why: sources.append(Source(at, obstacle=why)))
+    sources += [Source(path, is_named=False, is_root=_is_root(path)) for path in paths]
+    return sorted(sources, key=lambda source: not source.is_root)
 
 
-def _is_no_root(path: str) -> bool:
-    """A LaTeX file that includes others goes first, since its chapters are best read with its macros."""
+def _is_root(path: str) -> bool:
     with suppress(UnreadableFile):
-        text = text_of(contents(path)) if path.lower().endswith(".tex") else ""
-        return not (r"\documentclass" in text and (r"\input" in text or r"\include{" in text))
-    return True
+        text = contents(path) if path.lower().endswith(".tex") else b""
+        return bool(
+            re.search(rb"\\documentclass(?!.*\{subfiles)", text) and re.search(rb"input|include|import|subfile", text)
+        )
+    return False
 
 
 def _is_own_folder(path: str, exclusions: Exclusions) -> bool:

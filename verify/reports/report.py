@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from verify.engine.task import Unchecked
 from verify.evidence.result import Result, Verdict
 
 SUMMARY_ORDER = (Verdict.PROVED, Verdict.TESTED, Verdict.REFUTED, Verdict.SUSPECT, Verdict.OPEN)
@@ -15,6 +16,7 @@ class Tally:
     cases: int = 0  # results that have an expected verdict
     unexpected: int = 0
     errors: list[str] = field(default_factory=list)  # why each named file could not be read
+    unchecked: list[Unchecked] = field(default_factory=list)
 
     def count(self, result: Result) -> None:
         self.verdicts[result.verdict] += 1
@@ -40,6 +42,8 @@ class Tally:
             parts.append(f"{self.unexpected} not as expected" if self.unexpected else "all as expected")
         if self.errors:
             parts.append(f"{counted(len(self.errors), 'file')} could not be read")
+        if roles := Counter(one.role for one in self.unchecked).most_common():
+            parts.append("not checked: " + ", ".join(counted(number, role) for role, number in roles))
         return "; ".join(parts)
 
 
@@ -63,4 +67,5 @@ def is_unexpected(result: Result) -> bool:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    head, to, rest = noun.partition(" to ")
+    return f"{number} {head}{'' if number == 1 else 's'}{to}{rest}"

@@ -36,6 +36,9 @@ def render(results: Iterable[Result], report: Report) -> Iterator[str]:
             text = gap + text
         gap = "" if text.endswith("\n\n") else "\n"
         yield text
+    for one in report.tally.unchecked if report.verbosity > 0 else ():
+        yield f"{one_line(one.path)}:{one.line}: {paint(one.role, 'dim')}: {_clipped(one_line(one.text), 200)}\n"
+        gap = "\n"
     yield f"{gap}{paint(report.tally.summary, 'bold')}\n"
 
 

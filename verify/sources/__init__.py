@@ -4,10 +4,14 @@ from pathlib import Path
 
 from verify.sources.blocks import BadFile, Block, Break, Directive, Document, Formula, Heading, Line, Text
 from verify.sources.decoding import decoded
+from verify.sources.files import DISK, Files
+from verify.sources.includes import Includer, Opened
 from verify.sources.macros import Expander
 from verify.sources.markdown import MarkdownScanner
 from verify.sources.notebooks import markdown_cells
-from verify.sources.project import Project, text_at
+from verify.sources.project import Project
+from verify.sources.roots import Setting, is_root, setting_of
+from verify.sources.stream import Stream
 from verify.sources.tex import TexScanner
 
 __all__ = [
@@ -28,29 +32,28 @@ __all__ = [
 
 def read_file(path: str | Path) -> Document:
     """Raises BadFile."""
-    return read_text(text_at(Path(path)), Path(path).suffix, str(path))
+    return read_text(DISK.text(Path(path)), Path(path).suffix, str(path))
 
 
-def read_text(text: str, suffix: str, path: str) -> Document:
+def read_text(text: str, suffix: str, path: str, files: Files = DISK) -> Document:
     """The suffix gives the kind of file; one that is not known means Markdown. Raises BadFile."""
-    document, expander = Document(), Expander(has_groups=suffix.lower() == ".tex")
-    if suffix.lower() == ".ipynb":
-        for lines in markdown_cells(text, path):
-            first = len(document.lines) + 1
-            document.lines += lines
-            MarkdownScanner("\n".join(line.text for line in lines), first, document, expander, False).scan()
-    elif suffix.lower() == ".tex":
-        project = Project(path, text, document.inputs)
-        if project.root != project.file:
-            _read_macros(project, expander, document)
-        TexScanner(document, expander, project).scan(path, text)
-    else:
-        MarkdownScanner(text, document.add_lines(path, text), document, expander, suffix.lower() == ".txt").scan()
+    document, suffix = Document(), suffix.lower()
+    if suffix == ".tex":
+        _read_tex(text, path, files, document)
+        return document
+    scanner = MarkdownScanner(document, Expander(), Project(Path(path), files, document.inputs), suffix == ".txt")
+    if suffix != ".ipynb":
+        scanner.scan(text, document.add_lines(path, text))
+    for lines in markdown_cells(text, path) if suffix == ".ipynb" else ():
+        document.lines += lines
+        scanner.scan("\n".join(line.text for line in lines), len(document.lines) - len(lines) + 1)
     return document
 
 
-def _read_macros(project: Project, expander: Expander, document: Document) -> None:
-    try:
-        TexScanner(Document(), expander, project, is_preamble=True).scan(str(project.root), text_at(project.root))
-    except BadFile as error:
-        document.warnings.append(f"{project.file}: its root file {project.root} was not read: {error}")
+def _read_tex(text: str, path: str, files: Files, document: Document) -> None:
+    file, source = Path(path), Stream(())
+    found = None if is_root(text) else setting_of(file, text, files, document)
+    setting = found or Setting(file, Expander().macros, file.parent)
+    includer = Includer(document, Project(setting.root, files, document.inputs))
+    includer.enter(Opened(path, setting.folder), text, source)
+    TexScanner(document, Expander(includer, setting.macros), includer, source).scan()

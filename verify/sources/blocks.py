@@ -11,7 +11,7 @@ MAX_DOCUMENT_TOKENS = 3_000_000
 
 DISPLAYS = re.compile(
     r"(?:equation|(?:fl)?align|x?alignat|aligned(?:at)?|gather(?:ed)?|multline|split"
-    r"|(?:IEEE)?eqnarray|displaymath|dmath)\*?"
+    r"|(?:IEEE|sub)?eqnarray|displaymath|d(?:math|group)|empheq|multlined|xxalignat)\*?"
 )
 DIRECTIVE = re.compile(r"\s*(given|role|expect)\s*:(.*)")
 
@@ -74,6 +74,7 @@ class Document:
     lines: list[Line] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     inputs: list[str] = field(default_factory=list)  # the other files that were read or looked for
+    read: list[str] = field(default_factory=list)  # those whose text is in it
     size: int = 0
 
     def add_lines(self, path: str, text: str) -> int:

@@ -1,17 +1,19 @@
 """The commands that define macros."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from verify.sources.stream import Stream
-from verify.syntax.tokens import Token, Unreadable, tokenize
+from verify.sources.stream import END, Stream
+from verify.syntax.tokens import Token, Unreadable, tokenize, untokenize
 
 
 class Parameter(NamedTuple):
-    default: tuple[Token, ...] | None = None  # it is optional, in square brackets
+    default: tuple[Token, ...] | None = None  # it is optional
     closer: str = ""  # it runs up to this token
     is_star: bool = False
+    opener: str = "["  # of one that is optional
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,21 @@ class Macro:
 
 
 Macros = dict[str, Macro]
+NO_VALUE = r"\NoValue"
+
+
+def entry_name(key: str) -> str:
+    return rf"\gls@{key}"
+
+
+def toggle_name(name: str) -> str:
+    return f"toggle@{name}"
 
 
 def _name(stream: Stream) -> str:
     stream.skips("*")
-    name = stream.word()
-    if stream.peek().text == "@":
-        raise Unreadable("the name is internal to a package")
-    return name
+    tokens = [token for token in stream.argument() if token.text != " "]
+    return tokens[0].text if tokens and tokens[0].text[0] == "\\" else "".join(token.text for token in tokens)
 
 
 def _count(stream: Stream) -> int:
@@ -86,9 +95,12 @@ def _document_command(stream: Stream, macros: Macros) -> Macros:
     while kind := kinds.take().text:
         if kind in ("m", "s"):
             parameters.append(Parameter(is_star=kind == "s"))
-        elif kind in ("o", "O"):
-            parameters.append(Parameter(tuple(kinds.argument()) if kind == "O" else ()))
-        elif kind not in (" ", "+"):
+        elif kind in ("o", "O", "g", "G", "d", "D"):
+            opener = kinds.take().text if kind in "dD" else "[" if kind in "oO" else "{"
+            closer = kinds.take().text if kind in "dD" else "]" if kind in "oO" else "}"
+            default = tuple(kinds.argument()) if kind.isupper() else (Token(NO_VALUE),)
+            parameters.append(Parameter(default, closer, opener=opener))
+        elif kind not in (" ", "+", "!"):
             return {name: Macro((), fault=f"{name} has an argument of type {kind}, which is not supported")}
     return {name: Macro(body, tuple(parameters))}
 
@@ -113,11 +125,33 @@ def _let(stream: Stream, macros: Macros) -> Macros:
     return {name: macros.get(other.text) or Macro((other,), is_final=True)}
 
 
-def _switch(stream: Stream, macros: Macros) -> Macros:
-    r"""`\newif\ifdraft` makes `\drafttrue` and `\draftfalse`, which define `\ifdraft` anew."""
-    name = _name(stream)
-    setters = {rf"\{name[3:]}{state}": rf"\def{name}{{\if{state}}}" for state in ("true", "false")}
-    return {key: Macro(tuple(tokenize(body))) for key, body in {**setters, name: r"\iffalse"}.items()}
+def _switches(name: str) -> Macros:
+    r"""For `\ifdraft`, `\drafttrue` and `\draftfalse` define it anew."""
+    setters = {
+        rf"\{name[3:]}{state}": Macro(tuple(map(Token, (r"\def", name, "{", rf"\if{state}", "}"))))
+        for state in ("true", "false")
+    }
+    return {**setters, name: Macro((Token(r"\iffalse"),))}
+
+
+def _glossary_entry(stream: Stream, macros: Macros) -> Macros:
+    key, options, found = stream.word(), Stream([*stream.argument(), Token(",")]), {}
+    while options.peek().text:
+        option = Stream(options.until(","))
+        with suppress(Unreadable):
+            name = untokenize(option.until("=")).strip()
+            found[name] = list(iter(option.take, END))
+    body = found.get("text") or found.get("name") or []
+    # It may be used inside a formula or outside.
+    if any(token.text in ("$", r"\(") for token in body):
+        body = [Token(r"\ensuremath"), Token("{"), *(t for t in body if t.text not in ("$", r"\(", r"\)")), Token("}")]
+    return {entry_name(key): Macro(tuple(body))}
+
+
+def _acronym(stream: Stream, macros: Macros) -> Macros:
+    stream.option()
+    key, short, _ = stream.word(), stream.argument(), stream.argument()
+    return {entry_name(key): Macro((Token(r"\text"), Token("{"), *short, Token("}")))}
 
 
 def _operator(stream: Stream, macros: Macros) -> Macros:
@@ -130,18 +164,33 @@ def _delimiters(stream: Stream, macros: Macros) -> Macros:
     return {name: Macro(body, (Parameter(is_star=True), Parameter(()), Parameter()))}
 
 
+def _delimiters_around(stream: Stream, macros: Macros) -> Macros:
+    r"""`\DeclarePairedDelimiterX`, whose own arguments come after the star and the size."""
+    name, count, opener, closer = _name(stream), min(_count(stream), 7), stream.argument(), stream.argument()
+    body = stream.argument()
+    pairs = zip([END, *body], body, strict=False)
+    inside = (Token(str(int(t.text) + 2)) if before.text == "#" and t.text.isdecimal() else t for before, t in pairs)
+    whole = (Token(r"\left"), *opener, *inside, Token(r"\right"), *closer)
+    return {name: Macro(whole, (Parameter(is_star=True), Parameter(()), *[Parameter()] * count))}
+
+
 _SIDES = ("begin", "end")
 
 DEFINERS: dict[str, Callable[[Stream, Macros], Macros]] = {
-    **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\DeclareRobustCommand"), _command),
+    **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\DeclareRobustCommand", r"\newrobustcmd"), _command),
     **dict.fromkeys((r"\newcommandx", r"\renewcommandx"), _with_defaults),
     **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _environment),
-    **dict.fromkeys((rf"\{verb}DocumentCommand" for verb in ("New", "Renew", "Declare")), _document_command),
+    **dict.fromkeys((rf"\{verb}DocumentCommand" for verb in ("New", "Renew", "Declare", "Provide")), _document_command),
     **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
     r"\providecommand": _provided,
     r"\newtheorem": _theorem,
     r"\let": _let,
-    r"\newif": _switch,
+    r"\newif": lambda stream, _: _switches(_name(stream)),
+    r"\newtoggle": lambda stream, _: _switches(rf"\if{toggle_name(stream.word())}"),
+    **dict.fromkeys((r"\newbool", r"\newboolean"), lambda stream, _: _switches(rf"\if{stream.word()}")),
+    r"\newglossaryentry": _glossary_entry,
+    r"\newacronym": _acronym,
+    r"\DeclarePairedDelimiterX": _delimiters_around,
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _delimiters,
 }

@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 
+from verify.sources import includes
 from verify.sources.blocks import DISPLAYS, MAX_FORMULA_TOKENS, Formula
-from verify.sources.definitions import DEFINERS, Macro, Macros, Parameter
-from verify.sources.grouping import Conditionals, Groups
-from verify.sources.stream import END, UNCLOSED, Runaway, Stream
-from verify.syntax.tokens import Token, Unreadable
+from verify.sources.conditionals import Conditionals
+from verify.sources.definitions import DEFINERS, NO_VALUE, Macro, Macros, Parameter
+from verify.sources.grouping import Groups
+from verify.sources.primitives import PRELUDE, PRIMITIVES
+from verify.sources.stream import END, FILE_END, UNCLOSED, Runaway, Stream
+from verify.syntax.layout.vocabulary import is_standard
+from verify.syntax.tokens import Token, Unreadable, tokenize
 
 MAX_EXPANSION = 100_000  # tokens that one use may make, beyond a multiple of its arguments
 MAX_TOTAL_EXPANSION = 2_000_000  # the same for a whole document
@@ -19,35 +25,41 @@ FAULT = "%fault "  # starts the text of a token that stands for a failed expansi
 # What these mean to a checker is fixed, however a style redraws them.
 _FIXED = re.compile(
     r"\\(?:begin|end|part|chapter|(?:sub)*section|paragraph|item|label|ref|eqref|tag|input|include|par|\\|left|right"
-    rf"|frac|sqrt|sum|prod|int|(?:begin|end)\{{(?:proof|document|{DISPLAYS.pattern})\}})"
+    r"|frac|sqrt|sum|prod|int|(?:short)?intertext|marginnote|marginpar|sidenote|footnote|caption|cite\w*|maketitle"
+    rf"|(?:begin|end)\{{(?:proof|document|{DISPLAYS.pattern})\}})"
 )
-_IGNORED = (r"\xspace", r"\protect", r"\relax", r"\global", r"\long", r"\expandafter", r"\noexpand", r"\ignorespaces")
-_GLOBAL = (r"\gdef", r"\xdef", r"\newtheorem")
-# `\mathpalette\draw{sign}` only draws the sign to size.
-_BUILT_IN = {r"\mathpalette": Macro((Token("#"), Token("2")), (Parameter(), Parameter()))}
+# A standard command that is redefined with these is only drawn otherwise.
+_DRAWING = re.compile(r"\\(?:\w*@.*|mathchoice|mathpalette|[hv]box|m?kern|mathchar|mathaccent|ooalign|rotatebox)")
+_IGNORED = (r"\xspace", r"\protect", r"\relax", r"\global", r"\long", r"\noexpand", r"\ignorespaces", NO_VALUE)
+_GLOBAL = (r"\gdef", r"\xdef", r"\newtheorem", r"\newglossaryentry", r"\newacronym")
+_DEEPEST = 40  # of expansions that need another first
+
+
+@cache
+def _built_in() -> Macros:
+    expander = Expander(macros={})
+    expander.formula(tokenize(PRELUDE, has_at=True), False, 1)
+    return expander.macros
 
 
 class Expander:
-    """The macros of one document, as they are at the point reached. In TeX itself, a group ends its definitions."""
+    """The macros of one document, as they are at the point reached. Only TeX itself has an `includer`, and groups."""
 
-    def __init__(self, has_groups: bool = False) -> None:
-        self.macros: Macros = dict(_BUILT_IN)
-        self._has_groups, self._is_global = has_groups, False
-        self._groups, self._conditionals = Groups(self.macros), Conditionals()
-        self._work = 0
+    def __init__(self, includer: includes.Includer | None = None, macros: Macros | None = None) -> None:
+        self.macros: Macros = dict(_built_in() if macros is None else macros)
+        self._includer, self._is_global = includer, False
+        self._groups, self._conditionals = Groups(self.macros), Conditionals(self.macros, self._unexpandable)
+        self._work = self._depth = 0
         self._allowed = MAX_TOTAL_EXPANSION
 
     def expanded(self, stream: Stream) -> Iterator[Token]:
         r"""`\begin{name}` and `\end{name}` come out as one token each."""
         for token in self._expanded(stream):
-            if self._has_groups:
+            if self._includer and token.text == FILE_END:
+                self._includer.open.pop()
+            elif self._includer:
                 self._groups.see(token.text.removeprefix("%") or "%")
-            if not token.text.startswith((r"\if", r"\else", r"\fi")):
-                yield token
-            elif not self._conditionals.obey(token, stream):
-                yield token._replace(text=UNCLOSED + token.text)
-            elif token.text not in (r"\iftrue", r"\iffalse", r"\else", r"\fi"):
-                yield token
+            yield token
 
     def _expanded(self, stream: Stream) -> Iterator[Token]:
         use, start, fresh, counted = END, 0, 0, 0
@@ -86,30 +98,88 @@ class Expander:
         return token._replace(text=f"{token.text}{{{''.join(name).strip()}}}")
 
     def _step(self, token: Token, stream: Stream) -> Iterator[Token]:
-        macro = self.macros.get(token.text)
-        if (macro or token.text in DEFINERS) and self._work > self._allowed:
-            raise Unreadable(f"the document's macros expand to more than {MAX_TOTAL_EXPANSION:,} tokens")
-        if token.text in DEFINERS:
-            found = DEFINERS[token.text](stream, self.macros)
-            found = {name: new for name, new in found.items() if name[:1] == "\\" and not _FIXED.fullmatch(name)}
-            self._groups.define(found, self._is_global or token.text in _GLOBAL)
-            self._is_global = False
-        elif macro is None:
-            self._is_global = token.text == r"\global"
-            if token.text not in _IGNORED:
-                yield token
-        elif macro.fault:
-            yield token._replace(text=FAULT + macro.fault)
-        elif macro.is_final and len(macro.body) == 1:
-            yield token._replace(text=macro.body[0].text)
-        elif macro.is_final:
-            yield token._replace(text="".join(part.text for part in macro.body))
+        text, macro = token.text, self.macros.get(token.text)
+        if text in DEFINERS:
+            self._define(token, stream)
+        elif self._includer and text in includes.COMMANDS and not (macro and text != r"\input"):
+            self._includer.obey(token, stream, self._spelled)
+        elif self._expands(token, stream):
+            if text.startswith((r"\begin{", r"\end{")):
+                yield token._replace(text="%" + text)  # the scanner still learns that a proof begins
+        elif macro:
+            yield token._replace(text=FAULT + macro.fault if macro.fault else "".join(t.text for t in macro.body))
+        elif text in (r"\else", r"\fi", r"\unless") or self._conditionals.opens(token, stream):
+            is_done = self._conditionals.obey(token, stream)
+            yield from [] if is_done else [token._replace(text=UNCLOSED + text) if is_done is None else token]
+        elif text == r"\endinput" and self._includer:
+            self._end_input(token, stream)
         else:
+            self._is_global = text == r"\global"
+            yield from [] if text in _IGNORED else [token]
+
+    def _define(self, definer: Token, stream: Stream) -> None:
+        self._spend(1)
+        found = DEFINERS[definer.text](stream, self.macros)
+        found = {name: macro for name, macro in found.items() if name[:1] == "\\" and _may_redefine(name, macro)}
+        self._groups.define(found, self._is_global or definer.text in _GLOBAL)
+        self._is_global = False
+
+    def _expands(self, token: Token, stream: Stream) -> bool:
+        """Put back what the token stands for, if it is a macro or the like."""
+        macro = self.macros.get(token.text)
+        if macro and macro.is_final and macro.body[0].text in (r"\iftrue", r"\iffalse"):
+            body = [token._replace(text=macro.body[0].text)]
+        elif macro and not (macro.fault or macro.is_final):
             body = self._filled(macro, token, stream)
-            self._work += len(body) + 1
-            stream.put_back(body)
-            if token.text.startswith((r"\begin{", r"\end{")):
-                yield token._replace(text="%" + token.text)  # the scanner still learns that a proof begins
+        elif token.text in PRIMITIVES and not macro:
+            stream.latest = token
+            body = PRIMITIVES[token.text](stream, self.macros)
+        elif token.text == r"\csname":
+            body = [token._replace(text="\\" + self._spelled(stream.until(r"\endcsname")))]
+            self._conditionals.relaxed.add(body[0].text)
+        elif token.text == r"\expandafter":
+            body = [stream.operand()]
+            with self._nested():
+                if not self._expands(second := stream.take(), stream):
+                    stream.put_back([second])
+        else:
+            return False
+        self._spend(len(body) + 1)
+        stream.put_back([part for part in body if part is not END])
+        return True
+
+    def _unexpandable(self, stream: Stream) -> Token:
+        for _ in range(1000):
+            if not self._expands(token := stream.operand(), stream):
+                return token
+        raise Unreadable("a macro in it calls itself")
+
+    def _spelled(self, tokens: list[Token]) -> str:
+        """A name, with its macros expanded."""
+        with self._nested():
+            return "".join(token.text for token in self._expanded(Stream(tokens)) if token.text not in "{}").strip()
+
+    @contextmanager
+    def _nested(self) -> Iterator[None]:
+        if self._depth > _DEEPEST:
+            raise Unreadable("its expansions are nested too deeply")
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    def _spend(self, work: int) -> None:
+        if self._work > self._allowed:
+            raise Unreadable(f"the document's macros expand to more than {MAX_TOTAL_EXPANSION:,} tokens")
+        self._work += work
+
+    def _end_input(self, command: Token, stream: Stream) -> None:
+        """The rest of its line is still read. Under a test that was not decided, so is the rest of the file."""
+        kept = []
+        while self._conditionals.are_decided and stream.peek().text not in ("", FILE_END):
+            kept += [token] if (token := stream.take()).line == command.line else []
+        stream.put_back(kept)
 
     def _filled(self, macro: Macro, use: Token, stream: Stream) -> list[Token]:
         if macro.opener and not stream.skips(macro.opener):
@@ -140,14 +210,19 @@ class Expander:
         return use._replace(text=FAULT + fault)
 
 
+def _may_redefine(name: str, macro: Macro) -> bool:
+    is_redrawn = is_standard(name) and any(_DRAWING.fullmatch(token.text) for token in macro.body)
+    return not (_FIXED.fullmatch(name) or is_redrawn)
+
+
 def _argument(parameter: Parameter, use: Token, stream: Stream) -> list[Token]:
     if parameter.is_star:
-        stream.skips("*")
-        return []
-    if parameter.default is not None:
-        given = stream.option()
-        return [use._replace(text=token.text) for token in parameter.default] if given is None else given
-    return stream.until(parameter.closer) if parameter.closer else stream.argument()
+        return [use._replace(text=r"\BooleanTrue" if stream.skips("*") else r"\BooleanFalse")]
+    if parameter.default is None:
+        return stream.until(parameter.closer) if parameter.closer else stream.argument()
+    if stream.skips(parameter.opener):
+        return stream.until(parameter.closer or "]")
+    return [use._replace(text=token.text) for token in parameter.default]
 
 
 def formula_of(expanded: Iterable[Token], is_display: bool, line: int) -> Formula:

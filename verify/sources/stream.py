@@ -66,6 +66,13 @@ class Stream:
             raise Unreadable("an argument is missing")
         return [self.take()]
 
+    def operand(self) -> Token:
+        """The next token. As in TeX, spaces after a command do not count."""
+        token = self.take()
+        if token.text[1:].isalpha() or "@" in token.text[1:]:
+            self.skips_spaces()
+        return token
+
     def option(self) -> list[Token] | None:
         return self.until("]") if self.skips("[") else None
 

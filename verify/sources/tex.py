@@ -1,72 +1,34 @@
 """LaTeX files. Macros are expanded first, since one may open a display or hold a whole paragraph."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
 
-from verify.sources.blocks import DIRECTIVE, DISPLAYS, BadFile, Break, Directive, Document, Heading, Text
+from verify.sources.blocks import DISPLAYS, Break, Directive, Document, Heading, Text
+from verify.sources.includes import TEXTS, Includer
+from verify.sources.lexing import NOTE
 from verify.sources.macros import FAULT, Expander, formula_of
-from verify.sources.project import Project, text_at
 from verify.sources.stream import END, FILE_END, PARAGRAPH, UNCLOSED, Stream
 from verify.syntax.tokens import Token, Unreadable, tokenize
 
-MAX_INCLUDES = 1000
-
-_VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture"
-_UNREAD = re.compile(
-    rf"""\\begin\{{(?P<name>(?:{_VERBATIM})\*?)\}}(?![ ]*[}}\\])(?s:.*?)(?:\\end\{{(?P=name)\}}|\Z)
-    | \\(?:verb\*?|lstinline)(?P<mark>[^\w\s{{\[]).{{0,500}}?(?P=mark)
-    | \\(?:url|href)\{{[^{{}}\n]*\}}
-    | (?P<kept>\\[^a-zA-Z\n])
-    | %(?P<comment>.*)
-    | (?P<blank>\n\s*\n)
-    | (?P<pause>\n)""",
-    re.VERBOSE,
-)
 _HEADINGS = {rf"\{name}": n for n, name in enumerate(["part", "chapter", "section", "subsection", "subsubsection"], 1)}
-_INCLUDES = {r"\input": ".tex", r"\include": ".tex", r"\subfile": ".tex", r"\usepackage": ".sty"}
-_INCLUDES |= {r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 _NO_PROSE = re.compile(r"\\(?:label|cite[pt]?|index|includegraphics|(?:text)?color|[hv]space)")
 _STATEMENT = re.compile("theorem|lemma|corollary|proposition|claim|proof|definition|example|exercise|remark|solution")
 _CLOSERS = {"$": "$", r"\(": r"\)", r"\[": r"\]", r"\begin{math}": r"\end{math}"}
 _ENVIRONMENT = re.compile(r"%?\\(begin|end)\{(.*?)\*?\}")
-_NOTE = "%note "  # starts the token for a directive
-
-
-def _tokens(text: str, line: int) -> Iterator[Token]:
-    """Without comments and verbatim text, but with a token for each directive and each blank line."""
-    at = margin = 0
-    for match in _UNREAD.finditer(text):
-        if match["kept"]:
-            continue
-        yield from tokenize(text[at : match.end() if match["pause"] else match.start()], line, at - margin + 1)
-        if match["blank"]:
-            yield Token(PARAGRAPH, line)
-        elif match["name"] and not match[0].endswith(rf"\end{{{match['name']}}}"):
-            yield Token(rf"{UNCLOSED}\begin{{{match['name']}}}", line)
-        elif DIRECTIVE.match(comment := (match["comment"] or "").lstrip("%")):
-            yield Token(_NOTE + comment, line)
-        at = match.end()
-        if "\n" in match[0]:
-            line, margin = line + match[0].count("\n"), match.start() + match[0].rindex("\n") + 1
-    yield from tokenize(text[at:], line, at - margin + 1)
+_ONLY_IN_FORMULAS = (r"\frac", r"\sum", r"\int", r"\sqrt", r"\leq", r"\le", r"\geq", r"\ge", r"\cdot", r"\left", "^")
 
 
 class TexScanner:
-    def __init__(self, document: Document, expander: Expander, project: Project, is_preamble: bool = False) -> None:
-        """With `is_preamble`, it reads a root file only for the macros that the project's file can use."""
-        self._document, self._expander, self._project, self._is_preamble = document, expander, project, is_preamble
-        self._source = self._stream = Stream(())
-        self._open: list[Path] = []
-        self._included: list[Path] = []
+    def __init__(self, document: Document, expander: Expander, includer: Includer, source: Stream) -> None:
+        self._document, self._expander, self._includer = document, expander, includer
+        self._stream = Stream(expander.expanded(source))
         self._words: list[str] = []
         self._line = 1
-        self._has_begun = False
+        self._environments: list[Token] = []  # those that are open; END for one that has had its warning
 
-    def scan(self, path: str, text: str) -> None:
-        self._enter(path, text)
-        self._stream = Stream(self._expander.expanded(self._source))
-        while (token := self._stream.take()) is not END and (token.text != r"\end{document}" or self._open[1:]):
+    def scan(self) -> None:
+        while (token := self._stream.take()) is not END and not self._is_the_end(token):
+            if token.text in _ONLY_IN_FORMULAS:
+                self._warn_of_environment()
             if len(token.text) == 1 and token.text != "$":
                 self._line = self._line if self._words else token.line
                 self._words.append({"{": "", "}": "", "~": " "}.get(token.text, token.text))
@@ -77,10 +39,15 @@ class TexScanner:
                 self._document.warn(token.line, f"{token.text}: {error.reason}")
         self._end_words()
 
-    def _enter(self, path: str, text: str) -> None:
-        self._open.append(Path(path))
-        self._source.open([Token(FILE_END)])
-        self._source.open(_tokens(text, self._document.add_lines(path, text)))
+    def _is_the_end(self, token: Token) -> bool:
+        return token.text == r"\end{document}" and not self._includer.open[1:]
+
+    def _warn_of_environment(self) -> None:
+        if self._environments and (opener := self._environments[-1]) is not END:
+            self._document.warn(
+                opener.line, f"{opener.text} is not known as mathematics, so what it holds is not checked"
+            )
+            self._environments[-1] = END
 
     def _end_words(self) -> None:
         if self._words:
@@ -95,12 +62,10 @@ class TexScanner:
             self._word()
         elif text in _CLOSERS or text == r"\ensuremath":
             self._mathematics(token)
-        elif text in _INCLUDES:
-            self._include(token)
-        elif text == FILE_END:
-            self._open.pop()
-        elif text.startswith(_NOTE):
+        elif text.startswith(NOTE):
             self._directive(token)
+        elif text.startswith(FAULT) and text.removeprefix(FAULT).startswith(TEXTS):
+            self._document.warn(token.line, text.removeprefix(FAULT))
         elif text.startswith(UNCLOSED):
             self._warn_of_rest(token._replace(text=text.removeprefix(UNCLOSED)))
         elif text in _HEADINGS:
@@ -143,17 +108,19 @@ class TexScanner:
                 self._stream.take()
             if self._stream.peek().text != r"\end{comment}":
                 self._warn_of_rest(token)
-        elif begins and name == "document":
-            self._has_begun = True
         elif statement := _STATEMENT.search(name.lower()):
             self._end_words()
             self._document.add(Break(closes=not begins))
             if begins:
                 self._document.add(Text(f"{statement[0].capitalize()}. ", token.line))
+        elif begins and name != "document" and token.text[0] != "%":
+            self._environments.append(token)
+        elif token.text[0] != "%":
+            del self._environments[-1:]
 
     def _directive(self, token: Token) -> None:
         self._end_words()
-        name, _, text = (part.strip() for part in token.text.removeprefix(_NOTE).partition(":"))
+        name, _, text = (part.strip() for part in token.text.removeprefix(NOTE).partition(":"))
         formula = self._expander.formula(tokenize(text, token.line), False, token.line)
         self._document.add(Directive(name, text, formula))
 
@@ -176,8 +143,9 @@ class TexScanner:
         r"""A dollar within braces, as in `\text{if $x$}`, closes nothing, unless the braces never balance."""
         tokens: list[Token] = []
         depth, fallback = 0, None
-        while (token := self._stream.peek()).text not in ("", FILE_END, r"\end{document}", *_HEADINGS):
-            if token.text == PARAGRAPH and opener.text[:6] != r"\begin":
+        files = len(self._includer.open)
+        while (token := self._stream.peek()).text not in ("", r"\end{document}", *_HEADINGS):
+            if (token.text == PARAGRAPH and opener.text[:6] != r"\begin") or len(self._includer.open) < files:
                 break
             self._stream.take()
             if token.text == closer and (depth <= 0 or closer not in ("$", "}")):
@@ -185,7 +153,7 @@ class TexScanner:
             if token.text == closer and fallback is None:
                 fallback = len(tokens)
             depth += (token.text == "{") - (token.text == "}")
-            if token.text.startswith(_NOTE):
+            if token.text.startswith(NOTE):
                 self._directive(token)
             elif token.text != PARAGRAPH:
                 tokens.append(token)
@@ -194,29 +162,3 @@ class TexScanner:
         if len(tokens) < 2000:
             self._stream.put_back(tokens[fallback + 1 :])
         return tokens[:fallback]
-
-    def _include(self, command: Token) -> None:
-        suffix = _INCLUDES[command.text]
-        self._stream.skips_spaces()
-        names = self._word() if self._stream.peek().text in ("{", "[") else self._until(" ")
-        for name in reversed(names.split(",")):
-            try:
-                self._follow(name.strip(), suffix)
-            except BadFile as error:
-                if suffix == ".tex":
-                    self._document.warn(command.line, f"{name} was not read: {error}")
-
-    def _follow(self, name: str, suffix: str) -> None:
-        if not name or (path := self._project.find(name, suffix, self._open[-1])) is None:
-            raise BadFile("there is no such file")
-        if any(path.samefile(other) for other in self._open if other.exists()):
-            raise BadFile("it includes itself")
-        if len(self._included) >= MAX_INCLUDES:
-            raise BadFile(f"the document includes more than {MAX_INCLUDES:,} files")
-        if suffix != ".tex" and path in self._included:
-            return
-        self._included.append(path)
-        text = text_at(path)
-        is_chapter = self._has_begun and re.search(r"\\(?:chapter|section)\*?[{\[]", text)
-        if not (self._is_preamble and (is_chapter or path.resolve() == self._project.file.resolve())):
-            self._enter(str(path), text)

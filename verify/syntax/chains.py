@@ -69,7 +69,10 @@ def chains_of(row: Row) -> list[Chain]:
     drafts: list[_Draft] = []
     main: _Draft | None = None  # the chain that a row starting with a sign continues
     for line, comments, labels in _lines(row):
+        line = () if text_of(unmarked(line)) == r"\vdots" else line
         for index, draft in enumerate(_statements(line)):
+            if index == 0 and len(draft.nodes) > 1 and _is_dots(draft.nodes[:1]) and draft.nodes[1].sign in RELATIONS:
+                del draft.nodes[0]  # they stand for the member before
             if index == 0 and main and _continues(main, draft):
                 main.row_starts.add(len(main.nodes))
                 main.add(draft.nodes)
@@ -103,8 +106,11 @@ def _lines(row: Row) -> list[tuple[Row, list[str], list[str]]]:
     result = []
     for line in lines:
         labels = [node.inside[0].text for node in line if node.sign == r"\label"]
-        mathematics, comment = _without_comment(tuple(node for node in line if node.sign != r"\label"))
-        result.append((mathematics, [text_of(unmarked(comment))] if unmarked(comment) else [], labels))
+        remarks = [node.inside[0].text for node in line if node.sign == r"\remark"]
+        mathematics, comment = _without_comment(
+            tuple(node for node in line if node.sign not in (r"\label", r"\remark"))
+        )
+        result.append((mathematics, [*remarks, *filter(None, [text_of(unmarked(comment))])], labels))
     return result
 
 
@@ -207,13 +213,24 @@ def _at_commas(draft: _Draft) -> list[_Draft]:
 
 
 def _continues(main: _Draft, draft: _Draft) -> bool:
-    if draft.lead or not draft.nodes or not main.nodes:
+    if not draft.nodes or not main.nodes:
         return False
     first, last = draft.nodes[0].sign, main.nodes[-1].sign
+    if draft.lead:
+        return first in RELATIONS and draft.lead not in ARROWS
     if first in RELATIONS or last in INFIX or not draft.states:
         return True
     # `+ c = d` goes on with a member, but `-c = d` may as well start an equation.
     return first in INFIX and (first != "-" or not main.states)
+
+
+def _is_dots(nodes: Sequence[Node]) -> bool:
+    return len(nodes) == 1 and nodes[0].sign in (r"\dots", r"\vdots")
+
+
+def _skips_steps(member: Sequence[Node]) -> bool:
+    """Whether dots after it stand for steps that are left out, and not for the rest of a list as in x₁ = … = xₙ."""
+    return len(member) > 2
 
 
 def _chain(draft: _Draft) -> Chain:
@@ -227,6 +244,9 @@ def _chain(draft: _Draft) -> Chain:
             sign = replace(sign, note=node.inside[0].text) if node.args else sign
             if starts_row and signs and not members[-1] and signs[-1].text == sign.text:
                 signs[-1] = sign  # the sign was repeated across a line break
+                continue
+            if signs and _is_dots(members[-1]) and sign.text in ("=", signs[-1].text) and _skips_steps(members[-2]):
+                signs[-1], members[-1] = replace(sign, text=signs[-1].text), []
                 continue
             signs.append(sign)
             members.append([])

@@ -28,14 +28,15 @@ class Unreadable(Exception):
 
 
 _TOKEN = re.compile(r"(?P<comment>%[^\n]*)|(?P<space>\s+)|\\[A-Za-z]+|\\.|.", re.DOTALL)
+_TOKEN_WITH_AT = re.compile(_TOKEN.pattern.replace("a-z", "a-z@"), re.DOTALL)
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
-def tokenize(text: str, line: int = 1, column: int = 1) -> list[Token]:
-    """The tokens of `text`, which starts at that place. Comments are left out."""
+def tokenize(text: str, line: int = 1, column: int = 1, has_at: bool = False) -> list[Token]:
+    """The tokens of `text`, which starts at that place, without comments. If it `has_at`, @ is a letter."""
     tokens = []
     margin = -column  # the offset just before the first column of the current line
-    for match in _TOKEN.finditer(text):
+    for match in (_TOKEN_WITH_AT if has_at else _TOKEN).finditer(text):
         piece = match.group()
         if match.lastgroup != "comment":
             spelling = " " if match.lastgroup == "space" else "\\ " if piece[1:].isspace() else piece

@@ -6,7 +6,7 @@ from verify.elaborate.formula import adjacency, atoms, congruences, logic
 from verify.elaborate.formula.binders import derivatives, integrals, limits, sums
 from verify.elaborate.formula.brackets import enclosed
 from verify.elaborate.formula.dots.ellipses import DOTS, Run, listing, with_runs
-from verify.elaborate.formula.functions import calls, compositions, standard
+from verify.elaborate.formula.functions import calls, compositions, convolutions, standard
 from verify.elaborate.formula.naming import names, scripts
 from verify.elaborate.formula.probability import events, moments
 from verify.elaborate.formula.reader import END, Cursor, Reader, Refused, stop
@@ -226,7 +226,11 @@ class Grammar(Reader):
             return sums.big_operator(self, cursor)
         if node.sign == r"\int":
             return integrals.integral(self, cursor)
-        if (term := derivatives.derivative(self, cursor) or compositions.composed(self, cursor)) is not None:
+        if (
+            term := derivatives.derivative(self, cursor)
+            or compositions.composed(self, cursor)
+            or convolutions.convolved(self, cursor)
+        ) is not None:
             return term
         cursor.take()
         if node.sign == r"\infty" and not node.has_scripts:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from verify.syntax.layout import packages
 from verify.syntax.layout import vocabulary as known
 from verify.syntax.layout.brackets import finished, matched, unmarked
+from verify.syntax.layout.dirac import KET
 from verify.syntax.layout.infixes import with_infix
 from verify.syntax.layout.lettering import accented, in_font, with_bare_words, word, words
 from verify.syntax.layout.nodes import GROUP, ROUND, Form, Node, Row, grouped, has_sign, split, text_of
@@ -20,11 +21,18 @@ _SYMBOLIC = re.compile(r"\s*(\\(bf|it|rm|sf|cal) .*|\(\w([-+]\d)?\)|[\d.]*\d|[-+
 _GAP = re.compile(r"[\d.]+ ?(em|cm|in)|\d\d+ ?(pt|mm)")
 _OPERATOR_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # under which `k = 1` starts a range
 _TIMES = frozenset(("*", "/", r"\cdot", r"\times"))
+_LENGTH = re.compile(r"=?[-+]?[\d.]* ?(?:pt|em|ex|mu|mm|cm|in|\\)?")
 _IN_LAW = re.compile(r"(\\\w+)?[{ ]*(d|D|L|law|dist|distr)\.?[ }]*")
 
 
 def too_deep(token: Token) -> Unreadable:
     return Unreadable(f"the formula is nested more than {MAX_NESTING} deep", token)
+
+
+def _is_at_margin(before: list[Token]) -> bool:
+    """Whether only spacing stands between here and the start of the line, where an arrow says that a line goes on."""
+    texts = (token.text for token in reversed(before) if token.text not in (" ", r"\quad", r"\,"))
+    return next(texts, "&") in ("&", "\\\\")
 
 
 class Builder(Tape):
@@ -112,9 +120,13 @@ class Builder(Tape):
         """What TeX takes as one argument."""
         token = self.take()
         text = token.text
-        if (text in known.SIGNS and text not in (r"\label", "\\\\")) or text in (r"\left.", r"\right|", r"\atop"):
+        if (text in known.SIGNS and text not in (r"\label", r"\remark", "\\\\")) or text in (
+            r"\left.",
+            r"\right|",
+            r"\atop",
+        ):
             return [Node(Form.SIGN, text, token)]
-        if text in known.GREEK or (text.isascii() and text.isalpha()):
+        if text in known.GREEK or text == KET or (text.isascii() and text.isalpha()):
             return [Node(Form.NAME, text, token, span=Span(*token.start, *token.end))]
         if text.isascii() and text.isdigit():
             return [Node(Form.NUMBER, text, token, span=Span(*token.start, *token.end))]
@@ -156,7 +168,9 @@ class Builder(Tape):
         if is_negative:  # TeX raises only the sign of `x^-1`, but nobody means that
             is_digit = self.peek().text.isdigit()
             script += self._argument(token)
-        if is_digit and re.match(r"\.?\d", self.ahead(2)):
+        # The 3 of `\log_34` is a base, as it is printed.
+        is_base = base.word == "log" and token.text == "_" and text_of(script) != "1"
+        if is_digit and re.match(r"\.?\d", self.ahead(2)) and not is_base:
             script = (Node(Form.BROKEN, f"only one digit belongs to `{token.text}`; add braces", token),)
         while token.text == "^" and script and script[0].sign == "'":
             base, script = replace(base, primes=base.primes + 1), script[1:]
@@ -231,6 +245,16 @@ class Builder(Tape):
             if text in known.REFERENCES:
                 return [Node(Form.TEXT, f"{text}{{{note}}}", token)]
             return [Node(Form.SIGN, r"\quad", token)] if text == r"\hspace" and _GAP.fullmatch(note.strip()) else []
+        if text in known.MARGINS:
+            return self._remark(token)
+        if text in known.SKIPS:
+            self.peek()
+            ahead = [inner.text for inner in self.tokens[self.index : self.index + 12]]
+            length = _LENGTH.match("".join(part if len(part) == 1 else "\\" for part in ahead))
+            self.index += length.end() if length else 0
+            return []
+        if text == r"\hookrightarrow" and _is_at_margin(self.tokens[: self.index - 1]):
+            return []
         if text in known.WRAPPERS:
             if text == r"\smash":
                 self.raw("[", "]")
@@ -238,7 +262,8 @@ class Builder(Tape):
         if text == r"\underbrace":
             nodes = self._unit()
             if self.accept("_") or self.accept("^"):
-                self.raw()
+                while self.raw()[-1:] and self.last.text != "}" and len(self.last.text) > 1 and self.ahead(1) == "{":
+                    pass  # a command such as `\text` takes its own argument along
             return nodes
         if not text.startswith("\\") or text == r"\end":
             return [Node(Form.BROKEN, f"`{text}` is out of place" if text else "an argument is missing", token)]
@@ -246,6 +271,17 @@ class Builder(Tape):
         while self.ahead(1) == "{":
             arguments.append(self._argument(token))
         return [Node(Form.BROKEN, f"the command `{text}` is unknown", token, tuple(arguments))]
+
+    def _remark(self, token: Token) -> list[Node]:
+        while self.raw("[", "]"):
+            pass
+        note = Node(Form.TEXT, untokenize(self.raw()), token)
+        if token.text == r"\marginnote":
+            self.raw("[", "]")
+        return [
+            Node(Form.SIGN, r"\remark", token, ((note,),)),
+            *[Node(Form.SIGN, "\\\\", token)] * ("inter" in token.text),
+        ]
 
     def _stacked(self, token: Token) -> list[Node]:
         if token.text == r"\noted":
@@ -259,6 +295,8 @@ class Builder(Tape):
             return [replace(base[0], text=sign, args=((Node(Form.TEXT, text, token),),))]
         if token.text == r"\underset" and base and (base[-1].word or base[-1].sign in known.BIG):
             return [*base[:-1], replace(base[-1], sub=self._inner(note, token))]
+        if token.text == r"\underset" and any(inner.text in (r"\times", r"\text") for inner in note):
+            return base  # its shape, or a caption
         return [Node(Form.BROKEN, f"`{token.text}` is read only on a relation or an operator", token)]
 
     def _text(self, token: Token) -> list[Node]:
@@ -279,15 +317,19 @@ class Builder(Tape):
 
     def _environment(self, token: Token) -> list[Node]:
         opened = self.index > 1 and r"\{" in (inner.text for inner in self.tokens[max(self.index - 3, 0) : self.index])
+        is_script = [inner.text for inner in self.tokens[max(self.index - 3, 0) : self.index - 1]] == ["_", "{"]
         name, star, _ = untokenize(self.raw()).partition("*")
         has_option = name in ("array", "aligned", "alignedat") or (star and name in known.MATRICES)
         if has_option and re.match(r"\[[tbclr]\]", self.ahead(3)):
             self.index += 3
-        if name in ("array", "subarray", "alignat", "alignedat"):
+        if name in ("array", "subarray", "IEEEeqnarray", "empheq") or ("align" in name and name.endswith("at")):
+            self.raw("[", "]")
             self.raw()
         nodes = self._nodes(r"\end", token)
         if self.index <= len(self.tokens):
             self.raw()
+        if name == "subarray" or (name == "array" and is_script):
+            return [replace(node, text=",") if node.sign == "\\\\" else node for node in nodes]
         if name in known.ALIGNMENTS and not opened:
             return nodes
         if name not in known.MATRICES and name not in known.CASES and name not in known.ALIGNMENTS:

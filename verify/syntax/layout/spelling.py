@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 
+from verify.syntax.layout.dirac import with_kets
 from verify.syntax.layout.vocabulary import ALIASES, GREEK, SHORTHANDS, SILENT, SIZES
 from verify.syntax.tokens import Token, tokenize
 
@@ -50,7 +51,7 @@ def normalised(tokens: Iterable[Token]) -> list[Token]:
             spelled += _at(token, SHORTHANDS[token.text])
         elif token.text not in SILENT:
             spelled.append(token._replace(text=ALIASES[token.text]) if token.text in ALIASES else token)
-    return _compounded(_plain_delimiters(spelled))
+    return _compounded(with_kets(_plain_delimiters(spelled)))
 
 
 def _at(place: Token, latex: str) -> list[Token]:

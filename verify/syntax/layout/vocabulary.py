@@ -24,7 +24,9 @@ COMPARISONS = ORDERS | {"=", r"\ne", r"\equiv"}
 RELATIONS = (
     COMPARISONS
     | {":=", "=:"}
-    | _commands("approx propto sim in notin gets to mapsto ll gg lesssim gtrsim asymp subset subseteq supset supseteq")
+    | _commands(
+        "approx propto sim in notin gets to mapsto ll gg lesssim gtrsim asymp subset subseteq supset supseteq ni"
+    )
 )
 ARROWS = _commands("implies impliedby iff")
 CONNECTIVES = _commands("land lor neg")
@@ -33,7 +35,9 @@ MULTIPLICATIVE = frozenset("/*") | _commands("cdot times otimes odot circ bmod p
 MODULI = _commands("bmod pmod")
 BIG = _commands("sum prod bigwedge bigvee bigoplus bigcup bigcap")
 INFIX = RELATIONS | ARROWS | ADDITIVE | MULTIPLICATIVE | frozenset(",;:") | _commands("land lor oplus cup cap setminus")
-MARKS = frozenset(("&", "\\\\", r"\quad", r"\label"))  # they arrange a display, and mean nothing within a formula
+MARKS = frozenset(
+    ("&", "\\\\", r"\quad", r"\label", r"\remark")
+)  # they arrange a display, and mean nothing within a formula
 DIFFERENTIALS = ("d", r"\mathrm{d}")
 OPENERS = {"(": ")", "[": "]", r"\{": r"\}"} | {
     rf"\l{name}": rf"\r{name}" for name in ("vert", "Vert", "angle", "floor", "ceil")
@@ -64,6 +68,9 @@ ALIASES = _spellings(
         r"\implies": r"\Rightarrow \Longrightarrow \therefore",
         r"\impliedby": r"\Leftarrow \Longleftarrow",
         r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow",
+        r"\mapsto": r"\longmapsto",
+        r"\mathfrak": r"\frak",
+        r"\bigcup": r"\bigsqcup \biguplus",
         r"\to": r"\rightarrow \longrightarrow",
         r"\gets": r"\leftarrow \longleftarrow",
         r"\downarrow": r"\searrow",
@@ -105,7 +112,7 @@ ALIASES = _spellings(
         r"\mathbb": r"\mathbbm \mathds \Bbb \mathbbold",
         r"\mathrm": r"\operatorname \operatornamewithlimits \mathsf \mathtt \mathup",
         r"\mathit": r"\mathnormal",
-        r"\text": r"\textrm \textnormal \textup \textsf \texttt \textit \textsc \mbox \hbox \emph \intertext",
+        r"\text": r"\textrm \textnormal \textup \textsf \texttt \textit \textsc \mbox \hbox \emph \fbox",
         r"\overset": r"\stackrel",
         r"\underbrace": r"\overbrace \underbracket \overbracket",
         r"\label": r"\tag",
@@ -121,6 +128,8 @@ SHORTHANDS = {
     r"\iiint": r"\int\int\int",
     r"\xlongequal": r"\noted=",
     r"\xrightarrow": r"\noted\to",
+    r"\xleftrightarrow": r"\noted\mapsto",
+    r"\because": r"\text{ because }",
     r"\xRightarrow": r"\noted\implies",
     r"\dd": r"{\mathrm{d}}",
     r"\degree": r"^\circ",
@@ -136,12 +145,19 @@ SIZES = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") f
 SILENT = _commands(
     "! - / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag mathstrut strut "
     "allowbreak nobreak relax protect hline qedhere qed square blacksquare Box checkmark displaybreak small "
-    "footnotesize large Large normalsize boldmath negthinspace negmedspace negthickspace xspace"
+    "footnotesize large Large normalsize boldmath negthinspace negmedspace negthickspace xspace "
+    "bgroup egroup hfil centering scriptsize tiny checkoddpage reversemarginpar normalmarginpar footnotemark "
+    "nn non nonum IEEEnonumber IEEEyesnumber IEEEyessubnumber numberthis nolinebreak unskip"
 )
+# These go, with the length or number after them.
+SKIPS = _commands("kern mkern hskip mskip vskip penalty postdisplaypenalty predisplaypenalty")
 # These go, with their first argument.
 HIDING = _commands(
-    "phantom hphantom vphantom color textcolor colorbox vspace hspace mspace raisebox href cline textcircled cancelto"
+    "phantom hphantom vphantom color textcolor colorbox vspace hspace mspace raisebox href cline textcircled cancelto "
+    "index"
 )
+# What these hold stands beside the formula, as a remark.
+MARGINS = _commands("marginnote marginpar sidenote footnote footnotetext todo intertext shortintertext")
 # These show their argument as it is.
 WRAPPERS = _commands(
     "boxed mathop mathrel mathbin mathord mathopen mathclose mathinner ensuremath smash cancel bcancel xcancel "
@@ -151,7 +167,7 @@ REFERENCES = _commands("eqref ref cref Cref autoref cite")
 
 ALIGNMENTS = words(
     "align aligned alignat alignedat flalign split gather gathered multline multlined equation eqnarray "
-    "displaymath math dmath subequations"
+    "displaymath math dmath dgroup subequations subeqnarray IEEEeqnarray xalignat xxalignat empheq"
 )
 MATRICES = dict.fromkeys(words("matrix array pmatrix bmatrix Bmatrix smallmatrix psmallmatrix bsmallmatrix"), "") | {
     "vmatrix": r"\lvert \rvert",
@@ -192,3 +208,8 @@ PROSE = words(
     "so thus hence then because given random iid independent odd even such that subject to on in const constant "
     "st"
 )
+
+
+def is_standard(command: str) -> bool:
+    tables = (SIGNS, GREEK, ALIASES, FONTS, ACCENTS, SIZES, WRAPPERS, HIDING, MARGINS)
+    return any(command in table for table in tables) or command[1:] in WORDS or command in (r"\text", r"\binom")

@@ -5,10 +5,10 @@ from dataclasses import replace
 from verify.elaborate.formula import atoms
 from verify.elaborate.formula.naming.names import has_label
 from verify.elaborate.formula.probability import densities
-from verify.elaborate.formula.reader import Cursor, Reader, stop
+from verify.elaborate.formula.reader import END, Cursor, Reader, stop
 from verify.operators import is_infinite
-from verify.syntax.layout import Form, Node, Row, listed, names_in, split, text_of, walk
-from verify.syntax.layout.nodes import INTERVALS, ROUND
+from verify.syntax.layout import Form, Node, Row, grouped, is_name, listed, names_in, split, text_of, walk
+from verify.syntax.layout.nodes import BARS, INTERVALS, ROUND
 from verify.syntax.layout.vocabulary import ADDITIVE, DIFFERENTIALS
 from verify.terms import INFINITY, SCALAR, ZERO, Symbol, Term, children, mentions, op_of
 
@@ -21,6 +21,8 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
     node = cursor.take()
     if not node.has_scripts and cursor.peek().sign == r"\int" and cursor.peek().sub and not cursor.peek().sup:
         node = _side_of_square(cursor)
+    if not reader.context.stated:
+        _with_density(cursor, node)
     integrand, differential = _leading_differential(cursor) or _closing_differential(cursor, node)
     if differential.bracket:
         return _by_substitution(reader, node, integrand, differential.inside)
@@ -42,6 +44,28 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
     if not node.sup or limits == (-INFINITY, INFINITY):
         densities.marginals(reader, "integral", variable, variable, body, limits)
     return reader.close("integral", variable, body, *limits)
+
+
+def _with_density(cursor: Cursor, node: Node) -> None:
+    r"""Put a density of which nothing is known for the measure in `d\mu(x)`, `\mu(dx)` or `\int_x … \partial\mu`."""
+    row = cursor.row
+    for at in range(cursor.index, len(row) - 1):
+        first, second, third = (*row[at : at + 3], END)[:3]
+        is_measure = second.name in _MEASURES or second.bracket == ROUND
+        if first.name in _MEASURES and second.bracket == ROUND and _differential_at(second.inside, 0):
+            measure, variable, length = first, second.inside[1:], 2
+        elif first.name in DIFFERENTIALS and second.name in _MEASURES and third.bracket == ROUND and not third.spaced:
+            measure, variable, length = second, third.inside, 3
+        elif first.sign == r"\partial" and is_measure and is_name(node.sub) and not first.has_scripts:
+            measure, variable, length = second, node.sub, 2
+        else:
+            continue
+        if is_name(variable):
+            density = (Node(Form.NAME, rf"\mathrm{{d{text_of((measure,))}}}", first.token), grouped(variable, ROUND))
+            weight = (Node(Form.SIGN, r"\cdot"), grouped(density, BARS), Node(Form.NAME, DIFFERENTIALS[1]), *variable)
+            is_bare = at == cursor.index
+            cursor.row = (*row[:at], *weight[is_bare:], *row[at + length :])
+        return
 
 
 def _side_of_square(cursor: Cursor) -> Node:

@@ -37,11 +37,16 @@ class Ranges:
         self.reader, self.node, self.body = reader, node, body
         self.indices: list[Index] = []
         self.conditions: list[Row] = []
+        self.others: dict[str, Term] = {}  # the further letters of a tuple, which the one index counts too
         script = node.sub[1:] if node.sub and node.sub[0].latex == r"\text{ all }" else node.sub
         if len(script) <= 1 and not is_name(script):
             self._add(self._unwritten()).low = self._low(script) if script else None
         else:
-            self._read(script)
+            try:
+                self._read(script)
+            except Unreadable:
+                if reader.context.stated or node.sup or not self._over_anything(script):
+                    raise
         for index in self.indices if node.sup else ():
             if index.elements:
                 raise stop("{} has both a list of values and an upper limit", node)
@@ -62,6 +67,22 @@ class Ranges:
         for clause in _clauses(head):
             with self.reader.binding({index.name: index.value for index in self.indices}):
                 self._clause(clause)
+
+    def _over_anything(self, script: Row) -> bool:
+        r"""`(i, j) \in E`, `S \subseteq [n]` or `\|k\|_1 = n`: its letters run over a set known only by that text."""
+        head = split(script, RELATIONS | {":", r"\mid"})[0][0]
+        written = [node.latex if node.name and not node.sup else node.name for node in walk(head) if node.name]
+        names = [name for name in dict.fromkeys(written) if name not in self.reader.locals and free_in(self.body, name)]
+        if not names or any(node.form is Form.BROKEN or node.sign == DOTS for node in walk(head)):
+            return False
+        bound = sorted(names_in(script) & self.reader.locals.keys())
+        self.indices, self.conditions = [], []
+        index = self._over_set(names[0], rf"\{{{text_of(script)}\}}", bound)
+        family, *places = index.value.children
+        assert isinstance(family, Symbol)
+        for name in names[1:]:
+            self.others[name] = apply("member", self._elements(name, f"{family.name}_{{{name}}}"), *places)
+        return True
 
     def _clause(self, row: Row) -> None:
         members, between = split(row, RELATIONS)
@@ -153,14 +174,16 @@ class Ranges:
     def _over_set(self, name: str, title: str, bound: Sequence[str] = ()) -> Index:
         """A set of which nothing is known is a list of unknown elements. It may vary with bound variables."""
         reader, outer = self.reader, [self.reader.local(letter) for letter in bound]
-        kind = Kind.NATURAL if name in INDEX_LETTERS or self._indexed_by(name) else Kind.REAL
-        elements = Symbol(title, reader.shape_for(name), kind, Role.FAMILY, opaque=True)
         size = Symbol(rf"\left|{title}\right|", kind=Kind.NATURAL, role=Role.FUNCTION if bound else Role.VARIABLE)
         reader.guess(f"`{name}` runs over a finite set `{title}`")
         k = reader.placeholder(name if "k" in names_in(self.body) else "k", kind=Kind.INTEGER)
-        element = apply("member", elements, *outer, k)
+        element = apply("member", self._elements(name, title), *outer, k)
         self.indices.append(Index(name, k, element, ONE, apply("call", size, *outer) if bound else size))
         return self.indices[-1]
+
+    def _elements(self, name: str, title: str) -> Symbol:
+        kind = Kind.NATURAL if name in INDEX_LETTERS or self._indexed_by(name) else Kind.REAL
+        return Symbol(title, self.reader.shape_for(name), kind, Role.FAMILY, opaque=True)
 
     def _ordered(self, members: list[Row], signs: list[str], subject: int = 0) -> None:
         r"""`1 \le i < j \le n`, `i < j`, `k \ge 0`. Of two members, the one at `subject` was written first."""

@@ -10,7 +10,7 @@ from verify.operators import is_scalar, loose_shape
 from verify.syntax.layout import Node, Row, free_in, is_name, listed, names_in, split, text_of
 from verify.syntax.layout.nodes import SQUARE
 from verify.syntax.layout.scope import is_binder
-from verify.syntax.layout.vocabulary import ADDITIVE, ORDERS
+from verify.syntax.layout.vocabulary import ADDITIVE, ORDERS, RELATIONS
 from verify.terms import INFINITY, ONE, TRUE, ZERO, Kind, Symbol, Term, apply
 
 _OPERATORS = {r"\sum": "sum", r"\prod": "product", r"\bigwedge": "forall", r"\bigvee": "maximum", r"\bigoplus": "sum"}
@@ -73,7 +73,11 @@ def _interval(reader: Reader, node: Node) -> tuple[Row, list[Term]]:
             return subject, [reader.formula(end) for end in listed(region.inside)]
         case [r"\in"], [subject, region]:
             return subject, [*atoms.ends_of(reader, region)]
-    raise stop("the range of {} was not understood", node)
+    # Under any other condition, the variables are the names that it starts with.
+    subject = split(node.sub, (*RELATIONS, ":", ";", r"\mid"))[0][0]
+    if reader.context.stated or not all(map(is_name, listed(subject))):
+        raise stop("the range of {} was not understood", node)
+    return subject, [*atoms.ends_of(reader, node.sub)]
 
 
 def _optimum(reader: Reader, cursor: Cursor, node: Node) -> Term:
@@ -120,8 +124,9 @@ def _early_end(reader: Reader, cursor: Cursor, letters: list[str], node: Node) -
 def _over_ranges(reader: Reader, cursor: Cursor, node: Node, op: str) -> Term:
     ranges = Ranges(reader, node, cursor.term_at(cursor.index + (cursor.peek().sign in ADDITIVE)))
     reader.spend(len(ranges.indices) ** 3, node.token)
-    with reader.binding({index.name: index.value for index in ranges.indices}):
-        body = _body(reader, cursor, [index.name for index in ranges.indices], node)
+    values = {index.name: index.value for index in ranges.indices} | ranges.others
+    with reader.binding(values):
+        body = _body(reader, cursor, [*values], node)
         if ranges.conditions:
             condition = joined_by("and", [logic.conjunction(reader, row) for row in ranges.conditions])
             body = apply("cases", body, condition, _neutral(op, body, node), TRUE)

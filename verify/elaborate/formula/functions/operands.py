@@ -95,11 +95,13 @@ def goes_on(reader: Reader, node: Node, bracket: Node, following: Node) -> bool:
 def takes_scripts(reader: Reader, node: Node, bracket: Node, following: Node) -> bool:
     r"""Whether the power in `\log (a/b)^n`, or the `!` in `\log (n-k)!`, is inside the function."""
     if not bracket.sup:
-        return node.word in ("log", "ln") and following.sign == "!"
+        return node.word in ("log", "ln", "lg") and following.sign == "!"
     is_trace = node.word == "tr" and (has_sign(bracket.inside, ADDITIVE) or text_of(bracket.sup) == "-1")
     if is_trace or (node.word in CIRCULAR and bracket.bracket == GROUP and is_name(bracket.inside)):
         return reader.reaches((node, bracket.bare), (Node(Form.SIGN, "{}", sup=bracket.sup),), usually=False)
-    if node.word not in ("log", "ln") or (len(bracket.inside) == 1 and bracket.inside[0].form is not Form.COMMAND):
+    if node.word not in ("log", "ln", "lg") or (
+        len(bracket.inside) == 1 and bracket.inside[0].form is not Form.COMMAND
+    ):
         return False
     power = Node(Form.SIGN, "{}", sup=bracket.sup)
     return reader.reaches((node, bracket.bare), (power,), usually=not reader.context.stated)

@@ -9,7 +9,7 @@ from verify.elaborate.formula.naming import indices, scripts
 from verify.elaborate.formula.reader import Cursor, Reader, Refused, joined_by, stop
 from verify.elaborate.formula.shapes import blocks, entrywise, is_column, multiplied
 from verify.operators import is_complex, is_scalar, loose_shape
-from verify.syntax.layout import Node, listed, text_of
+from verify.syntax.layout import Form, Node, listed, text_of
 from verify.syntax.layout.nodes import ARGUMENTS, ROUND
 from verify.syntax.layout.vocabulary import CIRCULAR, words
 from verify.terms import ONE, ZERO, Kind, Role, Term, apply
@@ -84,10 +84,11 @@ def _by_word(reader: Reader, cursor: Cursor) -> Term:
         word, node = _INVERSES[word], node.without_sup
     if node.sub and word not in ("log", "ln"):
         raise stop("the subscript of {} has no known meaning", node)
-    if word in ("log", "ln") and indices.raised(node):
+    if word in ("log", "ln", "lg") and indices.raised(node):
         raise stop("{} may be an iterated logarithm or a derivative", node)
     if word == "lg":
-        raise stop(r"the base of {} is unclear; write `\log_2` or `\log_{10}`", node)
+        base = reader.choose(r"\lg", {base: rf"`\lg` is the logarithm to base {base}" for base in ("2", "10")})
+        node = node.scripted((Node(Form.NUMBER, base, node.token),), node.sup)
     bracket = cursor.peek() if cursor.peek().bracket in ARGUMENTS else None
     if bracket and operands.goes_on(reader, node, bracket, cursor.peek(1)):
         factors = [reader.factor(cursor)]

@@ -8,6 +8,7 @@ from verify.elaborate.formula.reader import Reader, Refused, rational, stop
 from verify.elaborate.formula.shapes import entrywise, is_column, is_vector
 from verify.operators import is_complex, is_scalar, loose_shape
 from verify.syntax.layout import Node, Row, text_of
+from verify.syntax.layout.dirac import KET
 from verify.terms import PI, Kind, Role, Symbol, Term, apply, as_term, children, mentions, op_of, substitute
 
 MAX_ORDER = 12
@@ -115,9 +116,10 @@ def powered(reader: Reader, base: Term, mark: Row) -> Term:
         return apply("transpose", base)
     if mark[0].sign == "-" and mark[1:] and is_transpose(reader, base, mark[1:]):
         return apply("transpose", apply("inverse", base))
+    if text == r"\dagger" and _is_adjoint(reader, base):
+        reader.describe(base, "complex")
+        return adjoint(base) if not base.free & reader.uses.seen.keys() else apply("conj", apply("transpose", base))
     if text == r"\dagger" or (text == "+" and not _is_surely_scalar(reader, base)):
-        if is_complex(base) and text != "+":
-            reader.guess(r"`\dagger` is the pseudo-inverse, not the adjoint")
         return apply("pinv", base)
     if text in ("+", "-") and is_scalar(base):
         reader.guess(f"`^{text}` on a scalar is its {'positive' if text == '+' else 'negative'} part")
@@ -138,6 +140,15 @@ def powered(reader: Reader, base: Term, mark: Row) -> Term:
 def adjoint(term: Term) -> Term:
     turned = term if is_scalar(term) else apply("transpose", term)
     return apply("conj", turned) if is_complex(term) else turned
+
+
+def _is_adjoint(reader: Reader, base: Term) -> bool:
+    if any(symbol.name.startswith(KET) for symbol in base.free):
+        return True
+    if not (is_complex(base) or reader.context.has_operators):
+        return False
+    options = {"adjoint": r"`\dagger` is the adjoint", "inverse": r"`\dagger` is the pseudo-inverse"}
+    return reader.choose(r"\dagger", options) == "adjoint"
 
 
 def _is_surely_scalar(reader: Reader, base: Term) -> bool:

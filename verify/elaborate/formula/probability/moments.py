@@ -6,7 +6,7 @@ from verify.elaborate.formula import atoms
 from verify.elaborate.formula.functions import standard
 from verify.elaborate.formula.naming import scripts
 from verify.elaborate.formula.probability import laws
-from verify.elaborate.formula.probability.events import conditioned, note_measure
+from verify.elaborate.formula.probability.events import Mean, conditioned, note_measure
 from verify.elaborate.formula.reader import Cursor, Reader, is_placeholder, stop
 from verify.operators import is_random, is_scalar, loose_shape
 from verify.syntax.layout import Form, Node, Row, grouped, has_sign, is_name, listed, parse, split, text_of
@@ -96,8 +96,7 @@ def averaged(reader: Reader, row: Row, node: Node) -> Term:
     """The mean of the row, under the distribution in the node's subscript if there is one."""
     variables, law = _bound_by(reader, node.sub)
     if not variables:
-        note_measure(reader, node)
-        subject, mean = conditioned(reader, row)
+        subject, mean = _under(reader, node, row)
         return mean(reader.formula(subject))
     if (integral := _as_integral(reader, [*variables], law, row)) is not None:
         return integral
@@ -114,6 +113,16 @@ def averaged(reader: Reader, row: Row, node: Node) -> Term:
             given = [node for name in variables for node in (Node(Form.SIGN, r"\mid"), Node(Form.NAME, name))]
             body = reader.close("average", variable, body, atoms.opaque(reader, (*law, *given)))
     return body
+
+
+def _under(reader: Reader, node: Node, row: Row) -> tuple[Row, Mean]:
+    """To average over some of what is random is to condition on the rest."""
+    if reader.context.stated or not node.sub or reader.measure in ((), node.sub) or has_sign(row, (r"\mid",)):
+        note_measure(reader, node)
+        return conditioned(reader, row)
+    reader.atoms[f"what the mean over `{text_of(node.sub)}` holds fixed is not known"] = None
+    rest = Symbol(rf"\setminus {{{text_of(node.sub)}}}", random=True, opaque=True)
+    return row, lambda x: apply("conditional", x, rest)
 
 
 def _as_integral(reader: Reader, letters: list[str], density: Row, row: Row) -> Term | None:
@@ -139,14 +148,14 @@ def _under_law(reader: Reader, body: Term, variable: Symbol, row: Row) -> Term:
 
 
 def _moment(reader: Reader, word: str, node: Node, row: Row) -> Term:
-    note_measure(reader, node)
-    subject, mean = conditioned(reader, row)
+    subject, mean = _under(reader, node, row)
+    is_plain = subject == row and reader.measure in ((), node.sub or reader.measure)
     values = [reader.formula(part) for part in listed(subject)]
     if len(values) not in _MOMENTS[word]:
         raise stop(f"{{}} does not take {len(values)} arguments", node)
 
     def covariance(*pair: Term) -> Term:
-        if subject == row:
+        if is_plain:
             return apply("variance" if len(pair) == 1 else "covariance", *pair)
         first, second = (reader.counted(value - mean(value)) for value in (pair[0], pair[-1]))
         return mean(first * (second if is_scalar(second) else apply("transpose", second)))
