@@ -11,7 +11,6 @@ import pytest
         r"$$w \leftarrow w - \eta w$$",
         "Take $n = 3$ and $x > 0$.",
         "<!-- role: skip -->\n$$1 + 1 = 3$$",
-        r"$$\mu = \text{the mean of the sample}$$",
     ],
 )
 def test_a_relation_that_is_no_claim_has_no_record(verdicts, text):

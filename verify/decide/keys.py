@@ -11,7 +11,7 @@ from verify.syntax.chains import Chain
 from verify.syntax.layout import Row, text_of, walk
 
 _NUMBERS = ("number", "formula", "sentence")
-_APART = (*_NUMBERS, "line", "chain", "alternatives", "varies_with", "givens", "scopes", "block", "goal_of")
+_APART = (*_NUMBERS, "line", "chain", "alternatives", "varies_with", "modulus", "givens", "scopes", "block", "goal_of")
 _PLAIN = [part.name for part in fields(Statement) if part.name not in _APART]
 
 
@@ -48,7 +48,9 @@ def _content(statement: Statement) -> str:
     plain = [sorted(map(str, value)) if isinstance(value, frozenset) else value for value in values]
     givens = [(given.text, text_of(given.row), ranks[given.line]) for given in statement.givens]
     chains = [*map(chained, (statement.chain, *statement.alternatives))]
-    return _digest((plain, ranks[statement.line], chains, text_of(statement.varies_with), givens))
+    return _digest(
+        (plain, ranks[statement.line], chains, text_of(statement.varies_with), text_of(statement.modulus), givens)
+    )
 
 
 def _digest(content: object) -> str:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 from verify.decide.places import with_span
 from verify.decide.readings import settled
@@ -16,6 +16,7 @@ from verify.document.statements import Use
 from verify.elaborate.context import Context, Key
 from verify.elaborate.equations import is_plain_name
 from verify.elaborate.page import PageScope
+from verify.elaborate.page.bounds import Bounds
 from verify.elaborate.page.facts import Facts
 from verify.elaborate.page.sorts import Sorts
 from verify.elaborate.readings import Reading
@@ -43,6 +44,13 @@ class Passage:
     checker: Checker
     lines: Sequence[int]
     suspected: dict[Term, int] = field(default_factory=dict)  # the sums that its findings bring in, with their lines
+
+    @cached_property
+    def _bounds(self) -> Bounds:
+        return Bounds(self.facts)
+
+    def scope_of(self, link: Link) -> PageScope:
+        return PageScope(link, self.sorts, self.facts, self._bounds)
 
     def is_just_above(self, link: Link, line: int) -> bool:
         return 0 <= bisect_left(self.lines, link.token.line) - bisect_left(self.lines, line) <= _NEAR
@@ -100,7 +108,7 @@ def _around_a_member(before: _Decided, after: _Decided, passage: Passage) -> tup
     def found() -> Result | str:
         across = replace(into, right=out.right)
         with suppress(Unreadable):
-            reading = Reading(across.step, PageScope(across, passage.sorts, passage.facts), broken.reading.setting)
+            reading = Reading(across.step, passage.scope_of(across), broken.reading.setting)
             if Candidate(reading, passage.checker).confirmation:
                 return first.result if first.result.verdict.is_finding else _finding(into, broken, passage, True)
         return ""
@@ -127,7 +135,7 @@ def _guarded(link: Link, passage: Passage) -> Decision:
 def _decision(link: Link, passage: Passage) -> Decision:
     tried: list[Candidate] = []
     errors: list[str] = []
-    for reading in _readings(link, PageScope(link, passage.sorts, passage.facts), errors):
+    for reading in _readings(link, passage.scope_of(link), errors):
         tried.append(main := Candidate(reading, passage.checker, quadratures=1 + (link.is_continued or link.opens_row)))
         if _only_names(link, main):
             # Where a calculation starts, the name mostly has a meaning already, which was not found.
@@ -144,6 +152,9 @@ def _decision(link: Link, passage: Passage) -> Decision:
             return Decision(found, candidates=tried)
         if not is_misfit:
             return Decision(_open(main, found or advice(main)), is_reported=link.is_owed, candidates=tried)
+    for last in (main.rival(reading) for main in tried[:1] for reading in main.reading.last_resorts()):
+        if (result := settled(last, has_rivals=False)) and result.verdict.is_confirmed:
+            return Decision(result, candidates=[*tried, last])
     if tried:
         return Decision(_open(tried[0], advice(tried[0])), is_reported=link.is_owed, candidates=tried)
     return Decision(Result(Verdict.OPEN, f"Not read: {errors[0]}.", link.text, link.text), is_reported=link.is_owed)

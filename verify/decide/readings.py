@@ -15,11 +15,11 @@ from verify.terms import Apply, Basis, Effort, Given, Problem, Term
 _CONVERSES = {"eq": "eq", "ne": "ne", "le": "ge", "ge": "le", "lt": "gt", "gt": "lt"}
 
 
-def settled(main: Candidate) -> Result | None:
+def settled(main: Candidate, has_rivals: bool = True) -> Result | None:
     """A confirmation, or an open result that says why none would count. None if the step did not hold."""
     if main.reading.obstacle:
         return verdicts.undecided(main.reading.problem, main.reading.obstacle)
-    holding = main if main.confirmation else next((rival for rival in main.rivals if _holds(rival)), None)
+    holding = main if main.confirmation else next(filter(_holds, main.rivals if has_rivals else ()), None)
     if holding is None or holding.confirmation is None:
         return None
     result, form = holding.confirmation

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.readings import Reading
 from verify.syntax.layout import text_of
 from verify.tactics import rounding
@@ -19,6 +20,8 @@ def excuse(candidate: Candidate, trial: Trial) -> str:
     reading = candidate.reading
     if unread := [given.text for given in trial.problem.givens if given.basis is Basis.UNREAD]:
         return f"It fails, but the given {unread[0]} could not be read."
+    if candidate.claim.free & ORDERS_OF_GROWTH:
+        return "Its orders of growth could not be compared."
     for subject in reading.scope.topics:
         return f"It fails for ordinary numbers, but the text speaks of {subject}."
     if not reading.context.stated and _is_rounded(reading, trial):

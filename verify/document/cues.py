@@ -7,7 +7,8 @@ from verify.syntax.chains import Chain
 
 _WORDS = {
     Use.ASSUMPTION: r"let|assum\w+|suppos\w+|given(?! by| as)|if|when(?:ever)?|where|with(?! respect)|such that|s\.t\."
-    r"|subject to|constrain\w+|satisf\w+|provided|consider|under|for(?: all| any| every| each| some)?(?= ⟦|$)|forall"
+    r"|subject to|constrain\w+|satisf\w+|provided|(?:as|so) long as"
+    r"|consider|under|for(?: all| any| every| each| some)?(?= ⟦|$)|forall"
     r"|conditions?|requir\w+|hypothes[ie]s|case|choose|choosing|fix",
     Use.MENTION: r"want|need|whether|iff|only if|unless|until",
     Use.DEFINITION: r"defin(?:e|es|ed|ing)|denot\w+|call(?:ed)?|put|set|setting|substitut(?:e|ing|ion)|introduc\w+",
@@ -45,7 +46,9 @@ _GOAL = re.compile(
     r"(?: [\w-]+){0,4} (?:that|the following)\b|\b(?:claim that|to (?:show|prove))\b|^\W*(?:show|prove)\b",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"where|with|if|when|for|forall|provided|such that|s\.t\.|subject to|since|because", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"where|with|if|when|for|forall|provided|(?:as|so) long as|such that|s\.t\.|subject to|since|because", re.IGNORECASE
+)
 _BY_SIGN = {":=": Use.DEFINITION, "=:": Use.DEFINITION, r"\gets": Use.UPDATE}
 _BY_SIGN |= dict.fromkeys((r"\in", r"\sim", r"\notin", r"\subset", r"\subseteq", r"\to", r"\mapsto"), Use.ASSUMPTION)
 

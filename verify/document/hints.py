@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verify.document import cues, laws, prose
+from verify.document.classes import FunctionClass, memberships
 from verify.document.prose import Trait
 from verify.syntax.layout import Row
 
@@ -14,6 +15,8 @@ class Hint(NamedTuple):
     cue: str  # "sort", "law", "property", or the word that opens the case in which it holds
     traits: frozenset[Trait] = frozenset()
     varies_with: Row = ()
+    function_class: FunctionClass | None = None
+    modulus: Row = ()
 
 
 def hints_in(text: str, rows: Sequence[Row], before: str) -> Iterator[Hint]:
@@ -35,6 +38,10 @@ def hints_in(text: str, rows: Sequence[Row], before: str) -> Iterator[Hint]:
         if not (is_withheld or Trait.ARBITRARY in description.traits or cues.is_conditional(text)):
             subjects = [(place, rows[place]) for place in dict.fromkeys(place for place, _ in description.names)]
             yield from (Hint(*hint, case or "property") for hint in laws.relations(description.words, subjects))
+    for place, name, kind, modulus, start in memberships(text, rows):
+        if not cues.withholds(text[:start], text):
+            cue = cues.case_in(text[:start]) or "property"
+            yield Hint(place, name, cue, frozenset({Trait.FUNCTION}), (), kind, modulus)
     if prose.denies_commuting(f"{before} {text[:2000]}"):
         yield from (Hint(place, rf"{name} \text{{ square}}", "sort") for place, name in prose.operators(rows))
     if not cues.withholds(text, text):

@@ -78,7 +78,7 @@ class _Outliner:
         self._case: Reach | None = None
         self._sentence = Reach(0)
         self._is_asserting = self._is_doubting = self._is_local = False
-        self._base_of_logarithms, self._has_operators = "", False
+        self._base_of_logarithms, self._trades = "", frozenset[topics.Trade]()
         self._directives: dict[str, Directive] = {}  # those that wait for the next display
         self._member: Row = ()  # the last of the latest display
         self._previous = ""  # the sentence before, if it has no formula
@@ -91,6 +91,7 @@ class _Outliner:
     def enter(self, heading: Heading) -> None:
         self.drop_directives()
         self.close_block()
+        self._trades |= topics.trades_in(heading.title, [])
         while self._sections[-1].level >= heading.level:
             self._sections.pop().reach.last = self._next - 1
         givens = Hypotheses(self._sections[-1].givens)
@@ -136,7 +137,7 @@ class _Outliner:
         bare = [unmarked(row) for row in rows]
         self._base_of_logarithms = topics.base_of_logarithms(text[:2000], bare) or self._base_of_logarithms
         section.subjects |= dict.fromkeys(topics.topics_in(text[:2000], bare))
-        self._has_operators = self._has_operators or topics.speaks_of_operators(text[:2000], bare)
+        self._trades |= topics.trades_in(text[:2000], bare)
         section.has_induction |= cues.starts_induction(text)
         general = quantifiers.general(text, bare) if rows else frozenset()
         section.particular = (section.particular | quantifiers.particular(text, bare)) - general
@@ -165,6 +166,7 @@ class _Outliner:
     def _add_hint(self, base: Statement, hint: Hint, is_goal: bool) -> None:
         """That a name has some sort is never what a theorem has to prove."""
         said = replace(base, cue=hint.cue, traits=hint.traits, varies_with=hint.varies_with, error="", topics=())
+        said = replace(said, function_class=hint.function_class, modulus=hint.modulus)
         for chain in chains(tokenize(hint.latex, base.line)):
             statement = replace(said, chain=chain, use=Use.ASSUMPTION, is_hint=True, is_aside=True, is_display=False)
             self._add(replace(statement, formula=self._next), is_goal and hint.cue != "sort")
@@ -194,7 +196,7 @@ class _Outliner:
             cites=tuple(re.findall(r"\\eqref\{([^{}]*)\}", sentence.text[:2000])),
             givens=givens or (),
             topics=tuple(topic.subject for topic in self._sections[-1].subjects if topic.uses(row)),
-            has_operators=self._has_operators,
+            trades=self._trades,
             headings=tuple(section.title for section in self._sections[1:]),
             error=_TOO_MANY if givens is None else formula.error,
         )
@@ -262,7 +264,8 @@ class _Outliner:
         return names if section.has_induction and is_supposed else names & section.particular
 
     def _is_goal(self, statement: Statement, before: str) -> bool:
-        if statement.use is Use.DEFINITION or statement.is_stated or statement.cue in ("where", "with", "for", r"\to"):
+        is_setting = statement.use in (Use.DEFINITION, Use.UPDATE) or statement.cue in ("where", "with", "for", r"\to")
+        if is_setting or statement.is_stated:
             return False
         if statement.use is Use.CLAIM:
             return self._is_asserting or cues.announces_goal(before)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+from verify.document.classes import FunctionClass
 from verify.document.hypotheses import Hypothesis
 from verify.document.prose import Trait
+from verify.document.topics import Trade
 from verify.evidence.result import Verdict
 from verify.syntax.chains import Chain
 from verify.syntax.layout import Form, Node, Row, names_in, text_of, walk
@@ -56,10 +58,12 @@ class Statement:
     cue: str = ""  # the words that gave it its role
     traits: frozenset[Trait] = frozenset()  # of a hint whose chain is just a name
     varies_with: Row = ()  # the same
+    function_class: FunctionClass | None = None  # the same
+    modulus: Row = ()  # of that class
     particular: frozenset[str] = frozenset()  # its letters that stand for one value, and not for all
     general: frozenset[str] = frozenset()  # those of which it says "for all"
     topics: tuple[str, ...] = ()  # the subjects of its section that give its notation another meaning
-    has_operators: bool = False  # its document has so far spoken of those of a complex Hilbert space
+    trades: frozenset[Trade] = frozenset()  # those that its document has so far spoken of
     labels: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()  # the labels that its sentence refers to
     givens: tuple[Hypothesis, ...] = ()

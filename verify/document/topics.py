@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import Enum
 from itertools import pairwise
 
 from verify.syntax.layout import Form, Node, Row, listed, text_of, transformed, walk
@@ -93,11 +94,22 @@ def topics_in(text: str, rows: list[Row]) -> list[Topic]:
     return named + [_MODULAR] * (has_ring or any(node.word == "GF" for node in nodes))
 
 
-def speaks_of_operators(text: str, rows: list[Row]) -> bool:
-    is_named = re.search(
-        r"\b(?:quantum|qubits?|hermitian|self-adjoint|unitary operator|density operator)\b", text, re.I
+class Trade(Enum):
+    """A field that has a notation of its own, with the words that show it. It holds for the rest of the document."""
+
+    OPERATORS = r"quantum|qubits?|hermitian|self-adjoint|unitary operator|density operator"
+    IMPULSES = r"dirac|delta[- ]functions?|unit impulse"
+    STEPS = r"unit step|heaviside"
+
+
+_TRADES = re.compile("|".join(rf"\b(?P<{trade.name}>{trade.value})\b" for trade in Trade), re.IGNORECASE)
+
+
+def trades_in(text: str, rows: list[Row]) -> frozenset[Trade]:
+    has_kets = any(node.name == KET for row in rows for node in row)
+    return frozenset(Trade[match.lastgroup or ""] for match in _TRADES.finditer(text)).union(
+        [Trade.OPERATORS] * has_kets
     )
-    return bool(is_named) or any(node.name == KET for row in rows for node in row)
 
 
 def base_of_logarithms(text: str, rows: list[Row]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from verify.document.topics import Trade
 from verify.syntax.layout import Node, Row, text_of
 from verify.terms import SCALAR, Kind, Role, Shape, Symbol, Term
 
@@ -42,7 +43,7 @@ class Context:
     domains: Mapping[str, Shape] = field(default_factory=dict)  # the shape that a declared function takes
     dependences: Mapping[str, tuple[Row, ...]] = field(default_factory=dict)  # `y` varies with `x` in dy/dx
     has_identity: bool = False  # `I` is the identity, even if no symbol is a matrix
-    has_operators: bool = False  # the text is about those of a complex Hilbert space
+    trades: frozenset[Trade] = frozenset()
     densities: frozenset[str] = frozenset()  # the names that stand before a conditioning bar
     integrated: Mapping[str, Node] = field(default_factory=dict)  # the sign of an integral nearby, by its variable
     differentiated: frozenset[str] = frozenset()  # the variables of the derivatives nearby

@@ -105,6 +105,7 @@ def changed(equation: Equation, change: Callable[[Term], Term], tied: Ties) -> E
 def unsolved_tie(claim: Term, facts: Iterable[Term], is_partial: bool) -> str:
     """Why it is unclear what moves, if an equation such as p + q = 1 ties a letter to a variable, defining neither."""
     equations = [fact for fact in facts if fact.op == "eq" and all(map(is_scalar, fact.free))]
+    equations = [fact for fact in equations if not any(isinstance(part, Bind) for part in subterms(fact))]
     for binder in (part for part in subterms(claim) if isinstance(part, Bind) and part.op in ANALYTIC):
         name = binder.variable.name
         linked = [one for fact in equations for one in fact.free if one.name == name and not one.role][:1]

@@ -25,6 +25,11 @@ class Equation:
     def defines(self) -> bool:
         return is_name(self.left) or self.left.op in _QUANTITIES
 
+    @property
+    def is_constraint(self) -> bool:
+        """Whether it ties letters together, as p + q = 1 does, and is no identity or value of a function."""
+        return not self.defines and not any(symbol.role or symbol.opaque for symbol in self.fact.free)
+
     @cached_property
     def variables(self) -> dict[Symbol, Symbol]:
         """What each universal letter is bound as. An index takes any integer, and an argument any number."""
@@ -44,7 +49,10 @@ class Equation:
 
     @cached_property
     def fact(self) -> Term:
-        fact = apply("eq", *self.sides)
+        return self.related_by("eq")
+
+    def related_by(self, relation: str) -> Term:
+        fact = apply(relation, *self.sides)
         for variable in reversed(self.variables.values()):
             fact = bind("forall", variable, fact)
         return fact

@@ -13,6 +13,7 @@ from verify.elaborate.continuity import unproved_continuity
 from verify.elaborate.conventions import Force, Subject, Variant, proposed
 from verify.elaborate.equations import Equation
 from verify.elaborate.formula import Guess, read_with, term_of
+from verify.elaborate.formula.functions.orders import repeats_an_order
 from verify.elaborate.inference.letters import index_bounds
 from verify.elaborate.lists import check_within_lists
 from verify.elaborate.scopes import Scope
@@ -111,6 +112,9 @@ class Reading:
         sure = frozenset(replace(symbol, random=False) for symbol in letters(form) & {*self._random.values()})
         return [*map(self._listed, self.scope.conditions(self.context, letters(form) | sure))]
 
+    def bounds(self, form: Term) -> list[Given]:
+        return [*map(self._listed, self.scope.bounds(self.context, form))]
+
     def usual(self, form: Term, said: Sequence[Given] = ()) -> list[Given]:
         """The conditions that go unsaid."""
         is_silent = self.context.stated or not self.is_declared
@@ -145,12 +149,14 @@ class Reading:
         if not mentions(self.claim, "derivative", "limit", "integral", "antiderivative"):
             return ""
         unread = [one.row for one in self._stated if one.given.basis is Basis.UNREAD]
-        facts = [*self.problem.facts, *(one.fact for one in self.equations if one.is_binding and not one.defines)]
+        facts = [*self.problem.facts, *(one.fact for one in self.equations if one.is_binding and one.is_constraint)]
         return words.unread_tie(self.claim, unread) or dependence.unsolved_tie(self.claim, facts, self._is_partial)
 
     @cached_property
     def caveat(self) -> str:
         """Why this reading cannot confirm the step, though it may fail."""
+        if repeats_an_order(self.claim):
+            return "Two terms of one order of growth need not be equal."
         if not mentions(self.claim, "limit") and not any(mentions(fact, "limit") for fact in self.problem.facts):
             return ""
         return unproved_continuity(self.problem, self._described(Trait.CONTINUOUS))
@@ -184,6 +190,9 @@ class Reading:
         """The other readings that may confirm the step. None is a special case that nothing on the page speaks for."""
         yield from (rival for rival in self._choices if not rival.is_special)
         yield from self._variants(proposed(self._subject(self.claim, self._givens), Variant, Force.CONFIRMS))
+
+    def last_resorts(self) -> Iterator["Reading"]:
+        return self._variants(proposed(self._subject(self.claim), Variant, Force.RESCUES))
 
     def special_cases(self, form: Term) -> Iterator["Reading"]:
         """The further readings that a failure, of the claim in that form, has to survive. Each asks a question."""

@@ -32,6 +32,10 @@ class Scope:
         """The bounds, ranges and laws that the prose puts on those symbols."""
         return []
 
+    def bounds(self, context: Context, claim: Term) -> Iterable[Given]:
+        """The inequalities that may be applied to parts of the claim."""
+        return ()
+
     def described(self, trait: Trait) -> frozenset[str]:
         """The names that the prose says that of."""
         return frozenset()

@@ -59,6 +59,7 @@ METHODS = (
     Method("sums.induction", lambda claim: op_of(claim) == "eq" and _recurs(claim), False),
     Method("identity", lambda claim: op_of(claim) == "eq"),
     Method("signs", lambda claim: op_of(claim) != "eq"),
+    Method("combination", lambda claim: op_of(claim) in ("le", "ge") and all(map(is_scalar, children(claim)))),
     Method("matrices.inequalities", lambda claim: _is_order(claim) and MATRICES in woken(claim)),
     Method("probability.inequalities", lambda claim: _is_order(claim) and PROBABILITY in woken(claim)),
     Method("sums.termwise", lambda claim: _is_order(claim) and mentions(claim, *_AGGREGATES)),

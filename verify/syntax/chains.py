@@ -1,5 +1,6 @@
 """A display as its statements: chains of members joined by relation signs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +10,7 @@ from verify.syntax.tokens import Token
 
 _BREAK = "\\\\"
 _PUNCTUATION = (",", ";", ".", "?")
+_REASON = re.compile(r"(?:because|since|by|using|from|as|where|define|see)\b", re.IGNORECASE)
 _STATING = RELATIONS | {r"\perp"}
 
 
@@ -133,8 +135,17 @@ def _without_comment(line: Row) -> tuple[Row, Row]:
             is_column = node.sign == line[index - 1].sign == "&" and (following.form is Form.TEXT or following.word)
             if is_remark or is_column:
                 return line[:index], line[index:]
+        if started and node.sign not in INFIX - {","} and _is_reason(following, line[index + 2 :]):
+            return line[: index + 1], line[index + 1 :]
         started = started or node.sign not in MARKS
     return line, ()
+
+
+def _is_reason(node: Node, rest: Row) -> bool:
+    """Whether it is words in brackets that end the line."""
+    words = unmarked(node.inside)[:1] if node.bracket == "( )" and not node.has_scripts else ()
+    is_said = bool(words) and words[0].form is Form.TEXT and bool(_REASON.match(words[0].text))
+    return is_said and not _trimmed(rest)
 
 
 def _trimmed(row: Row) -> Row:

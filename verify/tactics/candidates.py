@@ -8,6 +8,7 @@ from itertools import islice
 
 from verify.elaborate import slopes
 from verify.elaborate.equations import is_name
+from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.readings import Reading
 from verify.engine.checker import Checker
 from verify.evidence import verdicts
@@ -15,16 +16,16 @@ from verify.evidence.result import Result, Verdict
 from verify.kernel import Assume, Pointwise, Sequent, Weaken
 from verify.kernel.logic import speaks_of_chance
 from verify.operators import RELATIONS, is_random, shape_error
-from verify.tactics import rounding
-from verify.tactics.instances import instantiated, is_general
+from verify.tactics import growth, rounding
+from verify.tactics.instances import at_its_terms, instantiated, is_general, places_of
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
 from verify.tactics.rewriting import Form, rewritings
-from verify.tactics.screening import Outlook, glance, integrands, is_costly
+from verify.tactics.screening import Outlook, glance, integrands, is_costly, is_provable
 from verify.tactics.trials import Trial, judged
-from verify.terms import Basis, Effort, Given, Problem, apply, letters, size_of
+from verify.terms import Basis, Effort, Given, Problem, Term, apply, letters, size_of
 
-_MOST_FORMS, _MOST_UNKNOWN, _MOST_RELATIONS = 6, 3, 3
+_MOST_FORMS, _MOST_UNKNOWN, _MOST_RELATIONS, _MOST_LEVELS = 6, 3, 3, 3
 
 
 class Candidate:
@@ -74,14 +75,21 @@ class Candidate:
         yield self._rounded(), start
         if shape_error(self.claim):
             return
+        if self.claim.free & ORDERS_OF_GROWTH:
+            yield self._by_growth(), start
         for form in (start, *self.forms):
             yield self.tried(form, conditions(form.claim)), form
+            # What the page says in different places may not hold all at once.
+            if form.used and conditions(form.claim) and self.trials and self.trials[-1].outlook is Outlook.UNKNOWN:
+                yield self.tried(form), form
         best = self.best
         # Read in a way that was not meant, the page's equations may leave only values at which anything holds.
         if not self._is_rival and (related := self._related(best)):
             yield self.tried(best, [*conditions(best.claim), *related], has_relations=True), best
         for form in dict.fromkeys((start, best)):
             yield self._by_parts(form), form
+        for form in dict.fromkeys((start, best)) if self.claim.op in ("le", "ge") and not self._is_rival else ():
+            yield self._by_bounds(form), form
         yield self._by_slopes(), start
 
     def tried(self, form: Form, more: Sequence[Given] = (), has_relations: bool = False) -> Result | None:
@@ -92,6 +100,16 @@ class Candidate:
         return self._run(replace(trial, has_relations=has_relations))
 
     def _planned(self, form: Form, more: Sequence[Given], effort: Effort) -> Trial:
+        problem, plan = self._rewritten(form, more, effort)
+        is_part = any(map(is_general, plan.open[0].hypotheses))
+        plan = instantiated(plan)
+        # What takes no averages is quicker to check at numbers than at random variables.
+        plan = plan if self.reading.is_declared else plan.each(_pointwise)
+        goal = verdicts.problem_of(plan.open[0], effort) if plan.rule else problem
+        return Trial(problem, form, plan, goal, is_part=is_part)
+
+    def _rewritten(self, form: Form, more: Sequence[Given], effort: Effort) -> tuple[Problem, Plan]:
+        """The step with all that is assumed, and the plan that brings it to that form."""
         reading = self.reading
         givens = (*reading.givens(form.claim), *more)
         problem = Problem(reading.claim, tuple(dict.fromkeys((*givens, *(e.given for e in form.used)))), effort)
@@ -100,11 +118,7 @@ class Candidate:
         spent = tuple(equation.fact for equation in form.used if equation.fact not in kept)
         for rule in (*[Assume()] * (self.claim != reading.claim), *form.rules):
             plan = plan.then(rule)
-        plan = instantiated(plan.each(lambda rest: rest.then(Weaken(spent))) if spent else plan)
-        # What takes no averages is quicker to check at numbers than at random variables.
-        plan = plan if reading.is_declared else plan.each(_pointwise)
-        goal = verdicts.problem_of(plan.open[0], effort) if plan.rule else problem
-        return Trial(problem, form, plan, goal, is_part=any(map(is_general, kept)))
+        return problem, plan.each(lambda rest: rest.then(Weaken(spent))) if spent else plan
 
     def _run(self, trial: Trial) -> Result | None:
         """The confirmation of the step, if each open goal of the plan has one."""
@@ -163,6 +177,27 @@ class Candidate:
                 return result
         return None
 
+    def _by_bounds(self, form: Form) -> Result | None:
+        """Sample points meet such bounds too loosely to test what follows from them, so only a proof counts."""
+        for depth, used in islice(places_of(self.reading.bounds(form.claim), form.claim), _MOST_LEVELS):
+            if trial := self._bounded(form, used, depth):
+                for bound in used[::-1] if used[1:] else ():
+                    fewer = [other for other in used if other is not bound]
+                    trial, used = (lean, fewer) if (lean := self._bounded(form, fewer, depth)) else (trial, used)
+                self.trials.append(trial)
+                results = {goal: self.checker.judge(verdicts.problem_of(goal, Effort.QUICK)) for goal in trial.plan.open}
+                if all(result.verdict is Verdict.PROVED for result in results.values()):
+                    return trial.confirmed(results)
+        return None
+
+    def _bounded(self, form: Form, bounds: Sequence[Given], depth: int) -> Trial | None:
+        """The trial that applies them that far inside the step, if its goals seem to have proofs."""
+        problem, plan = self._rewritten(form, [*self.reading.conditions(form.claim), *bounds], Effort.QUICK)
+        plan = [plan, *narrowed(plan)][: depth + 1][-1].each(at_its_terms).each(_pointwise)
+        goals = [verdicts.problem_of(goal, Effort.QUICK) for goal in plan.open]
+        is_likely = all(is_provable(goal, self.checker) for goal in goals)
+        return Trial(problem, form, plan, goals[0], is_part=True) if is_likely else None
+
     def _rounded(self) -> Result | None:
         """A decimal that is a correct rounding of the other side is as good as tested."""
         if self._is_stated or self.claim.free:
@@ -170,6 +205,14 @@ class Candidate:
         claim = rounding.within_rounding(self.claim, rounding.decimals(self.reading.step), Fraction(1, 2))
         if claim and self.checker.judge(Problem(claim, effort=Effort.QUICK)).verdict.is_confirmed:
             return self._tested(self.reading.problem, "The sides agree to the number of decimals shown.")
+        return None
+
+    def _by_growth(self) -> Result | None:
+        def holds(claim: Term) -> bool:
+            return self.checker.judge(Problem(claim, effort=Effort.QUICK)).verdict.is_confirmed
+
+        if growth.is_absorbed(self.claim, holds):
+            return self._tested(self.reading.problem, "The limits of the ratios of its terms bear the orders out.")
         return None
 
     def _by_slopes(self) -> Result | None:

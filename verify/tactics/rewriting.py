@@ -59,7 +59,9 @@ class Form:
     def by(self, use: _Use) -> "Form | None":
         equation, pattern, claim = use.equation, use.pattern, self.claim
         needed = pattern.free.difference(equation.variables.values())
-        if not needed <= claim.free or (is_name(pattern) and not (equation.is_binding or self.lonely & needed)):
+        if not needed <= claim.free or (
+            is_name(pattern) and not (equation.is_binding or self.lonely & equation.fact.free)
+        ):
             return None
         rules: list[Rule] = []
         head = pattern.children[0] if pattern.op == "call" and equation.universal else None

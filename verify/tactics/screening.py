@@ -34,6 +34,15 @@ def glance(problem: Problem, checker: Checker, tries_proof: bool = True) -> tupl
     return Outlook(outlook), note
 
 
+def is_provable(problem: Problem, checker: Checker) -> bool:
+    """Whether a short try finds a proof."""
+    question = ("proof", *map(fingerprint, (problem.claim, *problem.facts)))
+    try:
+        return checker.query(question, lambda: bool(provers.prove(restated(problem), True, share=1 / 4)), patience=0.5)
+    except GaveUp:
+        return False
+
+
 def screened(problem: Problem, tries_proof: bool = True, points: int = 3) -> tuple[Outlook, str]:
     """With what kept the points from being checked, if anything did."""
     survey = Survey(goal := restated(problem))

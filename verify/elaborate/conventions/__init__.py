@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeVar, cast
 
-from verify.elaborate.conventions import densities, doubts, notations, ranges, shorthand
+from verify.elaborate.conventions import densities, doubts, entropies, formal, notations, ranges, shorthand
 from verify.elaborate.conventions.proposals import Subject, Variant
 from verify.elaborate.equations import Equation
 from verify.elaborate.formula import Guess
@@ -21,6 +21,7 @@ Proposal = TypeVar("Proposal", Given, Equation, Variant, Guess)
 
 class Force(Enum):
     CONFIRMS = auto()  # a step that holds under it is confirmed
+    RESCUES = auto()  # the same, once no slip was found in the step as it was read
     ASKS = auto()  # such a step is open, and the reason asks whether that was meant
     DOUBTS = auto()  # a failure is only suspect
     NONE = auto()
@@ -38,13 +39,14 @@ class Convention:
         return self.in_a_claim if is_stated else self.on_a_page
 
 
-_CONFIRMS, _ASKS, _DOUBTS, _NONE = Force
+_CONFIRMS, _RESCUES, _ASKS, _DOUBTS, _NONE = Force
 
 CONVENTIONS = (
     Convention("a standard deviation is positive", Given, ranges.deviations, _CONFIRMS, _CONFIRMS),
     Convention("the limits of a sum are in order", Given, ranges.ordered_limits, _CONFIRMS, _CONFIRMS),
     Convention("σ is positive, and Σ and Λ are positive definite", Given, ranges.scales, _CONFIRMS, _ASKS),
     Convention("a factor under a root or a logarithm is positive", Given, ranges.radicands, _CONFIRMS, _NONE),
+    Convention("the constants of an estimate are positive", Given, ranges.constants, _CONFIRMS, _NONE),
     Convention("an index lies in its range", Given, ranges.index_bounds, _CONFIRMS, _NONE),
     Convention("a matrix has the one size that the step names", Given, ranges.sizes, _CONFIRMS, _NONE),
     Convention("a bare f is f(x)", Equation, shorthand.without_arguments, _CONFIRMS, _NONE),
@@ -57,6 +59,8 @@ CONVENTIONS = (
     Convention("n is whole", Variant, notations.whole_n, _CONFIRMS, _ASKS),
     Convention("i or j is the imaginary unit", Variant, notations.imaginary_units, _CONFIRMS, _CONFIRMS),
     Convention("a comma in a number is a decimal one", Variant, notations.decimal_commas, _CONFIRMS, _CONFIRMS),
+    Convention("H is entropy, and I mutual information", Variant, entropies.joint_entropies, _CONFIRMS, _NONE),
+    Convention("an equation has some shapes that fit", Variant, formal.any_shapes, _RESCUES, _NONE),
     Convention("a derivative has the layout that fits", Variant, notations.fitting_layout, _CONFIRMS, _ASKS),
     Convention("a derivative has the other layout", Variant, notations.other_layout, _ASKS, _ASKS),
     Convention("arithmetic has another base or unit of angle", Variant, notations.other_units, _CONFIRMS, _ASKS),

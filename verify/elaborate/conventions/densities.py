@@ -22,9 +22,9 @@ _DENSITIES: dict[tuple[str, int], Callable[..., Term]] = {
     ("Gam(?:ma)?", 3): lambda x, a, rate: rate**a * x ** (a - 1) * apply("exp", -rate * x) / apply("gamma", a),
     ("Bin(?:om(?:ial)?)?", 3): lambda k, n, p: apply("binomial", n, k) * p**k * (1 - p) ** (n - k),
     ("Poi(?:s|ss|sson)?", 2): lambda k, mean: mean**k * apply("exp", -mean) / apply("factorial", k),
-    ("Bern(?:oulli)?", 2): lambda k, p: p**k * (1 - p) ** (1 - k),
+    ("Ber(?:n|noulli)?", 2): lambda k, p: p**k * (1 - p) ** (1 - k),
 }
-_NAME = re.compile(r"\\math(?:rm|cal)\{(\w+)\}(?:\{\})*")
+_NAME = re.compile(r"\\math(?:rm|cal)\{(\w+)\}(?:\^\{\\mid[ ,]*\})?(?:\{\})*")
 
 
 def named_densities(subject: Subject) -> Iterator[Equation]:

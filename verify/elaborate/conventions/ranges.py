@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from verify.elaborate.conventions.proposals import Subject, Variant, guessed
 from verify.kernel.forms import flattened
-from verify.operators import is_infinite, is_scalar, kind_of, loose_shape, same_size, zero_like
+from verify.operators import ORDERS, is_infinite, is_scalar, kind_of, loose_shape, same_size, zero_like
 from verify.terms import ONE, Bind, Given, Kind, Role, Symbol, Term, apply, children, letters, mentions, op_of, subterms
 
+_CONSTANTS = (r"\eta", r"\epsilon", r"\varepsilon", r"\delta", "C")
+_OF_ESTIMATES = (r"\alpha", r"\beta", r"\gamma", *"LRBGKD")
 _OF_POSITIVES = ("log", "logb", "sqrt", "gamma", "beta", "polygamma")
 
 
@@ -69,6 +71,14 @@ def scales(subject: Subject) -> Iterator[Given]:
         is_covariance = _is_square(name) and _letter(name) in (r"\Sigma", r"\Lambda") and is_whole
         if is_covariance or (_is_real(name) and _letter(name) == r"\sigma"):
             yield _positive(name)
+
+
+def constants(subject: Subject) -> Iterator[Given]:
+    """η, ε, δ and C in any inequality; beside a norm or a mean, also the other usual names of constants."""
+    if subject.claim.op in ORDERS:
+        usual = _CONSTANTS + _OF_ESTIMATES * mentions(subject.claim, "norm", "spectral", "expectation")
+        names = (name for name in _names(subject) if _is_real(name) and not _symbol(name).random)
+        yield from (_positive(name) for name in names if _letter(name) in usual)
 
 
 def radicands(subject: Subject) -> Iterator[Given]:

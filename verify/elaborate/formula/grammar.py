@@ -1,6 +1,7 @@
 """Sums, products and factors. Each kind of factor is handed to the module that knows it."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 from verify.elaborate.formula import adjacency, atoms, congruences, logic
 from verify.elaborate.formula.binders import derivatives, integrals, limits, sums
@@ -205,6 +206,8 @@ class Grammar(Reader):
 
     def _primary(self, cursor: Cursor) -> Term:
         node = cursor.peek()
+        if sums.is_spelled_with_a_letter(self, cursor):
+            cursor.replace(node := replace(node, form=Form.SIGN, text=sums.LETTERS[node.text]))
         if node.form is Form.NAME or node.form is Form.NUMBER:
             if node.args and adjacency.is_spelled_out(self, cursor):
                 cursor.replace(*node.inside[:-1], node.inside[-1].scripted(node.sub, node.sup, node.primes))

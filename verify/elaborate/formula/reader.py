@@ -96,6 +96,7 @@ class Reader(ABC):
         self.arities: dict[Symbol, int] = {}
         self.densities: dict[Term, tuple[str, dict[str, Term], dict[str, Term]]] = {}
         self.measure: Row = ()  # the subscript that an expectation or a probability has had
+        self.space = ""  # the same for a norm or an inner product
         self.abbreviation: tuple[Term, Term] | None = None
         self.applied: frozenset[str] = frozenset()  # the names that the step has only before brackets
         self.spans: list[tuple[Term, Span]] = []
@@ -241,10 +242,13 @@ class Reader(ABC):
             pending += children(pending.pop())
         return term
 
+    def is_expanding(self, key: Key) -> bool:
+        return key in self._expanding
+
     @contextmanager
     def expanding(self, key: Key, values: Mapping[str, Term], at: Node) -> Iterator[None]:
         """The scope of a definition's body."""
-        if key in self._expanding:
+        if self.is_expanding(key):
             raise Refused(f"the definition of `{at.latex}` refers to itself", at.token)
         before = self.locals, self.in_ellipsis
         self.locals, self.in_ellipsis = {**self.moving, **values}, False

@@ -1,4 +1,4 @@
-"""What a page lets a step assume: the `sorts` of its names, and its `facts`."""
+"""What a page lets a step assume: the `sorts` of its names, its `facts`, and its `bounds`."""
 
 from collections.abc import Iterator, Mapping
 
@@ -6,6 +6,7 @@ from verify.document.links import Link
 from verify.document.prose import Trait
 from verify.elaborate.context import Context, key_of
 from verify.elaborate.equations import Equation
+from verify.elaborate.page.bounds import Bounds
 from verify.elaborate.page.facts import Facts
 from verify.elaborate.page.sorts import Sorts
 from verify.elaborate.scopes import Scope
@@ -16,8 +17,8 @@ _SPACES = {Kind.REAL: "R", Kind.INTEGER: "Z", Kind.NATURAL: "N"}
 
 
 class PageScope(Scope):
-    def __init__(self, link: Link, sorts: Sorts, facts: Facts) -> None:
-        self._link, self._sorts, self._facts = link, sorts, facts
+    def __init__(self, link: Link, sorts: Sorts, facts: Facts, bounds: Bounds) -> None:
+        self._link, self._sorts, self._facts, self._bounds = link, sorts, facts, bounds
         self._visible = facts.visible(link)
         self._declared = sorts.declared(link.statement)
         self._equations: dict[Context, list[Equation]] = {}
@@ -36,6 +37,9 @@ class PageScope(Scope):
 
     def conditions(self, context: Context, symbols: frozenset[Symbol]) -> list[Given]:
         return self._facts.conditions(self._link, self._visible, context, symbols)
+
+    def bounds(self, context: Context, claim: Term) -> Iterator[Given]:
+        return self._bounds.on(claim, self._link, self._visible, context)
 
     def described(self, trait: Trait) -> frozenset[str]:
         found = {other.text for other in self._visible if trait in other.traits}

@@ -14,6 +14,7 @@ from verify.document.topics import BY_SUBJECT
 from verify.elaborate.context import Context
 from verify.elaborate.equations import Equation, able_to_vary, arguments_in, indices_in, is_name
 from verify.elaborate.formula import Meaning, read_link
+from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.givens import read_given
 from verify.elaborate.givens.quantifiers import picks_one
 from verify.evidence.result import Verdict
@@ -77,7 +78,7 @@ class Facts:
             # A number that another section gave to a letter belonged to its example.
             if not (is_cited or other.number >= self._first or other.is_stated):
                 own = [e for e in own if letters(e.right) or not isinstance(e.left, Symbol)]
-            renewed = _renewed(other, visible, Trait.NEW)
+            renewed = renewed_since(other, visible)
             own = [e for e in own if is_cited or (_is_usable(other, e, link) and not _is_stale(e, renewed))]
             found += [replace(e, is_binding=True) if is_cited or self._binds(other, e, link) else e for e in own]
             for equation in own[:1]:
@@ -141,7 +142,7 @@ class Facts:
         rows = statement.chain.members[first], statement.chain.members[second]
         meaning = self._meaning(statement, first, second, context)
         term = meaning.term if meaning else None
-        if term is None or term.op != "eq" or shape_error(term):
+        if term is None or term.op != "eq" or shape_error(term) or term.free & ORDERS_OF_GROWTH:
             return None
         left, right = flattened(term).children
         is_defined = statement.use is Use.DEFINITION and second == 1
@@ -149,7 +150,7 @@ class Facts:
             return None  # it defines a notation that was read as a product
         line = statement.chain.signs[second - 1].token.line
         source = Given(" = ".join(map(text_of, rows)), Basis.DEFINED if is_defined else Basis.CITED, line=line)
-        universal = _universal(statement, (*rows[0], statement.chain.signs[0].node, *rows[1]), left, right, is_cited)
+        universal = universal_in(statement, (*rows[0], statement.chain.signs[0].node, *rows[1]), left, right, is_cited)
         is_in_doubt = any(self.verdicts.get((statement, k)) is Verdict.OPEN for k in range(first, second))
         return Equation(left, right, source, universal, is_cited, is_in_doubt=is_in_doubt)
 
@@ -169,7 +170,7 @@ class Facts:
             about = frozenset().union(*map(letters, facts))
             is_current = other.is_hint or latest.setdefault(about, other.sentence) == other.sentence
             if about & symbols and is_current and all(given.facts != facts for given in found):
-                renewed = _renewed(other, visible, Trait.NEW, Trait.ARBITRARY)
+                renewed = renewed_since(other, visible, Trait.ARBITRARY)
                 if all(symbol.name not in renewed for symbol in about):
                     found.append(Given(other.text, Basis.GUESSED, facts, other.line))
         return found[:8]
@@ -199,7 +200,7 @@ def _quantified(fact: Term) -> Iterator[str]:
     return (part.variable.name for part in subterms(fact) if isinstance(part, Bind) and part.op == "forall")
 
 
-def _universal(statement: Statement, row: Row, left: Term, right: Term, is_cited: bool) -> frozenset[Symbol]:
+def universal_in(statement: Statement, row: Row, left: Term, right: Term, is_cited: bool) -> frozenset[Symbol]:
     """A definition of α_t is about every t, and of f(x) about every x. "For some k" and x_k = max xᵢ are about one."""
     shared, is_general = left.free & right.free, statement.use is not Use.EQUATION
     found = {
@@ -227,9 +228,13 @@ def _is_derived(claim: Statement, chain: Statement) -> bool:
     return claim.use is Use.CLAIM and len(chain.chain.signs) > 1 and len(claim.chain.signs) == 1 and ends[0] == ends[1]
 
 
-def _renewed(statement: Statement, visible: Sequence[Statement], *traits: Trait) -> set[str]:
+def renewed_since(statement: Statement, visible: Sequence[Statement], *traits: Trait) -> set[str]:
     """The names that a later sentence has introduced afresh, so that they are other quantities now."""
-    return {one.text for one in visible if one.traits and one.sentence > statement.sentence and one.traits & {*traits}}
+    return {
+        one.text
+        for one in visible
+        if one.traits and one.sentence > statement.sentence and one.traits & {Trait.NEW, *traits}
+    }
 
 
 def _is_stale(equation: Equation, renewed: set[str]) -> bool:
@@ -249,4 +254,9 @@ def _is_usable(statement: Statement, equation: Equation, link: Link) -> bool:
 def _is_about(fact: Term, symbols: frozenset[Symbol]) -> bool:
     written = letters(fact)
     is_law = any(symbol.random for symbol in written & symbols) and all(s in symbols for s in written if s.random)
-    return bool(written) and (written <= symbols or is_law) and not shape_error(fact)
+    return (
+        bool(written)
+        and written.isdisjoint(ORDERS_OF_GROWTH)
+        and (written <= symbols or is_law)
+        and not shape_error(fact)
+    )

@@ -71,7 +71,7 @@ class Sorts:
         usable.sort(key=lambda other: (not other.is_hint, not other.is_display))
         rows = [other.chain.row for other in usable if other.chain.row]
         base = Context(
-            has_operators=any(other.has_operators for other in self._all),
+            trades=frozenset().union(*(other.trades for other in self._all)),
             functions=frozenset(other.text for other in self._all if Trait.FUNCTION in other.traits),
             dependences={other.text: tuple(listed(other.varies_with)) for other in self._all if other.varies_with},
         )

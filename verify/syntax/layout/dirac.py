@@ -67,7 +67,7 @@ def _spelled_out(tokens: list[Token]) -> Iterator[Token]:
             arguments, rest = (arguments, rest[-1:]) if has_bar or first != "|" else (arguments * 2, rest)
         yield command._replace(text=first)
         for argument, closers in zip(arguments, rest, strict=False):
-            yield from (*argument, *(command._replace(text=text) for text in closers.split()))
+            yield from (*_spelled_out(argument), *(command._replace(text=text) for text in closers.split()))
 
 
 def _argument(tokens: list[Token], at: int, is_first: bool) -> tuple[list[Token], int] | None:

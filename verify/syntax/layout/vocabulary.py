@@ -38,6 +38,7 @@ INFIX = RELATIONS | ARROWS | ADDITIVE | MULTIPLICATIVE | frozenset(",;:") | _com
 MARKS = frozenset(
     ("&", "\\\\", r"\quad", r"\label", r"\remark")
 )  # they arrange a display, and mean nothing within a formula
+MEANS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
 DIFFERENTIALS = ("d", r"\mathrm{d}")
 OPENERS = {"(": ")", "[": "]", r"\{": r"\}"} | {
     rf"\l{name}": rf"\r{name}" for name in ("vert", "Vert", "angle", "floor", "ceil")

@@ -9,7 +9,7 @@ from verify.elaborate.formula.reader import SLOT, Cursor, Reader, Refused, stop
 from verify.operators import is_scalar, kind_of, loose_shape
 from verify.syntax.layout import Form, Node, Row, has_sign, is_name, listed, split, text_of, walk
 from verify.syntax.layout.nodes import CURLY, EVALUATION, GROUP, ROUND, SQUARE
-from verify.syntax.layout.vocabulary import ADDITIVE, DIFFERENTIALS
+from verify.syntax.layout.vocabulary import ADDITIVE, DIFFERENTIALS, MEANS
 from verify.syntax.tokens import Unreadable
 from verify.terms import ONE, ZERO, Apply, Kind, Role, Symbol, Term, apply, op_of, rewrite, substitute, subterms
 
@@ -161,11 +161,14 @@ def _is_operator(node: Node) -> bool:
 def _gradient(reader: Reader, cursor: Cursor) -> Term:
     node = cursor.take()
     function, bracket = cursor.peek(), cursor.peek(1)
-    is_unknown = not reader.knows(function.name) and len(function.word) < 2 and "E" not in function.name
+    is_unknown = not reader.knows(function.name) and len(function.word) < 2 and function.name not in MEANS
     is_call = bool(function.name) and is_unknown and not function.sup and bracket.bracket == ROUND
     if is_call and not has_sign(bracket.inside, (",", ";")) and _is_elsewhere(reader, node, function, bracket):
         cursor.index += 2
         return _of_function(reader, function, bracket, [(SLOT,)] * _order(node), node)
+    if is_call and not (node.sub or reader.context.stated) and has_sign(bracket.inside, (",", ";")):
+        cursor.index += 2
+        return _in_first_argument(reader, function, bracket, node)
     variable = node.sub or _parameter(reader, function, node)
     if len(listed(variable)) > 1:
         raise stop("{} names several variables", node)
@@ -175,6 +178,15 @@ def _gradient(reader: Reader, cursor: Cursor) -> Term:
         value = _successive(reader, variables, lambda: reader.formula((function, bracket.bare)), node)
         return scripts.scripted(reader, value, bracket)
     return _successive(reader, variables, lambda: following(reader, cursor, node), node)
+
+
+def _in_first_argument(reader: Reader, function: Node, bracket: Node, nabla: Node) -> Term:
+    first = split(bracket.inside, (",", ";"))[0][0]
+    call = (function, replace(bracket.bare, args=((SLOT, *bracket.inside[len(first) :]),)))
+    reader.guess(f"the gradient of `{function.latex}` is that in its first argument")
+    with reader.binding({SLOT.text: reader.formula(first)}):
+        value = _successive(reader, [(SLOT,)] * _order(nabla), lambda: reader.formula(call), nabla)
+    return scripts.scripted(reader, value, bracket)
 
 
 def _is_elsewhere(reader: Reader, nabla: Node, function: Node, bracket: Node) -> bool:

@@ -71,9 +71,9 @@ class Ranges:
     def _over_anything(self, script: Row) -> bool:
         r"""`(i, j) \in E`, `S \subseteq [n]` or `\|k\|_1 = n`: its letters run over a set known only by that text."""
         head = split(script, RELATIONS | {":", r"\mid"})[0][0]
-        written = [node.latex if node.name and not node.sup else node.name for node in walk(head) if node.name]
-        names = [name for name in dict.fromkeys(written) if name not in self.reader.locals and free_in(self.body, name)]
-        if not names or any(node.form is Form.BROKEN or node.sign == DOTS for node in walk(head)):
+        written = _names(head[0].inside if len(head) == 1 and head[0].bracket else head)
+        names = [name for name in dict.fromkeys(written) if name not in self.reader.locals]
+        if not names or any(node.sup for node in walk(head)) or not any(free_in(self.body, name) for name in names):
             return False
         bound = sorted(names_in(script) & self.reader.locals.keys())
         self.indices, self.conditions = [], []

@@ -22,7 +22,21 @@ _OPTIMA = {
     "argmax": "argmax",
     "argmin": "argmin",
 }
+LETTERS = {r"\Pi": r"\prod", r"\Sigma": r"\sum"}
 _LISTED = {"sum": "add", "product": "mul", "forall": "and", "maximum": "max", "minimum": "min"}
+
+
+def is_spelled_with_a_letter(reader: Reader, cursor: Cursor) -> bool:
+    r"""`\Sigma_{i=1}^n`, or a `\Pi_i` whose index nothing else binds and the next factor has."""
+    node = cursor.peek()
+    if node.text not in LETTERS or not node.sub or node.sub[0].latex not in tuple("ijk") or reader.knows(node.text):
+        return False
+    index, body = node.sub[0].latex, cursor.term_at(cursor.index + 1)
+    if node.sub[1:]:
+        return node.sub[1].sign == "=" and bool(body)
+    is_loose = node.text == r"\Pi" and not reader.knows(index) and free_in(body, index) and not body[0].bracket
+    options = {"name": f"`{node.text}` is a name", "product": f"`{node.text}` is a product"}
+    return is_loose and not reader.context.stated and reader.choose(node.text, options) == "product"
 
 
 def big_operator(reader: Reader, cursor: Cursor) -> Term:
@@ -46,10 +60,11 @@ def extreme(reader: Reader, cursor: Cursor) -> Term | None:
 
 
 def _is_discrete(reader: Reader, node: Node, body: Row) -> bool:
-    members, signs = split(node.sub, (*ORDERS, "=", r"\in", r"\ne", ":"))
+    members, signs = split(split(node.sub, (";",))[0][0], (*ORDERS, "=", r"\in", r"\ne", ":"))
     if any(sign.sign == r"\in" for sign in signs) and members[-1] and members[-1][0].bracket == r"\{ \}":
         return True
-    letters = {part[0].name for member in members for part in listed(member) if len(part) == 1}
+    subjects = members[:1] if len(members) == 2 else members  # not the bound of `x \ge a_0`
+    letters = {part[0].name for member in subjects for part in listed(member) if len(part) == 1} - {""}
     return bool(letters & set("ijkl")) or any(names_in(inner.sub) & letters for inner in body if inner.name)
 
 

@@ -7,13 +7,13 @@ from verify.elaborate.formula.naming import scripts
 from verify.elaborate.formula.reader import Reader, stop
 from verify.elaborate.formula.shapes import blocks
 from verify.operators import is_scalar, loose_shape
-from verify.syntax.layout import Form, Node, listed, split, text_of
+from verify.syntax.layout import Form, Node, Row, listed, split, text_of
 from verify.syntax.layout import nodes as brackets
 from verify.terms import ONE, Kind, Term, apply
 
 
 def matrix(reader: Reader, node: Node) -> Term:
-    lines = [[cell.inside for cell in line] for line in node.args]
+    lines = [[_without_stop(cell.inside) for cell in line] for line in node.args]
     if not lines or not all(cell for line in lines for cell in line):
         raise stop("the matrix {} has an empty entry", node)
     if not any(is_dots(cell) or text_of(cell) == r"\ddots" for line in lines for cell in line):
@@ -25,6 +25,11 @@ def matrix(reader: Reader, node: Node) -> Term:
         for line, cells in zip(lines, node.args, strict=True)
     ]
     return column(reader, listing(reader, rows))
+
+
+def _without_stop(cell: Row) -> Row:
+    """The punctuation of the sentence often lands in the last entry."""
+    return cell[:-1] if cell and cell[-1].sign in (".", ",") else cell
 
 
 def from_tuple(reader: Reader, node: Node) -> Term:

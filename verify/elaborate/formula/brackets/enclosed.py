@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from verify.document.topics import Trade
 from verify.elaborate.formula.binders import limits
 from verify.elaborate.formula.brackets import arrays, norms, piecewise
 from verify.elaborate.formula.dots.ellipses import Run, listing
@@ -122,6 +123,10 @@ def _bracketed(reader: Reader, node: Node) -> Term:
         if is_vector(value):
             reader.guess("bars around a vector are its Euclidean norm")
             return apply("norm", value, 2)
+        if not is_scalar(value) and Trade.OPERATORS in reader.context.trades:
+            options = {"modulus": "bars around an operator are its modulus", "det": "bars are a determinant"}
+            if reader.choose("bars", options) == "modulus":
+                return apply("matrix_sqrt", scripts.adjoint(value) * value)
         return apply("abs" if is_scalar(value) else "det", value)
     if node.bracket == brackets.SQUARE and has_sign(node.inside, RELATIONS) and not has_sign(node.inside, ARROWS):
         return apply("indicator", value)

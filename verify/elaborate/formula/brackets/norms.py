@@ -22,7 +22,9 @@ def norm(reader: Reader, node: Node) -> Term:
     if is_matrix and mark in ("", "2") and not reader.context.stated:
         is_spectral = reader.choose("norm", dict(reversed(options.items())) if mark else options) == "spectral"
         return apply("spectral", value) if is_spectral else apply("norm", value, TWO)
-    if mark in ("", "2", r"\mathrm{op}", r"\ell_2"):
+    if _is_space(reader, node) and not is_matrix:
+        return apply("norm", value, TWO)
+    if mark in ("", "2", "op", r"\mathrm{op}", r"\ell_2"):
         return apply("spectral", value) if is_matrix else apply("norm", value, TWO)
     if mark in ("*", r"\star", r"\mathrm{tr}", r"\mathrm{nuc}") and not is_vector(value):
         return apply("nuclear", value)
@@ -59,7 +61,7 @@ def angled(reader: Reader, node: Node) -> Term:
     if is_complex(left) or is_complex(right):
         reader.guess("a complex inner product conjugates its second argument")
         right = apply("conj", right)
-    if text_of(node.sub) in ("", "F", r"\mathrm{F}", "2"):
+    if text_of(node.sub) in ("", "F", r"\mathrm{F}", "2") or _is_space(reader, node):
         return apply("inner", left, right)
     return apply("inner", left, multiplied([_weight(reader, node), right]))
 
@@ -69,3 +71,13 @@ def _weight(reader: Reader, node: Node) -> Term:
     if is_scalar(weight):
         raise stop("the subscript of {} is not a declared matrix", node)
     return weight
+
+
+def _is_space(reader: Reader, node: Node) -> bool:
+    """Whether the subscript names a Hilbert space. What holds in every Rⁿ holds there, if the step has only the one."""
+    mark = text_of(node.sub)
+    if reader.context.stated or mark not in (r"\mathcal{H}", r"\mathcal{F}") or reader.space not in ("", mark):
+        return False
+    reader.space = mark
+    reader.guess(f"`{mark}` is a real Hilbert space")
+    return True

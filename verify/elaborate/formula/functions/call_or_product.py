@@ -12,7 +12,7 @@ from verify.syntax.layout.nodes import ROUND, SQUARE
 from verify.syntax.layout.vocabulary import ADDITIVE, RELATIONS
 from verify.terms import Role, Term
 
-SEPARATORS = (",", ";", r"\mid", r"\|")
+SEPARATORS = (",", ";", ":", r"\mid", r"\|")
 _FUNCTION_LETTERS = frozenset([*"fgFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell", r"\mathcal{L}"])
 
 

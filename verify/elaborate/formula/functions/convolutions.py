@@ -3,7 +3,7 @@
 from verify.elaborate.formula.reader import Cursor, Reader
 from verify.syntax.layout import Node, Row, is_name, split
 from verify.syntax.layout.nodes import ROUND, SQUARE
-from verify.terms import INFINITY, Kind, Role, Symbol, Term, apply
+from verify.terms import INFINITY, ZERO, Kind, Role, Symbol, Term, apply
 
 
 def convolved(reader: Reader, cursor: Cursor) -> Term | None:
@@ -18,11 +18,13 @@ def convolved(reader: Reader, cursor: Cursor) -> Term | None:
         return None
     cursor.index += 2
     is_discrete = argument.bracket == SQUARE
-    reader.guess(f"`{pair.latex}` is a convolution over all {'integers' if is_discrete else 'reals'}")
+    ranges = {"all": f"over all {'integers' if is_discrete else 'reals'}", "causal": "from 0 to its argument"}
+    reach = reader.choose("*", {key: f"`{pair.latex}` is a convolution {words}" for key, words in ranges.items()})
     variable = reader.placeholder("k" if is_discrete else r"\tau", kind=Kind.INTEGER if is_discrete else Kind.REAL)
-    rest = reader.formula(argument.inside) - variable
-    body = _at(reader, names[0], variable) * _at(reader, names[1], rest)
-    return reader.close("sum" if is_discrete else "integral", variable, body, -INFINITY, INFINITY)
+    point = reader.formula(argument.inside)
+    body = _at(reader, names[0], variable) * _at(reader, names[1], point - variable)
+    limits = (-INFINITY, INFINITY) if reach == "all" else (ZERO, point)
+    return reader.close("sum" if is_discrete else "integral", variable, body, *limits)
 
 
 def _is_function(reader: Reader, name: Node) -> bool:

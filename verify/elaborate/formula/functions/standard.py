@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from verify.elaborate.formula.dots.ellipses import Run, listing, stacked
-from verify.elaborate.formula.functions import indicators, operands
+from verify.elaborate.formula.functions import impulses, indicators, operands, orders
 from verify.elaborate.formula.functions.operands import OF_MATRICES
 from verify.elaborate.formula.naming import indices, scripts
-from verify.elaborate.formula.reader import Cursor, Reader, Refused, joined_by, stop
+from verify.elaborate.formula.reader import Cursor, Reader, joined_by, stop
 from verify.elaborate.formula.shapes import blocks, entrywise, is_column, multiplied
 from verify.operators import is_complex, is_scalar, loose_shape
 from verify.syntax.layout import Form, Node, listed, text_of
-from verify.syntax.layout.nodes import ARGUMENTS, ROUND
+from verify.syntax.layout.nodes import ARGUMENTS
 from verify.syntax.layout.vocabulary import CIRCULAR, words
 from verify.terms import ONE, ZERO, Kind, Role, Term, apply
 
@@ -43,10 +43,9 @@ def function(reader: Reader, cursor: Cursor) -> Term | None:
     name = node.scripted(node.sub).latex
     if is_taken(reader, name):
         return None
-    if (term := indicators.indicator(reader, cursor)) is not None:
-        return term
-    if name in ("O", "o", r"\mathcal{O}", "O_p", "o_p") and following.bracket == ROUND:
-        raise Refused(f"`{text_of((node, following))}` is an order of growth, not a value", node.token)
+    for read in (indicators.indicator, impulses.signal, orders.order):
+        if (term := read(reader, cursor)) is not None:
+            return term
     if node.word in _OF_SCALARS or node.word in OF_MATRICES or node.word in _OF_LISTS:
         return _by_word(reader, cursor)
     return _by_letter(reader, cursor, name) if name in _LETTERS and following.bracket in ARGUMENTS else None

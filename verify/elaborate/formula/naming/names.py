@@ -26,9 +26,12 @@ def has_label(reader: Reader, node: Node) -> bool:
     r"""Whether the superscript is part of the name: `x^*`, `x^{(i)}`, `x^\mathrm{new}`."""
     if len(node.sup) != 1 or node.text == "e":
         is_acronym = len(node.sup) > 2 and all(len(mark.latex) == 1 and mark.name.isupper() for mark in node.sup)
-        return text_of(node.sup) == "**" or (is_acronym and node.text != "e")
+        is_marked = bool(node.sup) and (node.sup[-1].sign in ("*", r"\star") or node.sup[0].sign == r"\otimes")
+        return (is_marked and (text_of(node.sup) == "**" or not reader.context.stated)) or (
+            is_acronym and node.text != "e"
+        )
     mark, inside = node.sup[0], indices.raised(node)
-    if mark.sign in ("*", r"\star") or mark.form is Form.TEXT or len(mark.word) > 1:
+    if mark.sign in ("*", r"\star", r"\perp") or mark.form is Form.TEXT or len(mark.word) > 1:
         return not mark.has_scripts and mark.word not in ("log", "ln")
     if mark.sign in ("+", "-") and not reader.context.stated:
         return mark.sign == "-" or not node.text.rstrip("}").rpartition("{")[2].lstrip("\\")[0].isupper()
@@ -46,7 +49,7 @@ def variable(reader: Reader, node: Node) -> Term:
         return _named(reader, node)
     if (whole := _known(reader, node)) is not None:
         return whole
-    if reader.context.stated and (choices := as_binomial(reader, node)) is not None:
+    if (choices := as_binomial(reader, node)) is not None:
         return choices
     base = _named(reader, node.without_sup)
     match base:
@@ -97,7 +100,8 @@ def _known(reader: Reader, node: Node) -> Term | None:
             return reader.local(name)
         if bound in letters and indices.is_counter(reader, bound):
             return None
-    if name in reader.context.dependences and not reader.context.is_declared((Role.VARIABLE, name)):
+    is_dependent = name in reader.context.dependences and not reader.is_expanding((Role.FUNCTION, name))
+    if is_dependent and not reader.context.is_declared((Role.VARIABLE, name)):
         return _dependent(reader, node)
     meaning = reader.lookup((Role.VARIABLE, name))
     if isinstance(meaning, Definition):

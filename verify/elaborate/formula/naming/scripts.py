@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from verify.document.topics import Trade
 from verify.elaborate.context import bare_letter
 from verify.elaborate.formula.naming import indices
 from verify.elaborate.formula.reader import Reader, Refused, rational, stop
@@ -53,7 +54,14 @@ def _primed(reader: Reader, value: Term, node: Node) -> Term:
         return apply("transpose", value) if node.primes % 2 else value
     # A capital may yet turn out to be a matrix, unless it is the constant of a solution such as A cos x.
     has_capital = any(symbol.name[0].isupper() and not symbol.role for symbol in value.free)
-    may_turn = has_capital and node.primes == 1 and not mentions(value, "exp", "log", "sin", "cos")
+    names_no_variable = (
+        len([symbol for symbol in value.free if symbol.name.partition("#")[0] not in "xt"]) == len(value.free) > 1
+    )
+    may_turn = (
+        (has_capital or (names_no_variable and not reader.context.stated))
+        and node.primes == 1
+        and not mentions(value, "exp", "log", "sin", "cos")
+    )
     if may_turn and reader.choose("prime", options) == "transpose":
         return apply("transpose", value)
     letters = [symbol for symbol in value.free if not symbol.role and symbol.kind >= Kind.REAL]
@@ -145,7 +153,7 @@ def adjoint(term: Term) -> Term:
 def _is_adjoint(reader: Reader, base: Term) -> bool:
     if any(symbol.name.startswith(KET) for symbol in base.free):
         return True
-    if not (is_complex(base) or reader.context.has_operators):
+    if not (is_complex(base) or Trade.OPERATORS in reader.context.trades):
         return False
     options = {"adjoint": r"`\dagger` is the adjoint", "inverse": r"`\dagger` is the pseudo-inverse"}
     return reader.choose(r"\dagger", options) == "adjoint"

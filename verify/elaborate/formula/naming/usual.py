@@ -84,7 +84,14 @@ def as_binomial(reader: Reader, node: Node) -> Term | None:
         return None
     if has_sign(node.sub, (",",)) or not indices.may_index(reader, node.sup):
         return None
-    reader.guess(f"`{node.latex}` is a binomial coefficient")
+    options = {
+        "name": "a `C` with two scripts is the power of a name",
+        "binomial": "a `C` with two scripts is a binomial coefficient",
+    }
+    if reader.context.stated:
+        reader.guess(f"`{node.latex}` is a binomial coefficient")
+    elif text_of(node.sup).isdigit() or reader.choose("C", options) == "name":
+        return None
     return apply("binomial", indices.index(reader, node.sub), reader.want(reader.formula(node.sup), Kind.INTEGER))
 
 

@@ -5,24 +5,23 @@ from contextlib import suppress
 from verify.elaborate.formula import atoms
 from verify.elaborate.formula.functions import standard
 from verify.elaborate.formula.naming import scripts
-from verify.elaborate.formula.probability import laws
+from verify.elaborate.formula.probability import densities, laws
 from verify.elaborate.formula.probability.events import Mean, conditioned, note_measure
 from verify.elaborate.formula.reader import Cursor, Reader, is_placeholder, stop
 from verify.operators import is_random, is_scalar, loose_shape
-from verify.syntax.layout import Form, Node, Row, grouped, has_sign, is_name, listed, parse, split, text_of
+from verify.syntax.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, parse, split, text_of
 from verify.syntax.layout.nodes import ARGUMENTS, BARS, DOUBLE_BARS, ROUND
-from verify.syntax.layout.vocabulary import ADDITIVE
+from verify.syntax.layout.vocabulary import ADDITIVE, MEANS
 from verify.syntax.tokens import Unreadable
 from verify.terms import Role, Symbol, Term, apply, substitute
 
-_MEANS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
 _MOMENTS = {"Var": (1,), "SD": (1,), "Cov": (1, 2), "Corr": (2,)}  # with the numbers of arguments that each takes
 
 
 def operator(reader: Reader, cursor: Cursor) -> Term | None:
     node = cursor.peek()
     word = "Var" if node.text == r"\mathbb{V}" else node.word
-    if (node.text not in _MEANS and word not in _MOMENTS) or node.primes:
+    if (node.text not in MEANS and word not in _MOMENTS) or node.primes:
         return None
     if standard.is_taken(reader, node.without_sup.latex) or not _has_operand(reader, node, cursor.peek(1)):
         return None
@@ -49,7 +48,7 @@ def _reaches_on(reader: Reader, cursor: Cursor, node: Node) -> bool:
     """Whether the mean in `E(X − μ)²` or `E(X − μ)(Y − ν)` covers more than its bracket."""
     bracket, after = cursor.peek(), cursor.peek(1)
     is_sum = bracket.bracket == ROUND and has_sign(bracket.inside[1:], ADDITIVE)
-    if node.text not in _MEANS or not is_sum or has_sign(bracket.inside, (r"\mid",)):
+    if node.text not in MEANS or not is_sum or has_sign(bracket.inside, (r"\mid",)):
         return False
     if text_of(bracket.sup).isdigit():
         return reader.reaches((node, bracket.bare), (Node(Form.SIGN, "{}", sup=bracket.sup),), usually=True)
@@ -71,7 +70,7 @@ def _unbracketed(reader: Reader, cursor: Cursor, node: Node) -> Node:
 
 
 def _is_operator(node: Node) -> bool:
-    return node.text in (*_MEANS, r"\mathbb{V}", r"\mathbb{P}") or node.word in (*_MOMENTS, "Pr")
+    return node.text in (*MEANS, r"\mathbb{V}", r"\mathbb{P}") or node.word in (*_MOMENTS, "Pr")
 
 
 def _bound_by(reader: Reader, script: Row) -> tuple[dict[str, Symbol], Row]:
@@ -96,9 +95,13 @@ def averaged(reader: Reader, row: Row, node: Node) -> Term:
     """The mean of the row, under the distribution in the node's subscript if there is one."""
     variables, law = _bound_by(reader, node.sub)
     if not variables:
+        letters = sorted(names_in(row) & reader.context.integrated.keys() - reader.locals.keys())
+        is_plain = not (node.sub or has_sign(row, (r"\mid",)))
+        if is_plain and (integral := _written_out(reader, letters, parse("p"), row)) is not None:
+            return integral
         subject, mean = _under(reader, node, row)
         return mean(reader.formula(subject))
-    if (integral := _as_integral(reader, [*variables], law, row)) is not None:
+    if (integral := _written_out(reader, [*variables], law, row)) is not None:
         return integral
     with reader.binding(variables, moving=True):
         body = reader.formula(row)
@@ -117,7 +120,8 @@ def averaged(reader: Reader, row: Row, node: Node) -> Term:
 
 def _under(reader: Reader, node: Node, row: Row) -> tuple[Row, Mean]:
     """To average over some of what is random is to condition on the rest."""
-    if reader.context.stated or not node.sub or reader.measure in ((), node.sub) or has_sign(row, (r"\mid",)):
+    is_named = node.sub and names_in(node.sub).isdisjoint(reader.locals) and not has_sign(row, (r"\mid",))
+    if reader.context.stated or not is_named or reader.measure in ((), node.sub):
         note_measure(reader, node)
         return conditioned(reader, row)
     reader.atoms[f"what the mean over `{text_of(node.sub)}` holds fixed is not known"] = None
@@ -125,16 +129,19 @@ def _under(reader: Reader, node: Node, row: Row) -> tuple[Row, Mean]:
     return row, lambda x: apply("conditional", x, rest)
 
 
-def _as_integral(reader: Reader, letters: list[str], density: Row, row: Row) -> Term | None:
-    """The mean under q(x) is also the integral of q(x) times the row, where the page has integrals over x."""
-    sign = reader.context.integrated.get(letters[0])
-    if reader.context.stated or sign is None or len(letters) > 1 or len(density) != 2:
+def _written_out(reader: Reader, letters: list[str], law: Row, row: Row) -> Term | None:
+    """The mean under q(x) is also the integral of q(x) times the row, where the page has such, or else the sum."""
+    if reader.context.stated or len(letters) != 1 or len(law) > 2 or law[0].text not in densities.NAMES:
         return None
-    text = text_of(density)
-    options = {"mean": f"a mean under `{text}` is kept as a mean", "integral": f"a mean under `{text}` is an integral"}
+    variable = parse(letters[0])
+    density, sign = law if law[1:] else (*law, grouped(variable, ROUND)), reader.context.integrated.get(letters[0])
+    text = f"a mean under `{text_of(density)}`"
+    options = {"mean": f"{text} is kept as a mean", "written": f"{text} is {'an integral' if sign else 'a sum'}"}
     if reader.choose("mean", options) == "mean":
         return None
-    return reader.formula((sign, *density, grouped(row), *parse(rf"\mathrm{{d}} {letters[0]}")))
+    if sign:
+        return reader.formula((sign, *density, grouped(row), *parse(rf"\mathrm{{d}} {letters[0]}")))
+    return reader.formula((Node(Form.SIGN, r"\sum", sub=variable), *density, grouped(row)))
 
 
 def _under_law(reader: Reader, body: Term, variable: Symbol, row: Row) -> Term:

@@ -1,0 +1,62 @@
+"""The classes that a sentence puts functions in: "f is convex and L-smooth", "a μ-strongly convex function g"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from verify.document.sentences import NAMES, introduced
+from verify.syntax.layout import Row
+
+
+class FunctionClass(StrEnum):
+    CONVEX = "convex"
+    CONCAVE = "concave"
+    STRONGLY_CONVEX = "strongly convex"
+    SMOOTH = "smooth"
+    LIPSCHITZ = "Lipschitz"
+
+
+class Membership(NamedTuple):
+    place: int  # of the formula that names the function
+    name: str
+    kind: FunctionClass
+    modulus: Row
+    start: int  # of its words in the sentence
+
+
+_ADJECTIVE = (
+    r"(?:⟦\d+⟧ )?(?:strongly |strictly |continuously |twice )?"
+    r"(?:convex|concave|smooth|lipschitz(?: continuous)?(?: gradients?)?|differentiable|continuous|closed|proper)"
+)
+_MODULUS = r"(?: with (?:a |the )?(?:[a-z]+ )?(?:parameter|constant|modulus) ⟦\d+⟧)?"
+_WORDS = rf"(?P<words>(?:{_ADJECTIVE}{_MODULUS}(?:,? and |, | )?)+)"
+_PHRASES = (
+    re.compile(rf"{NAMES} (?:is|are|be|has|have) (?:both |also |an? )*{_WORDS}(?P<rest>.{{0,24}})", re.IGNORECASE),
+    re.compile(rf"(?<![\w-]){_WORDS}functions? {NAMES}(?P<rest>)", re.IGNORECASE),
+)
+_CLASS = re.compile(
+    r"(?:⟦(\d+)⟧ )?(strongly )?(convex|concave|smooth|lipschitz(?: continuous)?(?: gradient)?)[a-z]*"
+    r"(?: with [^⟦]*⟦(\d+)⟧)?"
+)
+_DEFINING = re.compile(r"(?:function )?(?:(?:on|over) \S+ )?(?:if|iff|when|or)\b")
+
+
+def memberships(text: str, rows: Sequence[Row]) -> Iterator[Membership]:
+    """Not those of a sentence that defines one."""
+    for match in (match for phrase in _PHRASES for match in phrase.finditer(text[:2000])):
+        if _DEFINING.match(match["rest"].strip(", ")):
+            continue
+        subjects = [(int(at), name) for at in re.findall(r"\d+", match["names"]) for name in introduced(rows[int(at)])]
+        for before, strongly, word, after in _CLASS.findall(match["words"].lower()):
+            modulus = rows[int(before or after)] if before or after else ()
+            if kind := _class_of(word, bool(strongly), bool(modulus)):
+                yield from (Membership(place, name, kind, modulus, match.start("words")) for place, name in subjects)
+
+
+def _class_of(word: str, is_strong: bool, has_modulus: bool) -> FunctionClass | None:
+    if word == "convex":
+        return FunctionClass.STRONGLY_CONVEX if is_strong and has_modulus else FunctionClass.CONVEX
+    if word == "concave" or not has_modulus:
+        return FunctionClass.CONCAVE if word == "concave" else None
+    return FunctionClass.SMOOTH if word.endswith(("smooth", "gradient")) else FunctionClass.LIPSCHITZ

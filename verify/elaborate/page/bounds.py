@@ -1,0 +1,92 @@
+"""The inequalities that a step may apply: those that the page has asserted, and those of its functions' classes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
+
+from verify.document.links import Link
+from verify.document.statements import Statement, Use
+from verify.elaborate.classes import inequalities
+from verify.elaborate.context import Context
+from verify.elaborate.equations import Equation, arguments_in, indices_in
+from verify.elaborate.formula import read, read_link
+from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
+from verify.elaborate.page.facts import Facts, renewed_since, universal_in
+from verify.evidence.result import Verdict
+from verify.kernel.forms import flattened
+from verify.operators import ORDERS, is_scalar, loose_shape, shape_error
+from verify.syntax.layout import text_of
+from verify.syntax.tokens import Unreadable
+from verify.terms import Basis, Given, Symbol, Term, letters, subterms
+
+_WAYS = {"<": r"\le", r"\le": r"\le", ">": r"\ge", r"\ge": r"\ge"}
+_MOST_STATEMENTS = 12
+
+
+class Bounds:
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self._read: dict[tuple[Statement, Context], list[Given]] = {}
+
+    def on(self, claim: Term, link: Link, visible: Sequence[Statement], context: Context) -> Iterator[Given]:
+        """The latest first."""
+        ordered = (other for other in visible if any(sign.text in _WAYS for sign in other.chain.signs))
+        sharing = [other for other in ordered if len(other.names & link.names) > max(1, len(other.names) // 2)]
+        for other in sharing[:_MOST_STATEMENTS]:
+            if (key := (other, context)) not in self._read:
+                self._read[key] = [*self._asserted(other, context)]
+            if renewed_since(other, visible).isdisjoint(other.names - other.general):
+                yield from self._read[key]
+        for other in visible:
+            if other.function_class and other.text not in renewed_since(other, visible):
+                yield from _of_class(other, claim, context)
+
+    def _asserted(self, statement: Statement, context: Context) -> Iterator[Given]:
+        """Of each run of links that point one way: its first member against its last, and each order in it."""
+        signs, members = statement.chain.signs, statement.chain.members
+        way = next(_WAYS[sign.text] for sign in signs if sign.text in _WAYS)
+        sound = [
+            _WAYS.get(s.text, s.text) in (way, "=") and not self._facts.has_failed(statement, k)
+            for k, s in enumerate(signs)
+        ]
+        for is_sound, run in groupby(range(len(signs)), sound.__getitem__):
+            places = [*run]
+            orders = [(k, k + 1) for k in places if is_sound and signs[k].text in _WAYS]
+            for first, last in dict.fromkeys([(places[0], places[-1] + 1), *orders] if orders else []):
+                with suppress(Unreadable):
+                    term = flattened(read_link(members[first], way, members[last], context).term)
+                    if term.op in ORDERS and not (shape_error(term) or term.free & ORDERS_OF_GROWTH):
+                        is_open = any(
+                            self._facts.verdicts.get((statement, k)) is Verdict.OPEN for k in range(first, last)
+                        )
+                        basis = Basis.CITED if statement.use is Use.CLAIM and not is_open else Basis.GUESSED
+                        text = f"{text_of(members[first])} {way} {text_of(members[last])}"
+                        yield Given(text, basis, (_for_all(term, statement),), signs[last - 1].token.line)
+
+
+def _for_all(bound: Term, statement: Statement) -> Term:
+    """It is about every index, and about every point if it says so and no other letter is named after the point."""
+    left, right = bound.children
+    indices = universal_in(statement, statement.chain.row, left, right, False) & indices_in(bound)
+    named = {one.name.partition("^")[0].rstrip("'") for one in letters(bound) if one.name.endswith(("^+", "'"))}
+    slopes = {part.children[1] for part in subterms(bound) if part.op == "derivative"}
+    points = (one for one in arguments_in(bound) | (slopes & bound.free) if isinstance(one, Symbol))
+    general = {one for one in points if one.name in statement.general - named}
+    return Equation(left, right, Given(""), indices | general).related_by(bound.op)
+
+
+def _of_class(statement: Statement, claim: Term, context: Context) -> Iterator[Given]:
+    assert statement.function_class
+    calls = (part.children for part in subterms(claim) if part.op == "call" and len(part.children) == 2)
+    for function, shape in dict.fromkeys((function, loose_shape(point)) for function, point in calls):
+        if isinstance(function, Symbol) and function.name == statement.text and is_scalar(function):
+            with suppress(Unreadable):
+                modulus = read(statement.modulus, context).term if statement.modulus else None
+                words = (
+                    rf"{function.name} \text{{ is }}{text_of(statement.modulus)}\text{{{'-' * bool(modulus)}{statement.function_class}}}"
+                )
+                if modulus is None or (
+                    is_scalar(modulus) and not {one.name for one in modulus.free} & {*"xyt", r"\lambda"}
+                ):
+                    facts = inequalities(function, shape, statement.function_class, modulus)
+                    yield Given(words, Basis.GUESSED, tuple(facts), statement.line)
