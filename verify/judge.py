@@ -16,7 +16,7 @@ from verify.evidence.ranges import partial_parts
 from verify.evidence.restating import hidden_dependence, restated
 from verify.evidence.result import Result, Verdict
 from verify.evidence.sizes import large_sizes
-from verify.operators import conditions, plain, shape_error, solving_conditions
+from verify.operators import ORDERS, conditions, plain, shape_error, solving_conditions
 from verify.operators.seams import has_kink
 from verify.search import Survey, hunt, shrink
 from verify.terms import FALSE, Apply, Basis, Bind, Effort, Given, Kind, Problem, Term, apply, subterms
@@ -40,7 +40,7 @@ class Budget(NamedTuple):
 
 
 _BUDGETS = {
-    Effort.QUICK: Budget(Look(4, 8_000), Look(16, 25_000), 0),
+    Effort.QUICK: Budget(Look(2, 4_000), Look(16, 20_000), 0),
     Effort.SEARCH: Budget(Look(8, 15_000), Look(48, 25_000), 8_000, Look(80, 25_000), 10_000, 20_000),
     Effort.FULL: Budget(Look(8, 15_000), Look(48, 40_000), 60_000, Look(200, 200_000), 40_000, 100_000),
 }
@@ -67,9 +67,11 @@ class _Case:
 
     def result(self) -> Result:
         survey, budget = self.survey, self.budget
+        # A proof that fails costs more than many points, and a false bound holds at most of them.
+        is_doubtful = _has_seams(self.goal.claim) or (self.is_quick and self.goal.claim.op in (*ORDERS, "ne"))
         stages: list[Callable[[], Result | None]] = [
             self._past_the_domain,
-            lambda: survey.extend(*(budget.second if _has_seams(self.goal.claim) else budget.first)),
+            lambda: survey.extend(*(budget.second if is_doubtful else budget.first)),
             lambda: self._by_proof(quick=True),
             lambda: survey.extend(*budget.second, is_thorough=True),
             self._by_evaluation,
@@ -119,7 +121,7 @@ class _Case:
         # The provers take a series to converge, which is just what a comparison with ∞ asks.
         if (result := self._by_evaluation()) or shape_error(self.goal.claim) or is_against_infinity(self.goal.claim):
             return result
-        if (proof := provers.prove(self.goal, quick, only)) is None:
+        if (proof := provers.prove(self.goal, quick, only, 1 / 2 if self.is_quick else 1)) is None:
             return None
         if (live := self._live_point()) is None:
             return self._without_a_live_point()

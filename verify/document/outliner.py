@@ -1,7 +1,7 @@
 """A document's blocks → its statements, with their roles and scopes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -253,6 +253,9 @@ class _Outliner:
                 general=words.general,
             )
             self._add(statement, self._is_goal(statement, before), _is_passing(cue, before, self._is_asserting))
+            for reason in _reasons(chain, line) if not stated else ():
+                aside = replace(base, chain=reason, line=line, use=Use.ASSUMPTION, cue="for", is_aside=True)
+                self._add(replace(aside, is_display=False), is_passing=True)
             if stated:
                 row = _as_definition(chain) if stated is Use.DEFINITION else chain.row
                 self._sections[-1].givens.add(Hypothesis(text_of(row), row, line))
@@ -300,6 +303,15 @@ class _Outliner:
 def _is_passing(cue: str, before: str, is_theorem: bool) -> bool:
     """A "for x > 0" within a sentence qualifies only that sentence."""
     return cue.startswith("for") and not is_theorem and not re.match(r"\W*(?:now,? )?for\b", before, re.IGNORECASE)
+
+
+def _reasons(chain: Chain, line: int) -> Iterator[Chain]:
+    """The conditions in the remarks beside its rows: "(since x ≥ 0)"."""
+    for comment in chain.comments:
+        for said in chains(tokenize(comment, line)) if len(comment) < _CUE_REACH else ():
+            words = said.lead.strip("([ ")
+            if said.signs and all(said.members) and cues.is_aside(words) and not cues.withholds(words, words):
+                yield replace(said, comments=())
 
 
 def _grouped(found: Sequence[Chain]) -> list[list[Chain]]:

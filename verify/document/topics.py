@@ -100,6 +100,7 @@ class Trade(Enum):
     OPERATORS = r"quantum|qubits?|hermitian|self-adjoint|unitary operator|density operator"
     IMPULSES = r"dirac|delta[- ]functions?|unit impulse"
     STEPS = r"unit step|heaviside"
+    DECOMPOSITIONS = r"svd|(?:singular[- ]value|spectral|eigen(?:value)?|qr)[- ]?decomposition"
 
 
 _TRADES = re.compile("|".join(rf"\b(?P<{trade.name}>{trade.value})\b" for trade in Trade), re.IGNORECASE)

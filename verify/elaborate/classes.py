@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from verify.document.classes import FunctionClass
 from verify.operators import is_scalar
-from verify.terms import ONE, ZERO, Shape, Symbol, Term, apply, bind
+from verify.terms import ONE, ZERO, Shape, Symbol, Term, apply, bind, fresh
 
 
 def inequalities(f: Symbol, shape: Shape, kind: FunctionClass, modulus: Term | None) -> Iterator[Term]:
     """Those with a gradient hold where there is one, as a step that names it supposes."""
-    x, y, t = (Symbol(name, shape) for name in "xyt")
-    share, constant = Symbol(r"\lambda"), ZERO if modulus is None else modulus
+    constant = ZERO if modulus is None else modulus
+    x, y, share = (fresh(one, constant.free) for one in (Symbol("x", shape), Symbol("y", shape), Symbol(r"\lambda")))
+    t = Symbol("t", shape)
+    if not is_scalar(constant):
+        return
 
     def at(point: Term) -> Term:
         return apply("call", f, point)

@@ -21,6 +21,11 @@ def _head(equation: Equation) -> Symbol | None:
     return head if is_plain_name(equation.left) and equation.left.op != "entry" and isinstance(head, Symbol) else None
 
 
+def may_depend(claim: Term) -> bool:
+    """Whether anything in it varies or is averaged, so that it matters what its names stand for."""
+    return speaks_of_chance(claim) or any(isinstance(part, Bind) or part.op == "call" for part in subterms(claim))
+
+
 def random_names(claim: Term, equations: Sequence[Equation]) -> dict[Symbol, Term]:
     """Each name that was read as a constant though it stands for something random, with the symbol that it is."""
     found: dict[Symbol, Term] = {}

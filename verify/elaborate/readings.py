@@ -10,7 +10,7 @@ from verify.document import topics
 from verify.document.prose import Trait
 from verify.elaborate import dependence, slopes, words
 from verify.elaborate.continuity import unproved_continuity
-from verify.elaborate.conventions import Force, Subject, Variant, proposed
+from verify.elaborate.conventions import Force, Subject, Variant, proposed, together
 from verify.elaborate.equations import Equation
 from verify.elaborate.formula import Guess, read_with, term_of
 from verify.elaborate.formula.functions.orders import repeats_an_order
@@ -47,8 +47,9 @@ class Reading:
         self._stated, self._idle = setting.bearing_on(step.row, self.meaning.term)
         check_within_lists(self.meaning.term, [one.given for one in self._stated], self.context)
         self._is_partial = any(node.sign in (r"\partial", r"\nabla") for node in walk(step.row))
-        self._random = dependence.random_names(self.meaning.term, self._page_equations)
-        self._ties = dependence.ties(self.meaning.term, self._page_equations, self._is_partial) if moves else {}
+        equations = self._page_equations if dependence.may_depend(self.meaning.term) else ()
+        self._random = dependence.random_names(self.meaning.term, equations)
+        self._ties = dependence.ties(self.meaning.term, equations, self._is_partial) if moves else {}
         self.claim = self._changed(self.meaning.term)
         self._conditions: dict[Term, list[Given]] = {}
 
@@ -189,7 +190,9 @@ class Reading:
     def rivals(self) -> Iterator["Reading"]:
         """The other readings that may confirm the step. None is a special case that nothing on the page speaks for."""
         yield from (rival for rival in self._choices if not rival.is_special)
-        yield from self._variants(proposed(self._subject(self.claim, self._givens), Variant, Force.CONFIRMS))
+        variants = proposed(self._subject(self.claim, self._givens), Variant, Force.CONFIRMS)
+        is_mixed = len(variants) > 1 and bool(self.claim.free) and not self.context.stated
+        yield from self._variants([*variants, *[together(variants)] * is_mixed])
 
     def last_resorts(self) -> Iterator["Reading"]:
         return self._variants(proposed(self._subject(self.claim), Variant, Force.RESCUES))

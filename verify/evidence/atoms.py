@@ -42,7 +42,7 @@ def with_atoms(problem: Problem) -> Problem:
 def _is_hard(term: Term) -> bool:
     if isinstance(term, Bind):
         return term.op in _HARD or any(map(is_infinite, term.args)) or (term.op == "forall" and not term.args)
-    return isinstance(term, Apply) and (OPERATORS[term.op].averages or term.op == "conditional")
+    return isinstance(term, Apply) and (OPERATORS[term.op].averages or term.op in ("conditional", "call"))
 
 
 def _may_not_exist(term: Term, named: frozenset[Symbol]) -> bool:

@@ -28,17 +28,20 @@ def flattened(term: Term) -> Term:
 
 def alike(first: Term, second: Term) -> bool:
     """Whether they have the same value everywhere, by their form alone."""
-    return first == second or (first.free == second.free and _ordered(flattened(first)) == _ordered(flattened(second)))
+    return first == second or (
+        first.free == second.free and canonical(flattened(first)) == canonical(flattened(second))
+    )
 
 
 @lru_cache(maxsize=1 << 15)
-def _ordered(term: Term) -> Term:
+def canonical(term: Term) -> Term:
+    """Of a flattened term: the one that stands for all that are like it."""
     if isinstance(term, Bind):
         # A negative serial is free in no term, and no binder within has the same.
         variable = replace(term.variable, name="", serial=-_depth(term))
         body = substitute(term.body, {term.variable: variable})
-        return Bind(term.op, variable, _ordered(body), tuple(map(_ordered, term.args)))
-    parts = [*map(_ordered, term.children)]
+        return Bind(term.op, variable, canonical(body), tuple(map(canonical, term.args)))
+    parts = [*map(canonical, term.children)]
     if term.op == "add":
         parts.sort(key=hash)
     elif term.op == "mul":

@@ -22,9 +22,11 @@ from verify.terms import (
     substitute,
 )
 
+_INFINITIES = (INFINITY, -INFINITY)
+
 
 def is_infinite(limit: Term) -> bool:
-    return limit in (INFINITY, -INFINITY)
+    return limit in _INFINITIES
 
 
 def like_body(variable: Symbol, body: Term, *args: Term) -> Shape:

@@ -43,8 +43,8 @@ class Trial:
 class Survey:
     """It can be resumed, so that a short look before the provers counts toward the long one after them."""
 
-    def __init__(self, problem: Problem, is_guided: bool = True) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, is_guided: bool = True, work_at_a_point: int = WORK_AT_A_POINT) -> None:
+        self.problem, self._work_at_a_point = problem, work_at_a_point
         self.run = Run(work=0)
         self.sampler = Sampler(problem, self.run, is_guided)
         self.support: list[Trial] = []
@@ -118,7 +118,7 @@ class Survey:
 
     def examine(self, point: Point, is_thorough: bool = False, is_wild: bool = False) -> Examination:
         """A wild point, with large numbers, may cost any amount; so it gets less."""
-        allowed = WORK_AT_A_POINT // (8 if is_wild else 1) if self.problem.symbols else 10 * WORK_AT_A_POINT
+        allowed = self._work_at_a_point // (8 if is_wild else 1) if self.problem.symbols else 10 * WORK_AT_A_POINT
         run = Run(work=allowed)
         found = examine(self.problem, point, run, is_thorough)
         self.run.work -= allowed - max(run.work, 0) + 20

@@ -37,6 +37,7 @@ class Candidate:
         self._seen: dict[Sequent, Trial] = {}
         self._is_rival, self._quadratures = is_rival, quadratures
         self._is_stated = reading.context.stated
+        self._most_unknown = _MOST_UNKNOWN if self._is_stated else 0 if is_rival else 2
 
     def rival(self, reading: Reading) -> "Candidate":
         return Candidate(reading, self.checker, quadratures=self._is_stated, is_rival=True)
@@ -49,7 +50,9 @@ class Candidate:
     def forms(self) -> list[Form]:
         if self.claim.op not in RELATIONS or shape_error(self.claim) or not self.reading.equations:
             return []
-        return list(islice(rewritings(self.claim, self.reading.equations), _MOST_FORMS))
+        forms = list(islice(rewritings(self.claim, self.reading.equations), _MOST_FORMS))
+        # A letter that only one side has seldom cancels.
+        return [form for place, form in enumerate(forms) if place < 2 or not form.lonely]
 
     @property
     def best(self) -> Form:
@@ -77,6 +80,8 @@ class Candidate:
             return
         if self.claim.free & ORDERS_OF_GROWTH:
             yield self._by_growth(), start
+        if is_costly(Problem(self.claim)) and not (start.lonely or self._is_stated):
+            yield self._by_parts(start), start
         for form in (start, *self.forms):
             yield self.tried(form, conditions(form.claim)), form
             # What the page says in different places may not hold all at once.
@@ -93,7 +98,7 @@ class Candidate:
         yield self._by_slopes(), start
 
     def tried(self, form: Form, more: Sequence[Given] = (), has_relations: bool = False) -> Result | None:
-        if sum(trial.outlook is Outlook.UNKNOWN for trial in self.trials) > _MOST_UNKNOWN:
+        if sum(trial.outlook is Outlook.UNKNOWN for trial in self.trials) > self._most_unknown:
             return None
         is_full = self._is_stated or (self.reading.is_declared and not self.trials)
         trial = self._planned(form, more, Effort.FULL if is_full else Effort.QUICK)
@@ -185,7 +190,9 @@ class Candidate:
                     fewer = [other for other in used if other is not bound]
                     trial, used = (lean, fewer) if (lean := self._bounded(form, fewer, depth)) else (trial, used)
                 self.trials.append(trial)
-                results = {goal: self.checker.judge(verdicts.problem_of(goal, Effort.QUICK)) for goal in trial.plan.open}
+                results = {
+                    goal: self.checker.judge(verdicts.problem_of(goal, Effort.QUICK)) for goal in trial.plan.open
+                }
                 if all(result.verdict is Verdict.PROVED for result in results.values()):
                     return trial.confirmed(results)
         return None

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice, product
 
 from verify.kernel import Instantiate, Rejected, Sequent, Weaken
-from verify.kernel.forms import flattened
+from verify.kernel.forms import canonical, flattened
 from verify.kernel.logic import instance
 from verify.tactics.matching import Matcher
 from verify.tactics.narrowing import narrowed
@@ -73,7 +73,7 @@ def _bearing(fact: Term, claim: Term) -> list[tuple[Term, ...]]:
 def _unknowns(term: Term) -> frozenset[Term]:
     """The outermost values of unknown functions and families."""
     if term.op in _UNKNOWN:
-        return frozenset({term})
+        return frozenset({canonical(term)})
     inner = frozenset().union(*map(_unknowns, term.children))
     return frozenset(one for one in inner if one.free <= term.free)
 

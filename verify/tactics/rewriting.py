@@ -59,9 +59,8 @@ class Form:
     def by(self, use: _Use) -> "Form | None":
         equation, pattern, claim = use.equation, use.pattern, self.claim
         needed = pattern.free.difference(equation.variables.values())
-        if not needed <= claim.free or (
-            is_name(pattern) and not (equation.is_binding or self.lonely & equation.fact.free)
-        ):
+        is_loose = is_name(pattern) and not (equation.is_binding or self.lonely & needed)
+        if not needed <= claim.free or (is_loose and self.lonely.isdisjoint(equation.fact.free)):
             return None
         rules: list[Rule] = []
         head = pattern.children[0] if pattern.op == "call" and equation.universal else None
@@ -75,6 +74,8 @@ class Form:
             claim = rules[-1].premises(Sequent((equation.fact,), claim))[0].claim
         except Rejected:
             return None
+        if is_loose and not one_sided(claim) < self.lonely:
+            return None  # it may be about something else, unless it brings in what only the other side has
         if claim == self.claim or size_of(claim) > _LARGEST or shape_error(claim):
             return None
         return Form(claim, self.used if equation in self.used else (*self.used, equation), (*self.rules, *rules))

@@ -13,7 +13,7 @@ from verify.search import Survey
 from verify.terms import Apply, Bind, Problem, Symbol, Term, one_sided, rewrite, substitute, subterms
 from verify.terms.storage import fingerprint
 
-_WORK = 500  # for a point
+_WORK, _MOST_WORK = 500, 15_000  # for a point
 _MEANS = ("integral", "average")
 _SLOW = (*_MEANS, "limit", "supremum", "infimum", "argmax", "argmin")
 
@@ -38,16 +38,16 @@ def is_provable(problem: Problem, checker: Checker) -> bool:
     """Whether a short try finds a proof."""
     question = ("proof", *map(fingerprint, (problem.claim, *problem.facts)))
     try:
-        return checker.query(question, lambda: bool(provers.prove(restated(problem), True, share=1 / 4)), patience=0.5)
+        return checker.query(question, lambda: bool(provers.prove(restated(problem), True, share=1 / 6)), patience=0.5)
     except GaveUp:
         return False
 
 
 def screened(problem: Problem, tries_proof: bool = True, points: int = 3) -> tuple[Outlook, str]:
     """With what kept the points from being checked, if anything did."""
-    survey = Survey(goal := restated(problem))
+    survey = Survey(goal := restated(problem), work_at_a_point=_MOST_WORK)
     # Most proofs are short, while a failure spends all that it is given. A letter on one side only makes one likely.
-    is_proved = partial(provers.prove, goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 4)
+    is_proved = partial(provers.prove, goal, True, share=1 / 24 if one_sided(goal.claim) else 1 / 6)
     if tries_proof and is_costly(goal) and is_proved():
         return Outlook.HOLDS, ""
     survey.extend(points, points * _WORK)

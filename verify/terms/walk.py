@@ -21,12 +21,17 @@ def with_children(term: Term, parts: Iterable[Term]) -> Term:
 
 def subterms(term: Term) -> Iterator[Term]:
     """Each distinct subterm once, parents first and from left to right."""
-    seen, pending = set(), [term]
+    return iter(_parts(term) if term.children else (term,))
+
+
+@lru_cache(maxsize=1 << 11)
+def _parts(term: Term) -> tuple[Term, ...]:
+    seen, pending = dict[Term, None](), [term]
     while pending:
         if (current := pending.pop()) not in seen:
-            seen.add(current)
-            yield current
-            pending.extend(reversed(current.children))
+            seen[current] = None
+            pending += current.children[::-1]
+    return tuple(seen)
 
 
 def op_of(term: Term) -> str:
@@ -86,7 +91,7 @@ def one_sided(relation: Term) -> frozenset[Symbol]:
 @lru_cache(maxsize=1 << 14)
 def size_of(term: Term) -> int:
     """The number of its distinct parts."""
-    return sum(1 for _ in subterms(term))
+    return len(_parts(term))
 
 
 def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeVar, cast
 
-from verify.elaborate.conventions import densities, doubts, entropies, formal, notations, ranges, shorthand
-from verify.elaborate.conventions.proposals import Subject, Variant
+from verify.elaborate.conventions import densities, doubts, entropies, formal, impulses, notations, ranges, shorthand
+from verify.elaborate.conventions.proposals import Subject, Variant, together
 from verify.elaborate.equations import Equation
 from verify.elaborate.formula import Guess
 from verify.terms import Given
 
-__all__ = ["CONVENTIONS", "Force", "Subject", "Variant", "proposed"]
+__all__ = ["CONVENTIONS", "Force", "Subject", "Variant", "proposed", "together"]
 
 Proposal = TypeVar("Proposal", Given, Equation, Variant, Guess)
 
@@ -47,6 +47,9 @@ CONVENTIONS = (
     Convention("σ is positive, and Σ and Λ are positive definite", Given, ranges.scales, _CONFIRMS, _ASKS),
     Convention("a factor under a root or a logarithm is positive", Given, ranges.radicands, _CONFIRMS, _NONE),
     Convention("the constants of an estimate are positive", Given, ranges.constants, _CONFIRMS, _NONE),
+    Convention("a p beside 1 − p is a probability", Given, ranges.probabilities, _CONFIRMS, _NONE),
+    Convention("the U, V and Q of a decomposition are orthonormal", Equation, shorthand.orthonormal, _CONFIRMS, _NONE),
+    Convention("z* is the conjugate of a complex z", Equation, shorthand.conjugates, _CONFIRMS, _NONE),
     Convention("an index lies in its range", Given, ranges.index_bounds, _CONFIRMS, _NONE),
     Convention("a matrix has the one size that the step names", Given, ranges.sizes, _CONFIRMS, _NONE),
     Convention("a bare f is f(x)", Equation, shorthand.without_arguments, _CONFIRMS, _NONE),
@@ -60,6 +63,7 @@ CONVENTIONS = (
     Convention("i or j is the imaginary unit", Variant, notations.imaginary_units, _CONFIRMS, _CONFIRMS),
     Convention("a comma in a number is a decimal one", Variant, notations.decimal_commas, _CONFIRMS, _CONFIRMS),
     Convention("H is entropy, and I mutual information", Variant, entropies.joint_entropies, _CONFIRMS, _NONE),
+    Convention("δ sifts", Variant, impulses.sifting, _CONFIRMS, _NONE),
     Convention("an equation has some shapes that fit", Variant, formal.any_shapes, _RESCUES, _NONE),
     Convention("a derivative has the layout that fits", Variant, notations.fitting_layout, _CONFIRMS, _ASKS),
     Convention("a derivative has the other layout", Variant, notations.other_layout, _ASKS, _ASKS),

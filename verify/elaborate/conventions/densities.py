@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from verify.elaborate.conventions.proposals import Subject
 from verify.elaborate.equations import Equation
 from verify.operators import is_scalar, latex, loose_shape, shape_error
-from verify.terms import PI, Basis, Given, Symbol, Term, apply, children, fresh, op_of, subterms
+from verify.terms import PI, Basis, Given, Symbol, Term, apply, children, op_of, subterms
 
 
 def _normal(x: Term, mean: Term, variance: Term) -> Term:
@@ -35,8 +35,10 @@ def named_densities(subject: Subject) -> Iterator[Equation]:
             continue
         for (pattern, count), density in _DENSITIES.items():
             if re.fullmatch(pattern, name[1]) and count == 1 + len(parameters):
-                x = fresh(Symbol("x", loose_shape(point)), frozenset().union(*(other.free for other in parameters)))
-                left, right = apply("call", function, x, *parameters), density(x, *parameters)
+                letters = [
+                    Symbol(name, loose_shape(one)) for name, one in zip("xab", (point, *parameters), strict=False)
+                ]
+                left, right = apply("call", function, *letters), density(*letters)
                 if not shape_error(right):
                     given = Given(latex(apply("eq", left, right)), Basis.GUESSED)
-                    yield Equation(left, right, given, frozenset({x}), is_binding=True)
+                    yield Equation(left, right, given, frozenset(letters), is_binding=True)

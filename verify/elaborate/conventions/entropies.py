@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from verify.elaborate.conventions.proposals import Subject, Variant, worded
+from verify.elaborate.conventions.proposals import Subject, Variant, guessed, worded
 from verify.kernel.forms import flattened, parts_of
-from verify.operators import kind_of, latex
+from verify.operators import ORDERS, kind_of, latex
 from verify.terms import ZERO, Kind, Role, Symbol, Term, apply, rewrite, subterms
 
 # The name of a function shows its separators, if one of them is a bar.
@@ -16,7 +16,20 @@ _NAME = re.compile(r"(?:\\math\w+\{)?(?P<letter>[HI])\}?(?:\^\{(?P<marks>[,;: ]*
 def joint_entropies(subject: Subject) -> Iterator[Variant]:
     names = [match for part in subterms(subject.claim) if (match := _name_of(part))]
     if any(name["marks"] for name in names) or len({name["letter"] for name in names}) > 1:
-        yield Variant(worded("`H` is entropy, and `I` mutual information"), partial(rewrite, rule=_spelled))
+        bounds = [*dict.fromkeys(_bounds(subject.claim))] if subject.claim.op in ORDERS else []
+        givens = (*worded("`H` is entropy, and `I` mutual information"), *map(guessed, bounds))
+        yield Variant(givens, partial(rewrite, rule=_spelled))
+
+
+def _bounds(claim: Term) -> Iterator[Term]:
+    """Information is not negative, so each further condition can only lower an entropy."""
+    for part in (part for part in subterms(claim) if part.free <= claim.free):
+        if (name := _name_of(part)) and name["letter"] == "I":
+            yield apply("ge", _spelled(part), 0)
+        elif name and name["marks"]:
+            stem, subjects, given = _parts(part, name)
+            for fewer in dict.fromkeys(((), given[:-1], given[1:])):
+                yield apply("le", _spelled(part), _joint(stem, (*subjects, *fewer)) - _joint(stem, fewer))
 
 
 def _name_of(term: Term) -> re.Match[str] | None:
@@ -26,13 +39,17 @@ def _name_of(term: Term) -> re.Match[str] | None:
     return None if any(kind_of(part) is Kind.BOOLEAN for part in term.children[1:]) else _NAME.fullmatch(head.name)
 
 
+def _parts(call: Term, name: re.Match[str]) -> tuple[str, tuple[Term, ...], tuple[Term, ...]]:
+    """How the page spells H, the arguments before the bar, and those after it."""
+    arguments, marks = call.children[1:], (name["marks"] or "").split()
+    count = marks.index(r"\mid") + 1 if marks else len(arguments)
+    return name[0].partition("^")[0].replace("{}", "").replace("I", "H"), arguments[:count], arguments[count:]
+
+
 def _spelled(term: Term) -> Term:
     if not (name := _name_of(term)):
         return term
-    arguments, marks = term.children[1:], (name["marks"] or "").split()
-    count = marks.index(r"\mid") + 1 if marks else len(arguments)
-    subjects, given = arguments[:count], arguments[count:]
-    stem = name[0].partition("^")[0].replace("{}", "").replace("I", "H")
+    (stem, subjects, given), arguments = _parts(term, name), term.children[1:]
     if name["letter"] == "H":
         return _joint(stem, arguments) - _joint(stem, given)
     if len(subjects) != 2:

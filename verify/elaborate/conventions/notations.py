@@ -78,9 +78,6 @@ def imaginary_units(subject: Subject) -> Iterator[Variant]:
             else []
         )
         values = {one: replace(one, kind=Kind.COMPLEX) for one in unknowns if one.kind is Kind.REAL} | values
-        for starred in (one for one in facts.free if one.name.endswith("^*") and one.name[0] in "zw" and not one.role):
-            plain = replace(starred, name=starred.name[:-2])
-            values |= {plain: (number := replace(plain, kind=Kind.COMPLEX)), starred: apply("conj", number)}
         yield Variant(worded(rf"{units[0].name} := \sqrt{{-1}}"), partial(substitute, values=values))
 
 

@@ -41,6 +41,16 @@ class Variant:
     is_decidable: bool = True
 
 
+def together(variants: Sequence[Variant]) -> Variant:
+    def change(term: Term) -> Term:
+        for variant in variants:
+            term = variant.change(term) if variant.change else term
+        return term
+
+    changing = (variant for variant in variants if variant.change)
+    return Variant(tuple(given for variant in changing for given in variant.givens), change)
+
+
 def guessed(fact: Term) -> Given:
     return Given(latex(fact), Basis.GUESSED, (fact,))
 

@@ -1,11 +1,27 @@
 """The signs and ranges that go unsaid."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
 from verify.elaborate.conventions.proposals import Subject, Variant, guessed
 from verify.kernel.forms import flattened
 from verify.operators import ORDERS, is_infinite, is_scalar, kind_of, loose_shape, same_size, zero_like
-from verify.terms import ONE, Bind, Given, Kind, Role, Symbol, Term, apply, children, letters, mentions, op_of, subterms
+from verify.terms import (
+    ONE,
+    Bind,
+    Given,
+    Kind,
+    Role,
+    Symbol,
+    Term,
+    apply,
+    bind,
+    children,
+    letters,
+    mentions,
+    op_of,
+    subterms,
+)
 
 _CONSTANTS = (r"\eta", r"\epsilon", r"\varepsilon", r"\delta", "C")
 _OF_ESTIMATES = (r"\alpha", r"\beta", r"\gamma", *"LRBGKD")
@@ -79,6 +95,16 @@ def constants(subject: Subject) -> Iterator[Given]:
         usual = _CONSTANTS + _OF_ESTIMATES * mentions(subject.claim, "norm", "spectral", "expectation")
         names = (name for name in _names(subject) if _is_real(name) and not _symbol(name).random)
         yield from (_positive(name) for name in names if _letter(name) in usual)
+
+
+def probabilities(subject: Subject) -> Iterator[Given]:
+    sums = [part.children for part in subterms(flattened(subject.claim)) if part.op == "add"]
+    for name in (addends[1].children[0] for addends in sums if addends[0] == ONE and addends[1].op == "neg"):
+        is_named = (isinstance(name, Symbol) or name.op == "member") and _letter(name) == "p"
+        if is_named and _is_real(name) and not subject.is_spoken_for(name):
+            for bound in (apply("gt", name, 0), apply("lt", name, 1)):
+                indices = sorted(name.free - subject.claim.free, key=hash)
+                yield guessed(reduce(lambda fact, index: bind("forall", index, fact), indices, bound))
 
 
 def radicands(subject: Subject) -> Iterator[Given]:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from verify.document.topics import Trade
+from verify.elaborate.context import bare_letter
 from verify.elaborate.conventions.proposals import Subject
 from verify.elaborate.conventions.ranges import index_slots, is_unnamed, ranges_of
 from verify.elaborate.equations import Equation, indices_in
-from verify.operators import is_scalar, latex, shape_error
+from verify.operators import is_random, is_scalar, latex, shape_error
 from verify.terms import (
     ONE,
     Basis,
@@ -20,6 +22,7 @@ from verify.terms import (
     bind,
     children,
     letters,
+    mentions,
     one_sided,
     op_of,
     subterms,
@@ -87,15 +90,45 @@ def means(claim: Term) -> Iterator[tuple[Term, Term]]:
 
 @_meaning
 def moments(claim: Term) -> Iterator[tuple[Term, Term]]:
-    """Beside a random X, μ_X is its mean and σ_X its standard deviation."""
+    """Beside a random X, μ_X is its mean and σ_X its standard deviation. Those of X₁ and X₂ are μ₁ and Σ₁₂."""
     # A step with such a name for a whole side says what it stands for, which is no claim.
     introduced = {symbol for side in children(claim) if len(letters(side)) == 1 for symbol in letters(side)}
-    names = {s.name: s for s in letters(claim) if s.role is Role.VARIABLE and (s.random or s not in introduced)}
-    for _, x in sorted(names.items()):
-        if x.random and (mean := names.get(rf"\mu_{x.name}")):
-            yield mean, apply("expectation", x)
-        if x.random and is_scalar(x) and (deviation := names.get(rf"\sigma_{x.name}")):
-            yield deviation, apply("sqrt", apply("variance", x))
+    names = [part for part in subterms(claim) if _is_named(part) and part.free <= claim.free]
+    variables = {_subscript(x) or bare_letter(latex(x)).lower(): x for x in names if is_random(x)}
+    for name in (name for name in names if not is_random(name) and introduced.isdisjoint(name.free)):
+        letter, label = bare_letter(latex(name)), _subscript(name)
+        pair = [variables[one] for one in label if one in variables and one.isdigit()]
+        if letter == "mu" and label in variables:
+            yield name, apply("expectation", variables[label])
+        elif letter == "sigma" and label in variables and is_scalar(variables[label]):
+            yield name, apply("sqrt", apply("variance", variables[label]))
+        elif letter == "Sigma" and len(label) == len(pair) == 2:
+            yield name, apply("covariance", *pair) if pair[0] != pair[1] else apply("variance", pair[0])
+
+
+def _is_named(term: Term) -> bool:
+    return (isinstance(term, Symbol) and not (term.role or term.opaque)) or op_of(term) == "member"
+
+
+def _subscript(name: Term) -> str:
+    return re.sub(r"\\(?:mathbf|boldsymbol)|[{}, ]", "", latex(name).partition("_")[2]).lower()
+
+
+def conjugates(subject: Subject) -> Iterator[Equation]:
+    """Where the page has set z = x + iy, z* is its conjugate."""
+    for value in subject.equations:
+        if isinstance(z := value.left, Symbol) and mentions(value.right, "imaginary"):
+            for starred in (one for one in letters(subject.claim) if one.name == f"{z.name}^*" and is_scalar(z)):
+                fact = apply("eq", starred, apply("conj", value.right))
+                yield Equation(starred, fact.children[1], replace(value.source, text=latex(fact), basis=Basis.GUESSED))
+
+
+def orthonormal(subject: Subject) -> Iterator[Equation]:
+    if Trade.DECOMPOSITIONS in subject.context.trades:
+        for factor in sorted(letters(subject.claim), key=lambda symbol: symbol.name):
+            if bare_letter(factor.name) in tuple("UVQ") and not factor.role and ONE not in factor.shape:
+                left, right = apply("transpose", factor) * factor, apply("identity", factor.shape[1])
+                yield Equation(left, right, Given(latex(apply("eq", left, right)), Basis.GUESSED), is_binding=True)
 
 
 @_meaning

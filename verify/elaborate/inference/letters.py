@@ -7,7 +7,7 @@ from dataclasses import replace
 from verify.elaborate.context import Context, Definition, Key, Slot, key_of, symbol_of
 from verify.elaborate.formula import Uses
 from verify.elaborate.formula.binders.sums import unknown_extent
-from verify.syntax.layout import Row, parse, text_of
+from verify.syntax.layout import Row, names_in, parse, text_of
 from verify.terms import INFINITY, Bind, Kind, Role, Symbol, Term, apply, children, mentions, op_of, subterms
 
 _UNIT = Definition(Role.VARIABLE, "i", parse(r"\sqrt{-1}"))
@@ -121,7 +121,10 @@ def _is_operand(symbol: Symbol, term: Term) -> bool:
 
 def _dependences(uses: Uses) -> dict[str, tuple[Row, ...]]:
     """If z varies with y, and y with x, then z varies with x through y alone."""
-    direct = {name: {text_of(row): row for row in rows} for name, rows in uses.dependences.items()}
+    direct = {
+        name: {text_of(row): row for row in rows if name not in names_in(row)}
+        for name, rows in uses.dependences.items()
+    }
     result = {}
     for name, variables in direct.items():
         if not any(name in direct.get(other, ()) and other in result for other in variables):

@@ -77,16 +77,14 @@ def _for_all(bound: Term, statement: Statement) -> Term:
 
 def _of_class(statement: Statement, claim: Term, context: Context) -> Iterator[Given]:
     assert statement.function_class
+    try:
+        modulus = read(statement.modulus, context).term if statement.modulus else None
+    except Unreadable:
+        return
+    kind = f"-{statement.function_class}" if modulus else statement.function_class
+    words = rf"{statement.text} \text{{ is }}{text_of(statement.modulus)}\text{{{kind}}}"
     calls = (part.children for part in subterms(claim) if part.op == "call" and len(part.children) == 2)
     for function, shape in dict.fromkeys((function, loose_shape(point)) for function, point in calls):
         if isinstance(function, Symbol) and function.name == statement.text and is_scalar(function):
-            with suppress(Unreadable):
-                modulus = read(statement.modulus, context).term if statement.modulus else None
-                words = (
-                    rf"{function.name} \text{{ is }}{text_of(statement.modulus)}\text{{{'-' * bool(modulus)}{statement.function_class}}}"
-                )
-                if modulus is None or (
-                    is_scalar(modulus) and not {one.name for one in modulus.free} & {*"xyt", r"\lambda"}
-                ):
-                    facts = inequalities(function, shape, statement.function_class, modulus)
-                    yield Given(words, Basis.GUESSED, tuple(facts), statement.line)
+            facts = inequalities(function, shape, statement.function_class, modulus)
+            yield Given(words, Basis.GUESSED, tuple(facts), statement.line)

@@ -23,9 +23,10 @@ from verify.kernel.logic import speaks_of_chance
 from verify.operators import is_scalar, shape_error
 from verify.syntax.layout import Row, text_of
 from verify.syntax.tokens import Unreadable
-from verify.terms import Basis, Bind, Given, Number, Symbol, Term, letters, mentions, subterms
+from verify.terms import ZERO, Basis, Bind, Given, Number, Symbol, Term, apply, letters, mentions, rewrite, subterms
 
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}|\(([\w.*]+)\)")
+_OPPOSITES = {"lt": "gt", "gt": "lt"}
 _MOST_EQUATIONS = 40
 _EQUAL = ("=", ":=", "=:")
 
@@ -144,7 +145,7 @@ class Facts:
         term = meaning.term if meaning else None
         if term is None or term.op != "eq" or shape_error(term) or term.free & ORDERS_OF_GROWTH:
             return None
-        left, right = flattened(term).children
+        left, right = _at_a_plain_argument(flattened(term)).children
         is_defined = statement.use is Use.DEFINITION and second == 1
         if is_defined and statement.cue == ":=" and left.op == "mul":
             return None  # it defines a notation that was read as a product
@@ -173,7 +174,9 @@ class Facts:
                 renewed = renewed_since(other, visible, Trait.ARBITRARY)
                 if all(symbol.name not in renewed for symbol in about):
                     found.append(Given(other.text, Basis.GUESSED, facts, other.line))
-        return found[:8]
+        # Opposite conditions, as in "for x > 0 it grows and for x < 0 it falls", are cases and no facts.
+        stated = {fact for given in found for fact in given.facts}
+        return [given for given in found if stated.isdisjoint(map(_opposite, given.facts))][:8]
 
     def _is_condition(self, other: Statement, link: Link) -> bool:
         signs = other.chain.signs
@@ -194,6 +197,25 @@ class Facts:
                 bound = {name for fact in facts for name in _quantified(fact)}
                 self._givens[key] = facts if bound.isdisjoint(statement.particular) else ()
         return self._givens[key]
+
+
+def _opposite(fact: Term) -> Term | None:
+    return apply(_OPPOSITES[fact.op], *fact.children) if fact.op in _OPPOSITES else None
+
+
+def _at_a_plain_argument(equation: Term) -> Term:
+    """f(x + ε) = g(x + ε) + h(x + ε) says what f is at any point."""
+    left = equation.children[0]
+    if left.op != "call" or len(left.children) != 2 or (point := left.children[1]).op != "add":
+        return equation
+    if not all(isinstance(addend, Symbol) for addend in point.children) or point not in subterms(equation.children[1]):
+        return equation
+    plain = rewrite(equation, lambda part: point.children[0] if part == point else part)
+    return (
+        plain
+        if point.free.isdisjoint(rewrite(equation, lambda part: ZERO if part == point else part).free)
+        else equation
+    )
 
 
 def _quantified(fact: Term) -> Iterator[str]:

@@ -14,6 +14,8 @@ from verify.elaborate.settings import Setting, setting_of
 from verify.syntax.layout import Form, grouped, has_sign, listed, text_of, walk
 from verify.terms import Given, Symbol
 
+_MOST_SURVEYED = 30  # formulas of earlier passages
+
 
 def is_declaration(statement: Statement) -> bool:
     r"""Whether it gives a name its sort outright: `x \in \mathbb{R}^n`, or `f: \mathbb{R} \to \mathbb{R}`."""
@@ -33,7 +35,8 @@ class Sorts:
     def __init__(self, background: Sequence[Statement], own: Sequence[Statement]) -> None:
         names = frozenset().union(*(statement.names for statement in own))
         related = [other for other in background if other.holds_at(own[0]) and other.names & names]
-        self._all = [*own, *reversed(related)]
+        telling = [other for other in related[:-_MOST_SURVEYED] if other.is_hint or is_declaration(other)]
+        self._all = [*own, *reversed([*telling, *related[-_MOST_SURVEYED:]])]
         self._shared: dict[tuple[Hypothesis, ...], Setting] = {}
         self._declared: dict[tuple[Hypothesis, ...], Context] = {}
         self._local: dict[int, Setting] = {}

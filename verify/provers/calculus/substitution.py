@@ -19,9 +19,10 @@ from verify.provers.calculus.smoothness import is_smooth
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.alignment import shifted
 from verify.provers.sums.ranges import at, in_order, is_defined, is_finite, needed_parts, of, outer_parts, replaced
-from verify.terms import INFINITY, ONE, Apply, Bind, Term, bind, children, op_of, substitute
+from verify.terms import INFINITY, ONE, Apply, Bind, Term, as_term, bind, children, op_of, substitute
 
 _MAX_BINDERS, _MAX_CANDIDATES = 4, 20
+_SHIFTED = "The sides agree once the index of a series is shifted."
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
@@ -31,6 +32,9 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
     binders = list(dict.fromkeys(part for part in needed_parts(gap) if isinstance(part, Bind) and is_scalar(part)))
     integrals = [binder for binder in binders if binder.op == "integral" and not is_complex(binder.variable)]
     series = [binder for binder in binders if binder.op == "sum" and binder.args[1] == INFINITY]
+    in_line = {binder: shifted(binder, step) for binder in series if (step := _offset(binder, simplifier))}
+    if in_line and claim.op == "eq" and simplifier.is_zero(replaced(gap, {**in_line})):
+        return Proof("", _SHIFTED)
     if len(integrals) + len(series) > _MAX_BINDERS:
         return None
     facts = [
@@ -46,12 +50,19 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
     return None
 
 
+def _offset(series: Bind, simplifier: Simplifier) -> Term | None:
+    """The 2 of a series in a_{k+2}."""
+    members = {part for part in outer_parts(series.body) if part.op == "member" and series.variable in part.free}
+    step = simplifier.number(members.pop().children[1] - series.variable) if len(members) == 1 else None
+    return as_term(step) if step and step.denominator == 1 else None
+
+
 def _shifts(series: list[Bind], simplifier: Simplifier) -> Iterator[tuple[dict[Term, Term], str]]:
     starts = dict.fromkeys(binder.args[0] for binder in series if not is_infinite(binder.args[0]))
     for binder in series:
         gaps = [start - binder.args[0] for start in starts if start != binder.args[0] and binder.args[0] in starts]
         for shift in (*gaps, ONE, -ONE):
-            yield {binder: shifted(binder, shift)}, "The sides agree once the index of a series is shifted."
+            yield {binder: shifted(binder, shift)}, _SHIFTED
 
 
 def _swaps(integrals: list[Bind], simplifier: Simplifier) -> Iterator[tuple[dict[Term, Term], str]]:

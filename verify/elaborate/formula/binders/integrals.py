@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from verify.elaborate.formula import atoms
-from verify.elaborate.formula.functions import impulses
 from verify.elaborate.formula.naming.names import has_label
 from verify.elaborate.formula.probability import densities
 from verify.elaborate.formula.reader import END, Cursor, Reader, stop
@@ -24,7 +23,6 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
         node = _side_of_square(cursor)
     if not reader.context.stated:
         _with_density(cursor, node)
-        _with_differential(reader, cursor)
     integrand, differential = _leading_differential(cursor) or _closing_differential(cursor, node)
     if differential.bracket:
         return _by_substitution(reader, node, integrand, differential.inside)
@@ -43,8 +41,6 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
         reader.guess(f"the integrand does not vary with `{name}`")
     if limits is None:
         return reader.close("antiderivative", variable, body, reader.formula((differential,)))
-    if (sifted := impulses.sifted(reader, variable, body, limits)) is not None:
-        return sifted
     if not node.sup or limits == (-INFINITY, INFINITY):
         densities.marginals(reader, "integral", variable, variable, body, limits)
     return reader.close("integral", variable, body, *limits)
@@ -70,17 +66,6 @@ def _with_density(cursor: Cursor, node: Node) -> None:
             is_bare = at == cursor.index
             cursor.row = (*row[:at], *weight[is_bare:], *row[at + length :])
         return
-
-
-def _with_differential(reader: Reader, cursor: Cursor) -> None:
-    """Supply one that was left out, if the integrand has just one of the letters that the page integrates over."""
-    rest, body = cursor.row[cursor.index :], cursor.term_at(cursor.index)
-    if any(node.name in DIFFERENTIALS or node.sign in (r"\int", r"\partial") for node in walk(rest)):
-        return
-    if len(letters := names_in(body) & reader.context.integrated.keys() - reader.locals.keys()) == 1:
-        reader.guess(f"the integral without a differential is over `{min(letters)}`")
-        differential = (Node(Form.NAME, DIFFERENTIALS[1]), Node(Form.NAME, min(letters)))
-        cursor.row = (*cursor.row[: cursor.index], *body, *differential, *rest[len(body) :])
 
 
 def _side_of_square(cursor: Cursor) -> Node:

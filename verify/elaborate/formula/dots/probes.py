@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import comb, factorial, prod
 from zlib import crc32
 
 from verify.terms import ONE, Apply, Number, Term, as_term
 
 
+@lru_cache(maxsize=1 << 12)
 def same(a: Term, b: Term | None) -> bool:
     return b is not None and (a == b or not any(_values(a - b)))
 
 
+@lru_cache(maxsize=1 << 12)
 def constant(term: Term) -> Fraction | None:
     first = next(values := _values(term))
     return first if all(value == first for value in values) else None

@@ -17,6 +17,11 @@ def density(reader: Reader, node: Node, name: str, bracket: Node, extra: list[Ro
     if is_conditional and (node.text in NAMES or (node.text in ("f", r"\pi") and not node.sub)):
         reader.uses.densities.add(node.text)
     is_named = node.text in reader.context.densities or (node.text in NAMES and not reader.context.stated)
+    # With no bar, Q(s, a) and q_π(s, a) are mostly other functions.
+    is_named = is_named and (node.text in reader.context.densities or node.text != "Q")
+    is_named = is_named and not (
+        node.text == "q" and node.sub and has_sign(bracket.inside, (",",)) and not is_conditional
+    )
     if node.primes or node.sup or not (is_named or (is_conditional and node.text in reader.uses.densities)):
         return None
     if node.sub and node.text not in NAMES:

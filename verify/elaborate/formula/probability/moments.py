@@ -34,7 +34,7 @@ def operator(reader: Reader, cursor: Cursor) -> Term | None:
 
 def _has_operand(reader: Reader, node: Node, following: Node) -> bool:
     """Whether a plain `E` is an expectation, and not a quantity of that name."""
-    if node.text not in ("E", r"\mathbf{E}"):
+    if node.text not in ("E", r"\mathbf{E}") or has_sign(node.sub, (r"\mid", r"\sim")):
         return True
     if following.bracket == ROUND and (Role.VARIABLE, node.latex) in reader.context.names:
         return False
