@@ -10,7 +10,7 @@ from verify.decide.links import Decision, Passage, decided
 from verify.decide.places import at, in_files, moved, shown, with_span
 from verify.document.links import consequence, links_of
 from verify.document.outliner import Outline
-from verify.document.statements import MEMORY, Statement, Use
+from verify.document.statements import MEMORY, Statement, Use, resting_on
 from verify.elaborate.page.facts import Facts, labels_in
 from verify.elaborate.page.sorts import Sorts, is_declaration
 from verify.elaborate.page.stated import from_the_page, stated_links
@@ -25,7 +25,7 @@ from verify.syntax.tokens import Token
 
 _MOST_SIGNS = 150  # in one passage
 _STATED_COST = 18  # a stated claim gets the judge's full effort, so it counts for many signs
-_MOST_CITED = 12
+_MOST_CITED, _MOST_DEFINED = 12, 60
 
 
 @dataclass(frozen=True)
@@ -98,17 +98,21 @@ def _output(role: str, result: Result) -> Result | Unchecked:
 
 def passages(outline: Outline, lines: Sequence[Line]) -> Iterator[PassageTask]:
     labelled: dict[str, list[Statement]] = {}
+    defined: dict[str, Statement] = {}
     for own in _runs(outline):
         earlier = outline.statements[max(0, own[0].number - MEMORY) : own[0].number]
         labels = {
             label for s in own for note in ("", *(sign.note for sign in s.chain.signs)) for label in labels_in(s, note)
         }
         cited = [statement for label in sorted(labels) for statement in labelled.get(label, ())[-_MOST_CITED:]]
-        background = sorted({*cited[:_MOST_CITED], *filter(_needs_no_check, earlier)}, key=lambda s: s.number)
+        needed = (other for other in resting_on(own, defined, _MOST_DEFINED) if other.holds_at(own[0]))
+        background = sorted({*cited[:_MOST_CITED], *needed, *filter(_needs_no_check, earlier)}, key=lambda s: s.number)
         used = sorted({line for statement in (*background, *own) for line in statement.lines if 0 < line <= len(lines)})
         content = key_of(background, own, used)
         yield PassageTask(tuple(background), tuple(own), {n: shown(lines[n - 1]) for n in used}, content)
         for statement in own:
+            if statement.subject and statement.use is not Use.CLAIM and _needs_no_check(statement):
+                defined[statement.subject] = statement
             for label in statement.labels:
                 labelled.setdefault(label, []).append(statement)
 

@@ -56,7 +56,7 @@ def _as_repeated(candidate: Candidate, result: Result, form: Form) -> Result:
         used = form.used[0]
         if alike(*form.claim.children):
             sources.append(used.given)
-        elif used.is_in_doubt and not (used.defines or any(symbol.role or symbol.opaque for symbol in used.fact.free)):
+        elif used.is_in_doubt and (substitutions[0].is_reversed or used.is_constraint):
             return _opened(result, f"It rewrites {line_mark(used.source.line or 0)}, which was not confirmed.")
     if not (source := next((given for given in sources if given.line), None)):
         return result

@@ -35,7 +35,8 @@ class Hypotheses:
     def add(self, new: Hypothesis) -> None:
         """It takes the place of one that says the same, or that defines the same name."""
         self._own[new.subject] = new
-        for name in _keys(new.row, is_sought=False):
+        # A definition says nothing of the letters in its body.
+        for name in _keys(new.row[:1] if new.subject != new.text else new.row, is_sought=False):
             self._naming[name][new.subject] = None
 
     def bearing_on(self, row: Row) -> tuple[Hypothesis, ...] | None:

@@ -80,7 +80,9 @@ class Link:
         """Whether it gets a record even if it stays open."""
         is_implicit = self.premise is not None and not self.statement.chain.lead
         is_implicit = is_implicit or (bool(self.constant_in) and not self.index and not self.opens_row)
-        return self.is_continued or (self.statement.is_display and self.is_claim and not is_implicit)
+        starts_calculation = self.opens_row and len(self.statement.chain.signs) > 1 and self.use is not Use.DEFINITION
+        is_asserted = self.is_claim or (starts_calculation and self.is_worth_a_try)
+        return self.is_continued or (self.statement.is_display and is_asserted and not is_implicit)
 
 
 def line_mark(line: int) -> str:

@@ -27,7 +27,7 @@ _WORD = rf"(?!(?:{_STOPS})\b)[A-Za-z-]+"
 _PREDICATE = re.compile(
     rf"(?P<lead>\w+ )?{NAMES} (?P<verb>is|are|be|as|denotes?|represents?|being)"
     r" (?:both |all |also |(?:assumed )?to be )?(?:(?:an?|the|some|two|three) )?"
-    rf"(?P<words>(?:(?:{_WORD}|⟦\d+⟧),? ?(?:, )?(?:and (?=\w+ ?(?:definite|,|$)|pos))?){{1,8}}"
+    rf"(?P<words>(?:(?:{_WORD}|⟦\d+⟧),? ?(?:, )?(?:and (?=\w+ ?(?:definite|,|$)|pos|idem|symm))?){{1,8}}"
     r"(?:of (?:size|dimensions?|length) ⟦\d+⟧|(?:of|in) (?:the |an? )?\w+(?: plane| space)?)?)"
 )
 _APPOSITION = re.compile(rf"(?P<words>(?:⟦\d+⟧ )?(?:{_WORD},? ){{1,5}}){NAMES}")

@@ -1,6 +1,7 @@
 """What a document states: its chains, each with its role and the stretch of the document in which it may be used."""
 
 import sys
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -14,7 +15,9 @@ from verify.syntax.chains import Chain
 from verify.syntax.layout import Form, Node, Row, names_in, text_of, walk
 
 INTEGRATION_CONSTANTS = ("C", "c", "K")
-MEMORY = 120  # how many statements back a step looks for its context, besides those that it cites
+MEMORY = (
+    120  # how many statements back a step looks for its context, besides those that it cites or that define its names
+)
 
 
 class Use(StrEnum):
@@ -83,6 +86,19 @@ class Statement:
         return names_in(self.chain.members[0])
 
     @cached_property
+    def mentions(self) -> frozenset[str]:
+        return frozenset(_spelling(node) for node in walk(self.chain.row) if node.name)
+
+    @cached_property
+    def subject(self) -> str:
+        """The name that it may be giving a value, as `mentions` spells it."""
+        head, signs = self.chain.members[0], self.chain.signs
+        is_naming = (
+            signs and signs[0].text in ("=", ":=") and head and head[0].name and all(n.bracket for n in head[1:])
+        )
+        return _spelling(head[0]) if is_naming else ""
+
+    @cached_property
     def text(self) -> str:
         return text_of(self.chain.row)
 
@@ -139,3 +155,20 @@ class Statement:
         if self.number >= other.number:
             return self is not other and self.is_aside and self.sentence == other.sentence
         return all(other.number <= scope.last for scope in self.scopes)
+
+
+def _spelling(name: Node) -> str:
+    """With its subscript, if that is a number."""
+    return f"{name.name}_{text_of(name.sub)}" if text_of(name.sub).isdigit() else name.name
+
+
+def resting_on(users: Iterable[Statement], definitions: Mapping[str, Statement], most: int) -> list[Statement]:
+    """The definitions of the names that they mention, and in turn of those that these do."""
+    found: dict[Statement, None] = {}
+    pending = [*users]
+    for user in pending:
+        for name in sorted(user.mentions & definitions.keys()):
+            if len(found) < most and definitions[name] not in found:
+                found[definitions[name]] = None
+                pending.append(definitions[name])
+    return [*found]

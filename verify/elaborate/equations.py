@@ -86,7 +86,9 @@ def able_to_vary(candidates: Iterable[Symbol], left: Term, right: Term) -> froze
     """Not a size, nor a letter that is hidden in another name, as t is in a β_t that was read as one symbol."""
     symbols = letters(left) | letters(right)
     sizes = frozenset().union(*(size.free for symbol in symbols for size in symbol.shape))
-    scripts = [one.name if one.opaque else re.split(r"[_^]|$", one.name, maxsplit=1)[1] for one in symbols]
+    # The name of a density only lists its arguments.
+    named = [one for one in symbols if not (one.opaque and one.role is Role.FUNCTION and one.name.endswith("}"))]
+    scripts = [one.name if one.opaque else re.split(r"[_^]|$", one.name, maxsplit=1)[1] for one in named]
     hidden = {name for script in scripts for name in re.findall(r"\\[A-Za-z]+|[A-Za-z]", script)}
     return frozenset(
         one for one in candidates if one.role is Role.VARIABLE and one not in sizes and one.name not in hidden

@@ -116,7 +116,7 @@ class Sampler:
                         drawing.record[drawing.structure, found is not None] += 1
                     if found:
                         return found
-                self.run.work -= 2 * (len(choices.used) - mark)
+                self.run.work -= len(choices.used) - mark
                 if self.run.work < 0 or not turn.facts:
                     break
                 choices.forget(mark)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from verify.document import cues
 from verify.document.links import Link
 from verify.document.prose import Trait
-from verify.document.statements import Statement, Use
+from verify.document.statements import Statement, Use, resting_on
 from verify.document.topics import BY_SUBJECT
 from verify.elaborate.context import Context
 from verify.elaborate.equations import Equation, able_to_vary, arguments_in, indices_in, is_name
@@ -69,7 +69,14 @@ class Facts:
         statements = [other for other in visible if any(sign.text in _EQUAL for sign in other.chain.signs)]
         for _ in range(2):
             names = names.union(*(other.names for other in statements if other.head_names <= names))
-        for other in (other for other in statements if other.names & names):
+        statements = [other for other in statements if other.names & names]
+        if len(statements) > _MOST_EQUATIONS // 2:
+            # However many others stand between, the definitions of its own names come first.
+            needed = resting_on(
+                [link.statement], {one.subject: one for one in reversed(statements)}, _MOST_EQUATIONS // 2
+            )
+            statements = sorted(statements, key=lambda other: other not in needed and labels.isdisjoint(other.labels))
+        for other in statements[:_MOST_EQUATIONS]:
             is_cited = not labels.isdisjoint(other.labels)
             # What a later "where" goes on to work out is no reason for what stands before it.
             before = 1 if other.number > link.statement.number else None
@@ -102,7 +109,7 @@ class Facts:
         is_settled = (
             statement.is_display
             or not isinstance(equation.left, Symbol)
-            or statement.use is Use.DEFINITION
+            or statement.use in (Use.DEFINITION, Use.UPDATE)
             or statement.cue.startswith(("let", "where", "with", "assum", "suppos"))
         )
         is_formula = is_formula or not isinstance(equation.left, Symbol) or equation.right.op == "vstack"

@@ -32,8 +32,10 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
     binders = list(dict.fromkeys(part for part in needed_parts(gap) if isinstance(part, Bind) and is_scalar(part)))
     integrals = [binder for binder in binders if binder.op == "integral" and not is_complex(binder.variable)]
     series = [binder for binder in binders if binder.op == "sum" and binder.args[1] == INFINITY]
-    in_line = {binder: shifted(binder, step) for binder in series if (step := _offset(binder, simplifier))}
-    if in_line and claim.op == "eq" and simplifier.is_zero(replaced(gap, {**in_line})):
+    in_line: dict[Term, Term] = {
+        binder: shifted(binder, step) for binder in series if (step := _offset(binder, simplifier))
+    }
+    if in_line and claim.op == "eq" and simplifier.is_zero(replaced(gap, in_line)):
         return Proof("", _SHIFTED)
     if len(integrals) + len(series) > _MAX_BINDERS:
         return None

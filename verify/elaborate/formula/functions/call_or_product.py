@@ -47,6 +47,8 @@ def _is_hinted(reader: Reader, node: Node, key: Key, look: _Look) -> bool:
     if node.name not in reader.applied or node.name in (r"\pi", "e") or reader.knows(key[1]) or is_powered:
         return False
     context = reader.context
+    if key[1] in tuple("cC") and (Role.VARIABLE, key[1]) in context.names and key[1] not in context.functions:
+        return False  # the usual name of a constant, and it stands alone nearby
     is_named = node.name in _FUNCTION_LETTERS or node.name.startswith((r"\mathbb", r"\mathcal"))
     is_called = not context.stated and (key in context.names or look >= _Look.PROBABLE)
     return key[1] in context.functions or (is_named and not context.stated) or is_called

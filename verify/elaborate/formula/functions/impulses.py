@@ -5,7 +5,7 @@ from verify.elaborate.formula.naming import scripts
 from verify.elaborate.formula.reader import Cursor, Reader
 from verify.syntax.layout import has_sign
 from verify.syntax.layout.nodes import ROUND, SQUARE
-from verify.terms import Role, Symbol, Term, apply
+from verify.terms import Kind, Role, Symbol, Term, apply
 
 IMPULSE = Symbol(r"\delta", role=Role.FUNCTION, opaque=True)
 _LETTERS = {r"\delta": Trade.IMPULSES, "u": Trade.STEPS}
@@ -23,6 +23,7 @@ def signal(reader: Reader, cursor: Cursor) -> Term | None:
         return None
     cursor.index += 2
     argument = reader.formula(bracket.inside)
+    argument = reader.want(argument, Kind.INTEGER) if bracket.bracket == SQUARE else argument
     if node.text == "u" or bracket.bracket == SQUARE:
         value = apply("indicator", apply("ge" if node.text == "u" else "eq", argument, 0))
     else:
