@@ -140,6 +140,9 @@ class _Exact:
         if not (is_monomial and has_root) or (exponent < 0 and is_complex(base)):
             return None
         self._extend(exponent.denominator)
+        # A high root of a sum of roots takes FLINT far longer than its degree suggests.
+        if exponent.denominator > 3 and self._degree > 24 and self._rational(base) is None:
+            return None
         top = abs(exponent.numerator)
         roots = [variable(term) ** (k // exponent.denominator * top) for term, k in powers.items()]
         return reduce(mul, roots, number((z ** FIELD(fmpq(1, exponent.denominator))) ** top))

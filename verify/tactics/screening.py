@@ -47,7 +47,7 @@ def screened(problem: Problem, tries_proof: bool = True, points: int = 3) -> tup
     """With what kept the points from being checked, if anything did."""
     survey = Survey(goal := restated(problem), work_at_a_point=_MOST_WORK)
     # Most proofs are short, while a failure spends all that it is given. A letter on one side only makes one likely.
-    is_proved = partial(provers.prove, goal, True, share=1 / 24 if one_sided(goal.claim) else 1 / 4)
+    is_proved = partial(provers.prove, goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 4)
     if tries_proof and is_costly(goal) and is_proved():
         return Outlook.HOLDS, ""
     survey.extend(points, points * _WORK)
