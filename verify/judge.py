@@ -40,7 +40,7 @@ class Budget(NamedTuple):
 
 
 _BUDGETS = {
-    Effort.QUICK: Budget(Look(2, 4_000), Look(16, 20_000), 0),
+    Effort.QUICK: Budget(Look(2, 4_000), Look(16, 15_000), 0),
     Effort.SEARCH: Budget(Look(8, 15_000), Look(48, 25_000), 8_000, Look(80, 25_000), 10_000, 20_000),
     Effort.FULL: Budget(Look(8, 15_000), Look(48, 40_000), 60_000, Look(200, 200_000), 40_000, 100_000),
 }

@@ -11,10 +11,10 @@ def test_an_earlier_equation_is_used_and_listed(check):
     assert [(given.text, given.line) for given in result.givens if given.line] == [("q = 1-p", 1)]
 
 
-def test_without_it_the_reason_names_a_given(check):
+def test_without_it_the_reason_names_what_is_missing(check):
     (result,) = check(STEP)
     assert result.verdict == "open"
-    assert "`given: p := …`" in result.reason
+    assert "Only one side has p" in result.reason
 
 
 def test_a_where_clause_holds_for_what_precedes_it(verdicts):

@@ -33,7 +33,7 @@ def test_a_function_without_its_argument(verdicts):
 
 def test_an_undefined_function_is_asked_for(check):
     (result,) = check(r"Then $$F(x - \eta g) = x^2 - 2 \eta g x + \eta^2 g^2$$")
-    assert (result.verdict, "given: F(…) :=" in result.reason) == ("open", True)
+    assert (result.verdict, "Only one side has F" in result.reason) == ("open", True)
 
 
 @pytest.mark.parametrize(

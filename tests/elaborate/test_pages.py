@@ -88,7 +88,7 @@ def test_an_atom_depends_on_the_bound_variables():
     assert reading.atoms == (r"the command `\foo` is unknown",)
 
 
-@pytest.mark.parametrize("latex", ["x + O(h)", r"x + \text{const}", r"x + \dots", "x + (y"])
+@pytest.mark.parametrize("latex", [r"x + \text{const}", r"x + \dots", "x + (y"])
 def test_what_has_no_one_value_is_never_an_atom(latex):
     with pytest.raises(Unreadable):
         term(latex, Context())

@@ -126,3 +126,38 @@ def test_a_bracket_that_is_never_closed_hides_no_later_display():
 def test_what_hides_the_rest_of_the_file_is_named(opener):
     (warning,) = read_text(f"$a=b$\n\n{opener}\n\n$$c=d$$", ".md", "notes.md").warnings
     assert warning.startswith("notes.md:3:") and "never closed" in warning
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It costs $5 and so $a=b$",
+        "See [the page](http://example.org/$x), where $a=b$",
+        "1. Run\n\n   ```sh\n   echo $x=$y\n   ```\n\n   so $a=b$",
+        '!!! note "Title"\n\n    so $a=b$',
+        "??? proof\n    $$a=b$$",
+        "Text[^1]\n\n[^1]: First.\n\n    so $a=b$",
+    ],
+)
+def test_only_what_a_renderer_would_typeset_is_a_formula(text):
+    assert formulas(text) == ["a=b"]
+
+
+def test_dollars_within_text_do_not_end_a_formula():
+    assert len(formulas(r"$$a = b \text{ if $b > 0$} + c$$")) == 1
+
+
+@pytest.mark.parametrize("include", ["{{< include _part.md >}}", "```{include} _part.md\n```"])
+def test_an_included_page_is_read(tmp_path, include):
+    (tmp_path / "_part.md").write_text("$$a=b$$")
+    blocks = read_text(include, ".qmd", str(tmp_path / "notes.qmd")).blocks
+    assert [untokenize(block.tokens) for block in blocks if isinstance(block, Formula)] == ["a=b"]
+
+
+def test_one_stray_byte_spoils_nothing_around_it():
+    assert decoded("β ".encode() + b"\x96" + " γ".encode()) == "β – γ"
+
+
+def test_another_encoding_is_named_as_the_cause():
+    with pytest.raises(BadFile, match="save it as UTF-8"):
+        decoded("теорема доказана".encode("cp1251"))

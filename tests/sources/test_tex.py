@@ -127,3 +127,49 @@ def test_what_hides_the_rest_of_the_file_is_named(opener, closer):
     (warning,) = read_text(text, ".tex", "notes.tex").warnings
     assert warning.startswith(f"notes.tex:2: {opener} is never closed")
     assert not read_text(text + closer, ".tex", "notes.tex").warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "expanded"),
+    [
+        (r"\def\v{a} {\def\v{b} $\v$} $\v$", ["b", "a"]),
+        (r"\def\v{a} {\gdef\v{b}} $\v$", ["b"]),
+        (r"\def\v{a} \begin{proof}\renewcommand{\v}{b}\end{proof} $\v$", ["a"]),
+        (r"\newif\iflong \iflong $a$ \else $b$ \fi \longtrue \iflong $c$ \else $d$ \fi", ["b", "c"]),
+        (r"\iffalse \iftrue $a$ \fi $b$ \else $c$ \fi", ["c"]),
+        (r"\ifdefined\v $a$ \else $b$ \fi \def\v{} \ifx\v\undefined $c$ \else $d$ \fi", ["b", "d"]),
+        (r"\def\n{3} \ifnum\n>2 $a$ \else $b$ \fi", ["a"]),
+        (r"\ifvoid0 $a$ \else $b$ \fi", ["a", "b"]),
+        (r"\expandafter\def\csname v1\endcsname{w} $\csname v1\endcsname$", ["w"]),
+        (r"\makeatletter\def\my@v{w}\def\v{\my@v}\makeatother $\v$", ["w"]),
+        (r"\def\v{\mathchoice{a}{b}{c}{d}} $\v$", ["a"]),
+        (r"\newglossaryentry{lr}{name={\eta},description={rate}} $\gls{lr}$", [r"\eta"]),
+        ("$a$\n\\endinput\n$b$", ["a"]),
+    ],
+)
+def test_tex_decides_what_is_read(text, expanded):
+    assert [formula.strip("{}") for formula in formulas(text)] == expanded
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        r"\import{parts/}{one}",
+        r"\subimport{parts/}{one.tex}",
+        r"\InputIfFileExists{parts/one}{}{}\InputIfFileExists{absent}{}{}",
+        r'\input{"parts/one"}',
+        r"\input parts/one ",
+        r"\newcommand{\chap}[1]{\input{parts/#1}}\chap{one}",
+    ],
+)
+def test_an_include_is_followed_however_it_is_written(tmp_path, command):
+    write(tmp_path, {"main.tex": rf"\documentclass{{book}}{command}", "parts/one.tex": "$a=b$"})
+    document = read_file(tmp_path / "main.tex")
+    assert (shown(document), document.warnings) == (["a=b"], [])
+
+
+def test_a_chapter_has_the_macros_of_an_earlier_one_and_of_a_root_that_includes_it_indirectly(tmp_path):
+    root = r"\documentclass{book}\def\u{p}\begin{document}\input{body}\end{document}"
+    body = r"\input{parts/one}\input{parts/two}"
+    write(tmp_path, {"main.tex": root, "body.tex": body, "parts/one.tex": r"\def\v{q}", "parts/two.tex": r"$\u\v$"})
+    assert shown(read_file(tmp_path / "parts/two.tex")) == ["pq"]

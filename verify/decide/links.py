@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import islice
 
 from verify.decide.places import with_span
 from verify.decide.readings import settled
@@ -15,17 +16,20 @@ from verify.document.links import Link, line_mark
 from verify.document.statements import Use
 from verify.elaborate.context import Context, Key
 from verify.elaborate.equations import is_plain_name
+from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.page import PageScope
 from verify.elaborate.page.bounds import Bounds
 from verify.elaborate.page.facts import Facts
 from verify.elaborate.page.sorts import Sorts
 from verify.elaborate.readings import Reading
+from verify.elaborate.spelling import is_internal
 from verify.engine.checker import Checker
 from verify.engine.task import GaveUp
 from verify.evidence import verdicts
 from verify.evidence.result import Result, Verdict
 from verify.kernel.forms import flattened
 from verify.operators import RELATIONS, shape_error
+from verify.operators.printing import plain_name
 from verify.syntax.tokens import Unreadable
 from verify.tactics.candidates import Candidate
 from verify.terms import ONE, Symbol, Term, size_of, subterms
@@ -126,10 +130,17 @@ def _guarded(link: Link, passage: Passage) -> Decision:
     if link.obstacle:
         return Decision(Result(Verdict.OPEN, link.obstacle, link.text, link.text), is_reported=link.is_owed)
     try:
-        return passage.checker.guarded(partial(_decision, link, passage))
+        return _in_its_notation(link, passage.checker.guarded(partial(_decision, link, passage)))
     except GaveUp as failure:
         result = Result(Verdict.OPEN, failure.reason, link.text, link.text, is_transient=True)
         return Decision(result, is_reported=link.is_owed)
+
+
+def _in_its_notation(link: Link, decision: Decision) -> Decision:
+    """A step is shown as it was read, unless that takes names which the author never wrote."""
+    if not any(is_internal(symbol) for candidate in decision.candidates for symbol in candidate.claim.free):
+        return decision
+    return replace(decision, result=replace(decision.result, plain=plain_name(link.text)))
 
 
 def _decision(link: Link, passage: Passage) -> Decision:
@@ -178,7 +189,7 @@ def _readings(link: Link, scope: PageScope, errors: list[str]) -> Iterator[Readi
     """In each setting that can read the step. A later one may not take a matrix for a number, which would commute."""
     matrices: set[Key] | None = None
     claims = set()
-    for setting in scope.settings():
+    for setting in islice(scope.settings(), None if link.is_owed else 1):
         matrices = _matrices(setting.context) if matrices is None else matrices
         try:
             reading = Reading(link.step, scope, setting)
@@ -203,7 +214,9 @@ def _only_names(link: Link, candidate: Candidate) -> bool:
         is_bare = max(size_of(left), size_of(right)) < 2  # `0 = 1` is how a contradiction ends
         return (is_bare or bool(candidate.claim.free)) and len(link.statement.chain.signs) == 1
     head = (*left.children, left)[0]
-    is_naming = link.sign == "=" and is_plain_name(left) and head in candidate.start.lonely
+    is_naming = (
+        link.sign == "=" and is_plain_name(left) and head not in ORDERS_OF_GROWTH and head in candidate.start.lonely
+    )
     return is_naming and all(head in form.lonely for form in candidate.forms)
 
 

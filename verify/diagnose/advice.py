@@ -1,6 +1,7 @@
-"""Why a step is open, and which single `given` would most likely settle it."""
+"""Why a step is open, in the author's own notation."""
 
-from verify.operators import is_scalar, latex, plain, shape_error
+from verify.elaborate.spelling import is_internal, written
+from verify.operators import is_scalar, shape_error
 from verify.tactics.candidates import Candidate
 from verify.tactics.screening import Outlook
 from verify.terms import Role, Symbol, children, letters
@@ -9,40 +10,41 @@ from verify.terms import Role, Symbol, children, letters
 def advice(candidate: Candidate) -> str:
     if candidate.reading.step.is_approximate:
         return "An approximation is not checked."
-    best = candidate.best
-    unknown = [atom for atom in candidate.reading.meaning.atoms if "unknown" in atom]
+    best, atoms = candidate.best, candidate.reading.meaning.atoms
     trials = [trial for trial in candidate.trials if not trial.is_part]
-    if unknown:
+    if unknown := [atom for atom in atoms if "unknown" in atom]:
         return rf"It was not read in full: {unknown[0]}; define it with \newcommand."
-    if error := shape_error(candidate.claim):
-        first, second = ("×".join(map(plain, shape)) for shape in (error.first, error.second))
-        name = min((s for s in letters(candidate.claim) if not is_scalar(s)), key=lambda s: s.name, default=Symbol("A"))
-        return (
-            rf"The guessed shapes {first} and {second} do not fit; try `given: {latex(name)} \in \mathbb{{R}}^{{…}}`."
-        )
+    if shape_error(candidate.claim):
+        names = _listed({symbol for symbol in letters(candidate.claim) if not is_scalar(symbol)}) or "its letters"
+        return f"The shapes that were guessed for {names} do not fit; declare them with `given:`."
     if judged := next((trial.result for trial in trials if trial.result and not trial.fails), None):
-        return judged.reason
+        return judged.reason if not any(map(is_internal, best.claim.free)) else _unread(atoms)
     if best.lonely and candidate.claim == candidate.reading.claim:
-        return _about_lonely(min(best.lonely, key=lambda symbol: _likelihood(symbol, candidate)), candidate)
+        symbol = min(best.lonely, key=lambda symbol: _likelihood(symbol, candidate))
+        if symbol.opaque or not written(symbol):
+            return _unread(atoms)
+        return f"Only one side has {written(symbol)}, and no definition or bound on the page ties it to the rest."
     if undecided := next((trial for trial in trials if trial.outlook is Outlook.UNKNOWN), None):
-        return f"No proof was found, and no point could be checked: {undecided.note}."
-    names = ", ".join(sorted({*map(plain, letters(candidate.claim))}))
+        is_plain = not any(map(is_internal, undecided.goal.symbols))
+        return f"No proof was found, and no point could be checked: {undecided.note}." if is_plain else _unread(atoms)
     return (
-        f"It does not hold for all {names}, so it rests on a relation that was not found on the page;"
-        " state that with `given:`, or mark the step with `role: claim` to see a counterexample."
+        f"It does not hold for all {_listed(set(letters(candidate.claim)))}, so it rests on a relation that was not"
+        " found on the page; state that with `given:`, or mark the step with `role: claim` to see a counterexample."
+    )
+
+
+def _listed(symbols: set[Symbol]) -> str:
+    return ", ".join(sorted({written(symbol) for symbol in symbols if not symbol.opaque} - {""}))
+
+
+def _unread(atoms: tuple[str, ...]) -> str:
+    return (
+        f"No proof was found, and {atoms[0]}." if atoms else "No proof was found, and too few points could be checked."
     )
 
 
 def _likelihood(symbol: Symbol, candidate: Candidate) -> tuple[object, ...]:
     """The lowest is likeliest to stand for something: a function or an accented name, on the shorter side."""
     side = min((len(letters(side)) for side in children(candidate.claim) if symbol in side.free), default=99)
-    return symbol.role is not Role.FUNCTION, side, not symbol.name.startswith((r"\hat", r"\bar")), symbol.name
-
-
-def _about_lonely(symbol: Symbol, candidate: Candidate) -> str:
-    if symbol.opaque:
-        cause = next(iter(candidate.reading.meaning.atoms), f"nothing is known of {plain(symbol)}")
-        return f"Only one side has {plain(symbol)}, and {cause}; state its value with `given:`."
-    name = latex(symbol).replace("{}", "") + {Role.FUNCTION: "(…)", Role.FAMILY: "_i"}.get(symbol.role, "")
-    given = rf"{name} \sim …" if symbol.random and symbol.role is Role.VARIABLE else f"{name} := …"
-    return f"Only one side has {plain(symbol)}, and nothing found on the page settles it; try `given: {given}`."
+    is_accented = symbol.name.startswith((r"\hat", r"\bar"))
+    return not written(symbol), symbol.role is not Role.FUNCTION, side, not is_accented, symbol.name

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from verify.diagnose.slips import slip
+from verify.diagnose.slips import has_kets, slip
 from verify.document.links import Link, line_mark
 from verify.document.statements import INTEGRATION_CONSTANTS
 from verify.elaborate.conventions.ranges import is_unnamed
 from verify.elaborate.equations import Equation, is_name, is_plain_name
 from verify.evidence.result import Repair
 from verify.kernel.forms import flattened
-from verify.operators import RELATIONS, shape_error
+from verify.operators import RELATIONS, is_random, shape_error
 from verify.syntax.layout.vocabulary import DIFFERENTIALS
 from verify.tactics.candidates import Candidate
 from verify.tactics.narrowing import changes
@@ -54,7 +54,11 @@ def sign_of_slip(
     is_unrelated = not any(e.left.free and letters(e.left) <= letters(claim) for e in reading.equations)
     if not trial.is_rough and (not claim.free or (link.is_continued and reading.is_declared and is_unrelated)):
         return None if mentions(claim, "infinity") and not reading.is_declared else ""
-    if _hides_a_dependence(trial.goal.claim, reading.equations) or _has_differentials(link, claim):
+    if (
+        _hides_a_dependence(trial.goal.claim, reading.equations)
+        or _has_differentials(link, claim)
+        or _is_misread(claim)
+    ):
         return None
     is_worked_out = _works_out_a_definition(link, claim, trial)
     # If the left side were edited, some other function would have been defined.
@@ -63,6 +67,8 @@ def sign_of_slip(
         return edit
     if link.constant_in:
         return None  # what the step leaves out was guessed
+    if _is_a_whole_theorem(link, trial):
+        return "Its theorem states all its hypotheses, and they hold there."
     lines = [equation.source.line or 0 for equation in trial.form.used]
     if not alone and is_worked_out and _is_explicit_derivative(trial.goal.claim) and all(map(is_near, lines)):
         return f"It is not the derivative of what {line_mark(lines[0])} defines."
@@ -74,6 +80,13 @@ def sign_of_slip(
     if is_unrelated and not trial.form.used and all(map(letters, children(claim))) and _is_plain(link, candidate):
         return "Both sides are in the same symbols, and the page gives no relation between them."
     return None
+
+
+def _is_a_whole_theorem(link: Link, trial: Trial) -> bool:
+    statement, symbols = link.statement, trial.goal.symbols
+    is_whole = statement.is_self_contained and statement.goal_of is not None and len(statement.chain.signs) == 1
+    is_plain = not any(symbol.role or symbol.opaque or symbol.random for symbol in symbols)
+    return is_whole and is_plain and not (trial.is_rough or trial.form.used or statement.chain.lead)
 
 
 def _hides_a_dependence(claim: Term, equations: Sequence[Equation]) -> bool:
@@ -91,6 +104,13 @@ def _has_differentials(link: Link, claim: Term) -> bool:
     sides = link.left, link.right
     is_number = any(symbol.name in DIFFERENTIALS for symbol in claim.free)
     return is_number and all(any(d.name in DIFFERENTIALS and x.name for d, x in pairwise(side)) for side in sides)
+
+
+def _is_misread(claim: Term) -> bool:
+    """Whether a conjugate was taken for another name, or an event for one that does not depend on chance."""
+    names = {symbol.name for symbol in claim.free}
+    is_starred = mentions(claim, "conj") and any(f"{name}^*" in names for name in names)
+    return is_starred or any(part.op == "probability" and not is_random(part.children[0]) for part in subterms(claim))
 
 
 def _works_out_a_definition(link: Link, claim: Term, trial: Trial) -> bool:
@@ -119,11 +139,13 @@ def _is_worth_mending(link: Link, written: Term, trial: Trial) -> bool:
     only_drops = only_drops and not (alone and is_costly(trial.goal))
     if only_drops and _works_out_a_definition(link, written, trial):
         return True
-    if not letters(claim):
+    if all(symbol.role is Role.FUNCTION for symbol in letters(claim)):
         return False
+    if link.statement.cue in ("since", "because") and not link.statement.is_display and shortest < _LONG:
+        return False  # it recalls a hypothesis
     if link.premise and link.premise.formula == link.statement.formula and len(link.names) == 1:
         return True
-    if op_of(claim) != "eq" and (trial.form.used or any(symbol.role is Role.FUNCTION for symbol in alone)):
+    if op_of(claim) != "eq" and (trial.form.used or any(symbol.role for symbol in alone)):
         return False  # a bound on a name is mostly a hypothesis or a cited result, and many edits loosen it enough
     if link.is_continued:
         return (only_drops or len(alone) <= 2) if shortest >= 3 else not alone
@@ -137,9 +159,13 @@ def _is_plain(link: Link, candidate: Candidate) -> bool:
     claim, reading = candidate.claim, candidate.reading
     changed = changes(claim)
     core = changed[0] if op_of(children(claim)[0]) == "call" else claim
-    if link.statement.is_qualified and not reading.is_declared:
+    if (link.statement.is_qualified and not reading.is_declared) or not core.free:
         return False
-    if reading.meaning.atoms or any(symbol.role is Role.FUNCTION or symbol.random for symbol in core.free):
+    if (
+        reading.meaning.atoms
+        or has_kets(claim)
+        or any(symbol.role is Role.FUNCTION or symbol.random for symbol in core.free)
+    ):
         return False
     if mentions(core, "det", "trace") and any(map(is_unnamed, core.free - letters(core))):
         return False  # one of its letters may be the size of its matrices

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from verify.diagnose.repairs.edits import EditKind, Site
 from verify.diagnose.repairs.search import RepairSearch
+from verify.elaborate.context import bare_letter
 from verify.elaborate.conventions.proposals import guessed
 from verify.engine.checker import Checker, described
 from verify.engine.records import Record, repair_of, repair_record
 from verify.evidence.result import Judge, Repair, Result, Verdict
 from verify.operators import is_scalar, latex, plain, shape_error, zero_like
+from verify.syntax.layout.dirac import KET
 from verify.tactics.screening import Outlook, is_costly, screened
 from verify.terms import (
     ONE,
@@ -55,14 +57,19 @@ def _slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None
             summary = f"write {plain(other.claim)}" + (f", given {unsaid}" if unsaid else "")
             return Repair(summary, latex(other.claim), unsaid)
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
-    kinds = (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
+    kinds: tuple[EditKind, ...] = (
+        (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
+    )
+    # Which states the kets are is seldom in the equations, and special ones explain many a transpose.
+    kinds = tuple(kind for kind in kinds if not (kind is _marks and has_kets(claim)))
     shared = set.intersection(*(set(subterms(side)) for side in children(claim)))
 
     def strictly(edited: Problem) -> Result:
         """An edit that makes a side vanish has not mended the step but emptied it."""
         pairs = zip(children(claim), children(edited.claim), strict=False)
         is_emptied = any(new != old and _vanishes(new, edited) and not _vanishes(old, edited) for old, new in pairs)
-        return Result(Verdict.OPEN, "") if is_emptied and len(shared) > 2 else judge(edited)
+        is_struck = bool(claim.free) and ZERO in subterms(edited.claim) and ZERO not in subterms(claim)
+        return Result(Verdict.OPEN, "") if is_struck or (is_emptied and len(shared) > 2) else judge(edited)
 
     def on_side(kind: EditKind, group: Sequence[int]) -> EditKind:
         return lambda site: kind(site) if site.path[0] in group and site.parent not in shared else iter(())
@@ -77,6 +84,10 @@ def _slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None
         RepairSearch(one, strictly, None, _WORK).by_edit(edits, is_long) for one in dict.fromkeys((lean, problem))
     )
     return next(filter(None, repairs), None)
+
+
+def has_kets(claim: Term) -> bool:
+    return any(symbol.name.startswith(KET) for symbol in claim.free)
 
 
 def _other_orders(problem: Problem) -> Iterator[Problem]:
@@ -135,7 +146,10 @@ def _marks(site: Site) -> Iterator[Term]:
     if isinstance(term, Apply) and term.op in ("transpose", "sqrt", "inverse"):
         yield term.args[0]
     elif not is_scalar(term):
-        yield from [apply("transpose", term)] * (op_of(site.parent) not in ("transpose", "inverse"))
+        is_symmetric = isinstance(term, Symbol) and bare_letter(term.name) in ("D", "Lambda", "Sigma")  # by custom
+        yield from [apply("transpose", term)] * (
+            op_of(site.parent) not in ("transpose", "inverse") and not is_symmetric
+        )
     elif op_of(site.parent) in ("mul", "div", "sum", "add") and not isinstance(term, Number):
         yield from [term**2] * (op_of(term) in ("", "add", "member", "entry", "norm"))
 

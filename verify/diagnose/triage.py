@@ -29,12 +29,13 @@ def finding(
     if link.statement.is_doubted:
         return "It fails, but the text around it suggests that it is not meant to hold."
     # A letter that only one side has is the likelier cause, and no other reading would take it away.
-    if not lonely(failed[0]) and (reason := excuse(candidate, failed[0])):
+    is_asked = link.is_owed and not lonely(failed[0])
+    if is_asked and (reason := excuse(candidate, failed[0])):
         return reason
     for trial in failed[:_MOST_MENDED]:
         if (evidence := sign_of_slip(link, candidate, trial, is_isolated, is_near)) is None:
             continue
-        if (lonely(failed[0]) or trial is not failed[0]) and (reason := excuse(candidate, trial)):
+        if (not is_asked or trial is not failed[0]) and (reason := excuse(candidate, trial)):
             return reason
         if result := _reported(link, candidate, trial, evidence):
             return result

@@ -83,6 +83,17 @@ def is_case(cue: str) -> bool:
     return cue in ("if", "when", "case")
 
 
+def looks_back(text: str) -> bool:
+    """Whether a sentence goes on to say when the step before it holds."""
+    return bool(
+        re.match(
+            r"\W*(?:the (?:last|final) (?:step|inequality|line)|this(?: \w+)?) (?:holds|is (?:true|valid))\b",
+            text,
+            re.I,
+        )
+    )
+
+
 def casts_doubt(text: str) -> bool:
     """Whether a sentence may be false on purpose, or true only roughly."""
     return bool(_DOUBT.search(text))

@@ -10,6 +10,7 @@ from verify.document.hints import Hint, hints_in
 from verify.document.hypotheses import MOST_HYPOTHESES, Hypotheses, Hypothesis
 from verify.document.sentences import Sentence, sentences
 from verify.document.statements import Reach, Statement, Use
+from verify.document.theorems import is_self_contained
 from verify.evidence.result import Verdict
 from verify.sources import Directive, Document, Formula, Heading
 from verify.syntax.chains import Chain, chains, chains_of
@@ -25,6 +26,7 @@ _BLOCK = re.compile(
 _ROLES = {use.value: use for use in (Use.CLAIM, Use.DEFINITION, Use.ASSUMPTION, Use.SKIP)}
 _VERDICTS = {verdict.value: verdict for verdict in Verdict}
 _TOO_MANY = f"more than {MOST_HYPOTHESES} `given:` comments bear on it; put them in sections of their own"
+_SHORT = 8  # statements; a minor heading after so few only marks a step of the same argument
 _CUE_REACH = 240  # characters
 
 
@@ -77,10 +79,12 @@ class _Outliner:
         self._theorem: Reach | None = None  # the latest one that has had no proof
         self._case: Reach | None = None
         self._sentence = Reach(0)
+        self._start = 0  # the first statement under the latest heading that began something new
         self._is_asserting = self._is_doubting = self._is_local = False
         self._base_of_logarithms, self._trades = "", frozenset[topics.Trade]()
         self._directives: dict[str, Directive] = {}  # those that wait for the next display
         self._member: Row = ()  # the last of the latest display
+        self._stated: tuple[str, list[Row]] = "", []  # the words and formulas of the theorem so far
         self._previous = ""  # the sentence before, if it has no formula
         self._latest = ""  # the same, whatever it has
 
@@ -92,12 +96,16 @@ class _Outliner:
         self.drop_directives()
         self.close_block()
         self._trades |= topics.trades_in(heading.title, [])
+        lasting = {topic: None for topic in self._sections[-1].subjects if topic.lasts}
         while self._sections[-1].level >= heading.level:
             self._sections.pop().reach.last = self._next - 1
         givens = Hypotheses(self._sections[-1].givens)
-        self._sections.append(_Section(heading.level, heading.title, Reach(self._next), givens))
+        self._sections.append(_Section(heading.level, heading.title, Reach(self._next), givens, lasting))
         if not self._open_block(heading.title):
-            self.outline.starts.add(self._next)
+            is_minor = heading.level > 2 and not cues.is_exercise(heading.title)
+            if not (is_minor and self._next - self._start < _SHORT):
+                self.outline.starts.add(self._next)
+                self._start = self._next
         self._previous, self._latest, self._member = "", "", ()
 
     def close_block(self) -> None:
@@ -121,7 +129,7 @@ class _Outliner:
         self._block = (self._theorem if kind["proof"] else None) or Reach(self._next)
         self._block.last = Reach(0).last
         self._theorem = self._block if kind["theorem"] else None
-        self._is_asserting = bool(kind["theorem"])
+        self._is_asserting, self._stated = bool(kind["theorem"]), ("", [])
         self._is_local = (kind["other"] or "").lower() not in ("definition", "remark")
         if kind["theorem"]:
             self.outline.starts.add(self._next)
@@ -145,7 +153,8 @@ class _Outliner:
         if self._case and cues.ends_case(text):
             self._case.last, self._case = self._next - 1, None
         hints = [*hints_in(text, bare, self._latest)] if rows else []
-        self._latest, first = text[-_CUE_REACH:] or self._latest, self._next
+        self._latest = text[-_CUE_REACH:] or self._latest
+        first = self.outline.statements[-1].sentence if self._next and cues.looks_back(text) else self._next
         self._sentence = Reach(first)
         for place, (formula, row) in enumerate(zip(sentence.formulas, rows, strict=True)):
             self._obey(sentence.directives.get(place, []))
@@ -153,6 +162,9 @@ class _Outliner:
             before = sentence.before(place)[-_CUE_REACH:]
             after = sentence.text.partition(f"⟦{place}⟧")[2][:_CUE_REACH]
             base = replace(self._base(formula, row, first, sentence), is_doubted=is_doubted)
+            if self._is_asserting and place == len(rows) - 1:
+                words, earlier = f"{self._stated[0]} {text}", [*self._stated[1], *bare[:-1]]
+                base = replace(base, is_self_contained=is_self_contained(words, earlier, bare[-1]))
             self._add_formula(
                 base, formula, row, _Words(before if before.strip() else self._previous, after, text, general)
             )
@@ -160,6 +172,8 @@ class _Outliner:
                 self._add_hint(base, hint, is_goal=self._is_asserting and not cues.is_supposed(before))
         self._obey(sentence.directives.get(len(rows), []))
         self._sentence.last = self._next - 1
+        if self._is_asserting and len(self._stated[0]) < 2000:
+            self._stated = f"{self._stated[0]} {text}", [*self._stated[1], *bare]
         if text:
             self._previous = "" if sentence.formulas else text[-_CUE_REACH:]
 

@@ -57,6 +57,7 @@ class Statement:
     is_doubted: bool = False  # the prose says that it may be false on purpose
     is_listed: bool = False  # the prose calls it one of a system of equations
     is_qualified: bool = False  # the words before it seem to give a reason for it
+    is_self_contained: bool = False  # it concludes a theorem that states all its hypotheses
     alternatives: tuple[Chain, ...] = ()  # those that "or" joins to it
     cue: str = ""  # the words that gave it its role
     traits: frozenset[Trait] = frozenset()  # of a hint whose chain is just a name
@@ -82,8 +83,8 @@ class Statement:
         return names_in(self.chain.row)
 
     @cached_property
-    def head_names(self) -> frozenset[str]:
-        return names_in(self.chain.members[0])
+    def member_names(self) -> list[frozenset[str]]:
+        return [*map(names_in, self.chain.members)]
 
     @cached_property
     def mentions(self) -> frozenset[str]:

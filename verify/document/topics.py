@@ -19,6 +19,7 @@ class Topic:
     words: str
     uses: Callable[[Row], bool]
     keeps_identities: bool = False
+    lasts: bool = False  # beyond its section
 
 
 def _always(row: Row) -> bool:
@@ -79,7 +80,7 @@ TOPICS = (
     ),
     Topic("greatest common divisors", r"euclid(?:'s|’s|ean) algorithm|common divisor|gcd|coprime", _has_pair),
     Topic("cross products", r"(?:cross|vector) product|curl\b", _between_letters(r"\times")),
-    Topic("convolutions", r"convol[uv]", _has_bare_convolution),
+    Topic("convolutions", r"convol[uv]", _has_bare_convolution, lasts=True),
     Topic("a norm that need not be Euclidean", rf"{_ANY}(?:\w+ )?norms?\b|(?:be|is) a norm\b", _has_bare(DOUBLE_BARS)),
     Topic("an inner product that need not be the usual one", rf"{_ANY}(?:inner product|bilinear)", _has_bare(ANGLES)),
 )

@@ -80,7 +80,9 @@ class Reading:
     def _givens(self) -> list[Given]:
         stated = [self._listed(one.given) for one in self._stated]
         bounds = index_bounds(self.meaning.term, self.context) if self.context.stated else []
-        implied = [self._listed(Given(latex(fact), Basis.DEFINED, (fact,))) for fact in (*self.meaning.facts, *bounds)]
+        implied = [
+            self._listed(Given(_wording(fact), Basis.DEFINED, (fact,))) for fact in (*self.meaning.facts, *bounds)
+        ]
         doubts = proposed(self._subject(self.claim, stated), Guess, Force.DOUBTS)
         guesses = dict.fromkeys((*(g for one in self._stated for g in one.guesses), *doubts, *self.meaning.guesses))
         return [*stated, *implied, *map(self._as_given, guesses), *self.variant.givens]
@@ -187,9 +189,9 @@ class Reading:
             with suppress(Unreadable):
                 yield Reading(self.step, self.scope, self.setting, variant)
 
-    def rivals(self) -> Iterator["Reading"]:
+    def rivals(self, has_choices: bool = True) -> Iterator["Reading"]:
         """The other readings that may confirm the step. None is a special case that nothing on the page speaks for."""
-        yield from (rival for rival in self._choices if not rival.is_special)
+        yield from (rival for rival in (self._choices if has_choices else ()) if not rival.is_special)
         variants = proposed(self._subject(self.claim, self._givens), Variant, Force.CONFIRMS)
         is_mixed = len(variants) > 1 and bool(self.claim.free) and not self.context.stated
         yield from self._variants([*variants, *[together(variants)] * is_mixed])
@@ -210,3 +212,8 @@ class Reading:
         variants = proposed(subject, Variant, Force.ASKS)
         variants = [variant for variant in variants if self.context.stated or not self.is_declared or variant.change]
         yield from self._variants([*[Variant(ranges)] * bool(ranges), *variants])
+
+
+def _wording(fact: Term) -> str:
+    is_sum_rule = fact.op == "eq" and any(symbol.opaque and symbol.role for symbol in fact.free)
+    return r"\text{a density adds up to its marginal, or to 1}" if is_sum_rule else latex(fact)

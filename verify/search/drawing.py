@@ -53,9 +53,11 @@ class Drawing:
     structure: Structure | None = None
     is_trivial: bool = False  # 1×1, where every structure does as well as any other
 
-    @cached_property
+    @property
     def is_whole(self) -> bool:
-        return self.symbol.kind <= Kind.INTEGER or apply("integer", self.symbol) in self.facts
+        return self.symbol.kind <= Kind.INTEGER or any(
+            fact.op == "integer" and self.symbol in fact.children for fact in self.facts
+        )
 
     @cached_property
     def _entries(self) -> Interval:

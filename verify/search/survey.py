@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import count, product
+from math import inf
 
 from verify.evaluate import Point, Run
 from verify.evidence.examination import Examination, Outcome, examine
@@ -55,12 +56,14 @@ class Survey:
         self._seeds = count()
         self._seen: set[frozenset[object]] = set()
 
-    def extend(self, points: int, work: int, is_thorough: bool = False) -> None:
+    def extend(self, points: int, work: int, is_thorough: bool = False, most_unknown: float = inf) -> None:
         """Go on until that many points support the claim, or one refutes it, or the work is spent."""
         self.run.work = work
         points = points if self.problem.symbols else 2  # the one point may be looked at again, more closely
         for _ in range(4 * points + 20 if self.problem.symbols else 1):
             if self.failure or len(self.support) >= points or self.run.work < 0:
+                return
+            if not self.support and self.outcomes[Outcome.UNKNOWN] >= most_unknown:
                 return
             seed = next(self._seeds)
             mood = _FIRST_MOODS[seed] if seed < len(_FIRST_MOODS) else _LATER_MOODS[seed % len(_LATER_MOODS)]

@@ -23,9 +23,10 @@ from verify.tactics.plans import Plan
 from verify.tactics.rewriting import Form, rewritings
 from verify.tactics.screening import Outlook, glance, integrands, is_costly, is_provable
 from verify.tactics.trials import Trial, judged
-from verify.terms import Basis, Effort, Given, Problem, Term, apply, letters, size_of
+from verify.terms import Basis, Effort, Given, Kind, Problem, Term, apply, letters, size_of
 
 _MOST_FORMS, _MOST_UNKNOWN, _MOST_RELATIONS, _MOST_LEVELS = 6, 3, 3, 3
+_FAR = 3
 
 
 class Candidate:
@@ -44,7 +45,18 @@ class Candidate:
 
     @cached_property
     def rivals(self) -> list["Candidate"]:
-        return [*map(self.rival, self.reading.rivals())]
+        return [*map(self.rival, self.reading.rivals(has_choices=not self._is_far))]
+
+    @cached_property
+    def _is_far(self) -> bool:
+        """Whether, with all put in, several letters stand on one side only and nothing is known of them."""
+        best = self.best
+        if self._is_stated or len(best.lonely) < _FAR or self.claim != self.reading.claim:
+            return False
+        givens = (*self.reading.givens(best.claim), *self.reading.conditions(best.claim))
+        tied = frozenset().union(*(fact.free for given in givens for fact in given.facts if len(letters(fact)) > 1))
+        loose = {one.name for one in best.lonely - tied if one.kind >= Kind.REAL and not one.opaque}
+        return len(loose) >= _FAR
 
     @cached_property
     def forms(self) -> list[Form]:
@@ -82,16 +94,16 @@ class Candidate:
             yield self._by_growth(), start
         if is_costly(Problem(self.claim)) and not (start.lonely or self._is_stated):
             yield self._by_parts(start), start
-        for form in (start, *self.forms):
+        for form in (start, *self.forms[: 1 if self._is_far else None]):
             yield self.tried(form, conditions(form.claim)), form
             # What the page says in different places may not hold all at once.
             if form.used and conditions(form.claim) and self.trials and self.trials[-1].outlook is Outlook.UNKNOWN:
                 yield self.tried(form), form
         best = self.best
         # Read in a way that was not meant, the page's equations may leave only values at which anything holds.
-        if not self._is_rival and (related := self._related(best)):
+        if not (self._is_rival or self._is_far) and (related := self._related(best)):
             yield self.tried(best, [*conditions(best.claim), *related], has_relations=True), best
-        for form in dict.fromkeys((start, best)):
+        for form in dict.fromkeys((start, best)) if not self._is_far else ():
             yield self._by_parts(form), form
         for form in dict.fromkeys((start, best)) if self.claim.op in ("le", "ge") and not self._is_rival else ():
             yield self._by_bounds(form), form

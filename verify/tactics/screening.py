@@ -47,10 +47,12 @@ def screened(problem: Problem, tries_proof: bool = True, points: int = 3) -> tup
     """With what kept the points from being checked, if anything did."""
     survey = Survey(goal := restated(problem), work_at_a_point=_MOST_WORK)
     # Most proofs are short, while a failure spends all that it is given. A letter on one side only makes one likely.
+    lonely = one_sided(goal.claim).difference(*(fact.free for fact in goal.facts))
     is_proved = partial(provers.prove, goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 4)
-    if tries_proof and is_costly(goal) and is_proved():
+    is_unmatched = any(symbol.role or symbol.opaque for symbol in lonely)
+    if tries_proof and is_costly(goal) and not is_unmatched and is_proved():
         return Outlook.HOLDS, ""
-    survey.extend(points, points * _WORK)
+    survey.extend(points, points * _WORK, most_unknown=2 if is_costly(goal) else 6)
     if survey.failure or (survey.doubts and not survey.support):
         return Outlook.FAILS, ""
     if survey.support or (tries_proof and not is_costly(goal) and is_proved()):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from verify.elaborate.spelling import is_internal
 from verify.engine.checker import Checker
 from verify.evidence import verdicts
 from verify.evidence.result import Result, Verdict
@@ -54,6 +55,8 @@ class Trial:
 
     def _reason(self, result: Result) -> str:
         if not (self.form.used or self.is_rough or self.is_part) or result.plain == plain(self.problem.claim):
+            return result.reason
+        if any(map(is_internal, self.goal.claim.free)):
             return result.reason
         return f"It comes down to {result.plain[:159]}{'…' * (len(result.plain) > 159)}. {result.reason}"
 

@@ -69,7 +69,9 @@ CONVENTIONS = (
     Convention("a derivative has the other layout", Variant, notations.other_layout, _ASKS, _ASKS),
     Convention("arithmetic has another base or unit of angle", Variant, notations.other_units, _CONFIRMS, _ASKS),
     Convention("π(n) counts primes", Variant, notations.prime_counts, _ASKS, _ASKS),
-    Convention("letters are positive or small, and matrices definite", Variant, ranges.allowances, _ASKS, _NONE),
+    Convention(
+        "letters are positive or small, matrices definite, sums not empty", Variant, ranges.allowances, _ASKS, _NONE
+    ),
     Convention("the k of kπ is some integer", Guess, doubts.loose_letters, _NONE, _DOUBTS),
     Convention("γ and φ are constants", Guess, doubts.constants, _NONE, _DOUBTS),
     Convention("a repeated index is summed over", Guess, doubts.repeated_indices, _NONE, _DOUBTS),

@@ -8,7 +8,7 @@ from verify.elaborate.context import Context
 from verify.elaborate.equations import Equation
 from verify.operators import latex
 from verify.syntax.steps import Step
-from verify.terms import Basis, Given, Symbol, Term
+from verify.terms import Basis, Given, Number, Symbol, Term
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,11 @@ class Subject:
     @cached_property
     def _bounded(self) -> set[Term]:
         cases = [part for fact in self.facts for part in (fact.children if fact.op == "or" else (fact,))]
-        return {side for case in cases if not case.op.endswith(("distributed", "iid")) for side in case.children}
+        cases = [case for case in cases if not case.op.endswith(("distributed", "iid"))]
+        # On a page, the ε of "ε ≤ 1" is still as positive as ever.
+        capped = [case for case in cases if case.op in ("le", "lt") and not self.context.stated]
+        capped = [case for case in capped if isinstance(cap := case.children[1], Number) and cap.value > 0]
+        return {side for case in cases if case not in capped for side in case.children}
 
     def is_spoken_for(self, name: Term) -> bool:
         """Whether the text has given a letter, or a member of a family, a range of its own."""

@@ -176,7 +176,15 @@ def allowances(subject: Subject) -> Iterable[Variant]:
     found = [usual, [guessed(apply("eq", apply("abs", name), 1)) for name in reals if _is_lost_square(name, claim)]]
     if op_of(claim) != "eq" or mentions(claim, "abs", "sqrt", "max", "min"):
         found.append([*usual, *(guessed(apply("lt", name, 1)) for name in reals)])
+    ranges = [
+        part.children[1:] for part in subterms(claim) if part.op in ("sum", "product") and part.free <= claim.free
+    ]
+    found.append([guessed(apply("le", *ends)) for ends in ranges if claim.op != "eq" and _may_be_empty(*ends)])
     return [Variant(tuple(givens)) for givens in found if givens]
+
+
+def _may_be_empty(low: Term, high: Term) -> bool:
+    return bool(high.free) and not is_infinite(low) and not (low == ONE and isinstance(high, Symbol))
 
 
 def _may_be_definite(matrix: Term, claim: Term) -> bool:

@@ -17,6 +17,7 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
     dependences = _dependences(uses)
     names: dict[Key, Symbol | Definition] = {}
     guessed: dict[Key, str] = {}
+    complex_keys = {key for symbol, key in uses.seen.items() if _is_complex(symbol, uses)}
     for key in _keys(context, uses, dependences):
         symbol = replace(symbol_of(key), kind=uses.kinds.get(key, Kind.REAL))
         if key[0] is Role.FUNCTION:
@@ -24,7 +25,7 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
             guessed[key] = f"{name} = {name}({arguments})" if arguments else f"`{name}` is a function"
         elif symbol.kind is Kind.NATURAL and _may_be_zero(symbol, terms):
             symbol = replace(symbol, kind=Kind.INTEGER)
-        elif _is_complex(symbol, uses):
+        elif key in complex_keys:
             symbol, guessed[key] = replace(symbol, kind=Kind.COMPLEX), rf"{symbol.name} \in \mathbb{{C}}"
         names[key] = symbol
     if context.stated:
@@ -70,7 +71,7 @@ def _may_be_zero(symbol: Symbol, terms: Sequence[Term]) -> bool:
 
 
 def _is_complex(symbol: Symbol, uses: Uses) -> bool:
-    return "complex" in uses.described.get(symbol, ()) or replace(symbol, kind=Kind.COMPLEX) in uses.seen
+    return "complex" in uses.described.get(symbol, ()) or symbol.kind is Kind.COMPLEX
 
 
 def _unknowns_beside_i(names: dict[Key, Symbol | Definition], terms: Sequence[Term]) -> list[Key]:

@@ -68,8 +68,8 @@ class Facts:
         redefined: set[Term] = set()
         statements = [other for other in visible if any(sign.text in _EQUAL for sign in other.chain.signs)]
         for _ in range(2):
-            names = names.union(*(other.names for other in statements if other.head_names <= names))
-        statements = [other for other in statements if other.names & names]
+            names = names.union(*(other.names for other in statements if other.member_names[0] <= names))
+        statements = [other for other in statements if _may_apply(other, names)]
         if len(statements) > _MOST_EQUATIONS // 2:
             # However many others stand between, the definitions of its own names come first.
             needed = resting_on(
@@ -204,6 +204,11 @@ class Facts:
                 bound = {name for fact in facts for name in _quantified(fact)}
                 self._givens[key] = facts if bound.isdisjoint(statement.particular) else ()
         return self._givens[key]
+
+
+def _may_apply(statement: Statement, names: set[str]) -> bool:
+    """Whether one of its members may stand in a step with those names, if at other indices or arguments."""
+    return any(own & names and len(own - names) <= 2 for own in statement.member_names)
 
 
 def _opposite(fact: Term) -> Term | None:

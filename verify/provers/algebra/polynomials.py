@@ -102,7 +102,7 @@ class Poly:
     """An immutable map from monomials to nonzero coefficients."""
 
     def __init__(self, terms: dict[Monomial, Fraction]) -> None:
-        self.terms = terms
+        self.terms, self._hash = terms, 0
         Meter.terms += 1 + len(terms)
 
     @staticmethod
@@ -128,11 +128,8 @@ class Poly:
         return self is other or (isinstance(other, Poly) and self.terms == other.terms)
 
     def __hash__(self) -> int:
+        self._hash = self._hash or hash(frozenset([(monomial, x.numerator) for monomial, x in self.terms.items()]))
         return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash(frozenset((monomial, value.numerator) for monomial, value in self.terms.items()))
 
     def __add__(self, other: Poly) -> Poly:
         return Poly.total((self, other))

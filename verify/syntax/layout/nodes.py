@@ -125,7 +125,7 @@ def transformed(row: Row, change: Callable[[Node], Row | None]) -> Row:
 
 
 def names_in(row: Row) -> frozenset[str]:
-    return frozenset(node.text for node in walk(row) if node.form is Form.NAME)
+    return frozenset([node.name for node in walk(row) if node.name])
 
 
 def lines_of(row: Row) -> tuple[int, int]:
@@ -141,6 +141,8 @@ def span_of(row: Sequence[Node]) -> Span | None:
 def split(row: Row, signs: Container[str]) -> tuple[list[Row], list[Node]]:
     """The parts of the row between those signs, and the signs."""
     cuts = [index for index, node in enumerate(row) if node.sign in signs]
+    if not cuts:
+        return [row], []
     parts = [row[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(row)], strict=True)]
     return parts, [row[index] for index in cuts]
 
@@ -162,7 +164,10 @@ def is_name(row: Row) -> bool:
 
 
 def has_sign(row: Row, signs: Container[str]) -> bool:
-    return any(node.sign in signs for node in row)
+    for node in row:  # noqa: SIM110  (a generator would cost three times as much, and this runs all the time)
+        if node.sign in signs:
+            return True
+    return False
 
 
 def text_of(row: Row) -> str:

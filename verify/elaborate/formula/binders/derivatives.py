@@ -30,6 +30,8 @@ def derivative(reader: Reader, cursor: Cursor) -> Term | None:
         return reader.formula((replace(node, args=((*node.inside, *operand),)),))
     if node.command == r"\frac" and all(part and part[0].latex == r"\delta" for part in node.args):
         _doubt_variation(reader, node)
+    if node.command == r"\frac" and _is_material(node) and not reader.knows("D"):
+        raise Refused(f"the material derivative `{node.bare.latex}` is not read", node.token)
     if node.sign == _PARTIAL and node.sub:
         cursor.take()
         variables = [(inner,) for inner in node.sub if inner.sign != ","] * _order(node)
@@ -42,9 +44,11 @@ def derivative(reader: Reader, cursor: Cursor) -> Term | None:
 
 def slashed(reader: Reader, cursor: Cursor) -> Term | None:
     """`d/dx`, `dy/dx` and `∂²f/∂x²`."""
-    d, width = cursor.peek(), 1 + bool(cursor.peek(1).name)
+    if not _is_d(d := cursor.peek()):
+        return None
+    width = 1 + bool(cursor.peek(1).name)
     slash, again, variable = (cursor.peek(width + ahead) for ahead in range(3))
-    if not _is_d(d) or slash.sign != "/" or again.latex != d.text or not variable.name or variable.word:
+    if slash.sign != "/" or again.latex != d.text or not variable.name or variable.word:
         return None
     if d.name == "d" and reader.knows("d"):
         return None
@@ -56,6 +60,11 @@ def slashed(reader: Reader, cursor: Cursor) -> Term | None:
 def _doubt_variation(reader: Reader, fraction: Node) -> None:
     if reader.context.stated and len(fraction.args[1]) == 2 and not reader.knows(r"\delta"):
         reader.guess(f"`{fraction.bare.latex}` is a quotient, not a derivative")
+
+
+def _is_material(fraction: Node) -> bool:
+    top, bottom = fraction.args
+    return len(bottom) == 2 and bool(top) and top[0].name == bottom[0].latex == "D" and bool(bottom[1].name)
 
 
 def _is_d(node: Node) -> bool:

@@ -128,7 +128,7 @@ def _by_steps(k: Symbol, leading: list[Term], last: Term | None) -> Iterator[Run
     start, end = pairs[0]
     if _are_kin(start, end):
         return
-    falls = probe(end - start, dict.fromkeys(near.free | far.free, Fraction(1000))) < 0
+    falls = probe(end - start, _by_custom(start.free | end.free)) < 0
     steps = [Fraction(-1 if falls and last is not None else 1)]
     for before, here in _differences(leading[-2], near)[:1] if len(leading) > 1 else ():
         if (step := constant(here - before)) and step.denominator == 1:
@@ -144,6 +144,12 @@ def _by_steps(k: Symbol, leading: list[Term], last: Term | None) -> Iterator[Run
         origin = start if step == 1 and (rational(start) is not None or mentions(near, "member", "entry")) else ZERO
         moves = {(a, b): tidy(a + direction * step * (k - origin)) for (a, b), direction in directions.items()}
         yield Run(k, _generalised(near, far, moves), origin, count if last is None else tidy(origin + count))
+
+
+def _by_custom(letters: frozenset[Symbol]) -> dict[Term, Fraction]:
+    """Values in the order that is mostly meant: an index is below a size, and otherwise the alphabet decides."""
+    ranked = sorted(letters, key=lambda one: (one.name[0] not in "ijklrst", one.name.lower(), one.name.isupper()))
+    return {letter: Fraction(1000 * 10**place) for place, letter in enumerate(ranked)}
 
 
 def _are_kin(start: Term, end: Term) -> bool:

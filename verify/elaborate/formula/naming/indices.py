@@ -25,6 +25,8 @@ def is_counter(reader: Reader, name: str) -> bool:
 
 
 def may_index(reader: Reader, row: Row) -> bool:
+    if is_name(row) and not row[0].has_scripts:
+        return row[0].name in _COUNT_LETTERS or is_counter(reader, row[0].name)
     if not row or (len(row) == 1 and row[0].form not in (Form.NAME, Form.NUMBER, Form.BRACKET, Form.COMMAND)):
         return False
     return all(
