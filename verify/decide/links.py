@@ -189,7 +189,7 @@ def _readings(link: Link, scope: PageScope, errors: list[str]) -> Iterator[Readi
     """In each setting that can read the step. A later one may not take a matrix for a number, which would commute."""
     matrices: set[Key] | None = None
     claims = set()
-    for setting in islice(scope.settings(), None if link.is_owed else 1):
+    for setting in islice(scope.settings(), None if link.is_owed or link.premise else 1):
         matrices = _matrices(setting.context) if matrices is None else matrices
         try:
             reading = Reading(link.step, scope, setting)

@@ -4,11 +4,28 @@ import re
 
 from verify.syntax.layout.nodes import ROUND, Form, Node, grouped
 from verify.syntax.layout.tape import Tape
-from verify.syntax.tokens import Token, tokenize
+from verify.syntax.tokens import Token, tokenize, untokenize
 
 _THOUSANDS = r"(\{,\}|\\,)\d{3}(?!\d)"
+_LEADING, _GROUP = re.compile(r"(?<![\d._^])[1-9]\d{0,2}$|\}(?:\\! ?)?\d{3}$"), re.compile(r"(\\! ?)?(\d{3})(?!\d)")
+_OPENERS, _CLOSERS = ("(", "[", r"\{", r"\langle"), (")", "]", r"\}", r"\rangle")
 _REPEATING = re.compile(r"\.?\\bar(?:\{(\d+)\}| ?(\d))")
 _EXPONENT = re.compile(r"[eE]([-+]?)\d+")
+
+
+def with_thousands(tokens: list[Token]) -> list[Token]:
+    r"""With braces around each comma that parts thousands. Within brackets, that of `[0,255]` parts a list."""
+    result, depth = list[Token](), 0
+    for place, token in enumerate(tokens):
+        depth += (token.text in _OPENERS) - (token.text in _CLOSERS)
+        if token.text == "," and result and result[-1].text.isdigit():
+            before, after = (untokenize(part) for part in (result[-5:], tokens[place + 1 : place + 7]))
+            group = _GROUP.match(after) if _LEADING.search(before) else None
+            if group and (group[1] or group[2][0] == "0" or depth <= 0):
+                result += (token._replace(text=text) for text in "{,}")
+                continue
+        result.append(token)
+    return result
 
 
 def number(tape: Tape) -> Node:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from verify.syntax.layout.dirac import with_kets
+from verify.syntax.layout.numerals import with_thousands
 from verify.syntax.layout.vocabulary import ALIASES, GREEK, SHORTHANDS, SILENT, SIZES
 from verify.syntax.tokens import Token, tokenize
 
@@ -46,7 +47,7 @@ _LAST_PARTS = frozenset(parts[-1] for parts in _COMPOUNDS)
 
 def normalised(tokens: Iterable[Token]) -> list[Token]:
     spelled = []
-    for token in _from_unicode(tokens):
+    for token in with_thousands(_from_unicode(tokens)):
         if token.text in SHORTHANDS:
             spelled += _at(token, SHORTHANDS[token.text])
         elif token.text not in SILENT:
