@@ -15,6 +15,7 @@ from verify.diagnose.slip_evidence import lonely
 from verify.document.links import Link, line_mark
 from verify.document.statements import Use
 from verify.elaborate.context import Context, Key
+from verify.elaborate.conventions.proposals import Variant, worded
 from verify.elaborate.equations import is_plain_name
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.page import PageScope
@@ -30,6 +31,8 @@ from verify.evidence.result import Result, Verdict
 from verify.kernel.forms import flattened
 from verify.operators import RELATIONS, shape_error
 from verify.operators.printing import plain_name
+from verify.syntax.ellipses import written_out
+from verify.syntax.layout import walk
 from verify.syntax.tokens import Unreadable
 from verify.tactics.candidates import Candidate
 from verify.terms import ONE, Symbol, Term, size_of, subterms
@@ -168,7 +171,25 @@ def _decision(link: Link, passage: Passage) -> Decision:
             return Decision(result, candidates=[*tried, last])
     if tried:
         return Decision(_open(tried[0], advice(tried[0])), is_reported=link.is_owed, candidates=tried)
-    return Decision(Result(Verdict.OPEN, f"Not read: {errors[0]}.", link.text, link.text), is_reported=link.is_owed)
+    unread = Result(Verdict.OPEN, f"Not read: {errors[0]}.", link.text, link.text)
+    return Decision(next(_at_a_few_terms(link, passage), unread) if link.is_owed else unread, is_reported=link.is_owed)
+
+
+def _at_a_few_terms(link: Link, passage: Passage) -> Iterator[Result]:
+    """The confirmations of a step whose dots could not be read, with those written out or left out."""
+    has_dots = any(node.sign == r"\dots" for node in walk(link.step.row))
+    for left, right, words in written_out(link.left, link.right) if has_dots else ():
+        case = replace(link, left=left, right=right)
+        scope, setting = passage.scope_of(case), passage.sorts.of_a_row(link.statement, case.step.row)
+        with suppress(Unreadable):
+            reading = Reading(case.step, scope, setting, Variant(worded(words), is_model=True))
+            if (result := settled(Candidate(reading, passage.checker))) and result.verdict.is_confirmed:
+                yield replace(
+                    result,
+                    read=link.text,
+                    plain=plain_name(link.text),
+                    givens=tuple(dict.fromkeys((*worded(words), *result.givens))),
+                )
 
 
 def _finding(link: Link, main: Candidate, passage: Passage, is_isolated: bool = False) -> Result | str:
@@ -186,7 +207,7 @@ def _finding(link: Link, main: Candidate, passage: Passage, is_isolated: bool = 
 
 
 def _readings(link: Link, scope: PageScope, errors: list[str]) -> Iterator[Reading]:
-    """In each setting that can read the step. A later one may not take a matrix for a number, which would commute."""
+    """In each setting that can read it. A later one may not take two matrices for numbers, which would commute."""
     matrices: set[Key] | None = None
     claims = set()
     for setting in islice(scope.settings(), None if link.is_owed or link.premise else 1):
@@ -196,7 +217,8 @@ def _readings(link: Link, scope: PageScope, errors: list[str]) -> Iterator[Readi
         except Unreadable as error:
             errors.append(error.reason)
             continue
-        if reading.claim not in claims and (matrices & reading.meaning.used) <= _matrices(setting.context):
+        used = matrices & reading.meaning.used
+        if reading.claim not in claims and (len(used) < 2 or used <= _matrices(setting.context)):
             claims.add(reading.claim)
             yield reading
 

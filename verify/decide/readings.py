@@ -25,6 +25,9 @@ def settled(main: Candidate, has_rivals: bool = True) -> Result | None:
     result, form = holding.confirmation
     if reason := holding.reading.caveat or _past_its_range(holding, form):
         return _opened(result, reason)
+    if main.reading.variant.is_model or holding.reading.variant.is_model:
+        reason = "No proof was found, but it holds in the case that is given."
+        return replace(result, verdict=Verdict.TESTED, reason=reason, evidence=None, conditions=())
     return result if holding.reading.context.stated else _as_repeated(holding, result, form)
 
 

@@ -60,7 +60,7 @@ _PROPERTIES: tuple[tuple[tuple[str, str], ...], ...] = (
         (r"\bcomplex .*vector", r"@ \text{ complex vector}"),
         (r"(?:positive )?semi-? ?definite|non-?negative.definite", r"@ \succeq 0"),
         (r"positive.definite|(?:covariance|precision|correlation|scale) matri", r"@ \succ 0"),
-        (r"(?<!skew-)(?<!anti-)(?<!non-)\bsymmetric(?= .*matri|\W*$)", r"@^\top = @"),
+        (r"(?<!skew-)(?<!anti-)(?<!non-)\bsymmetric(?= .*matri|,? (?:and )?idem|\W*$)", r"@^\top = @"),
     ),
     ((r"ortho(?:gonal|normal)(?= .*matri)", r"@^\top @ = I"),),
     ((r"\bunit vectors?\W*$", r"\lVert @ \rVert = 1"),),

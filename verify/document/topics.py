@@ -100,7 +100,9 @@ class Trade(Enum):
 
     OPERATORS = r"quantum|qubits?|hermitian|self-adjoint|unitary operator|density operator"
     IMPULSES = r"dirac|delta[- ]functions?|unit impulse"
-    STEPS = r"unit step|heaviside"
+    STEPS = r"unit[ -]step|heaviside|step functions?"
+    MINIMA = r"minimi[sz]\w+|(?:gradient|steepest) descent"
+    MAXIMA = r"maximi[sz]ers?|gradient ascent"
     DECOMPOSITIONS = r"svd|(?:singular[- ]value|spectral|eigen(?:value)?|qr)[- ]?decomposition"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verify.document.classes import FunctionClass
+from verify.elaborate.lemmas import length
 from verify.operators import is_scalar
 from verify.terms import ONE, ZERO, Shape, Symbol, Term, apply, bind, fresh
 
@@ -27,7 +28,7 @@ def inequalities(f: Symbol, shape: Shape, kind: FunctionClass, modulus: Term | N
         return bind("forall", x, bind("forall", y, fact) if y in fact.free else fact)
 
     tangent = at(x) + (slope(x) if is_scalar(x) else apply("transpose", slope(x))) * (y - x)
-    bend = constant / 2 * _length(y - x) ** 2
+    bend = constant / 2 * length(y - x) ** 2
     if modulus is not None:
         yield apply("ge", modulus, 0)
     if kind in (FunctionClass.CONVEX, FunctionClass.STRONGLY_CONVEX, FunctionClass.CONCAVE):
@@ -38,11 +39,7 @@ def inequalities(f: Symbol, shape: Shape, kind: FunctionClass, modulus: Term | N
         yield everywhere("le", tangent + bend, at(y))
     elif kind is FunctionClass.SMOOTH:
         yield everywhere("le", at(y), tangent + bend)
-        yield everywhere("le", _length(slope(x) - slope(y)), constant * _length(x - y))
+        yield everywhere("le", length(slope(x) - slope(y)), constant * length(x - y))
     elif kind is FunctionClass.LIPSCHITZ:
-        yield everywhere("le", apply("abs", at(x) - at(y)), constant * _length(x - y))
-        yield everywhere("le", _length(slope(x)), constant)
-
-
-def _length(term: Term) -> Term:
-    return apply("abs", term) if is_scalar(term) else apply("norm", term, 2)
+        yield everywhere("le", apply("abs", at(x) - at(y)), constant * length(x - y))
+        yield everywhere("le", length(slope(x)), constant)

@@ -15,6 +15,7 @@ from verify.elaborate.equations import Equation
 from verify.elaborate.formula import Guess, read_with, term_of
 from verify.elaborate.formula.functions.orders import repeats_an_order
 from verify.elaborate.inference.letters import index_bounds
+from verify.elaborate.lemmas import lemmas_on
 from verify.elaborate.lists import check_within_lists
 from verify.elaborate.scopes import Scope
 from verify.elaborate.settings import Setting
@@ -80,9 +81,8 @@ class Reading:
     def _givens(self) -> list[Given]:
         stated = [self._listed(one.given) for one in self._stated]
         bounds = index_bounds(self.meaning.term, self.context) if self.context.stated else []
-        implied = [
-            self._listed(Given(_wording(fact), Basis.DEFINED, (fact,))) for fact in (*self.meaning.facts, *bounds)
-        ]
+        facts = [fact for fact in (*self.meaning.facts, *bounds) if not (self.variant.is_model and _is_sum_rule(fact))]
+        implied = [self._listed(Given(_wording(fact), Basis.DEFINED, (fact,))) for fact in facts]
         doubts = proposed(self._subject(self.claim, stated), Guess, Force.DOUBTS)
         guesses = dict.fromkeys((*(g for one in self._stated for g in one.guesses), *doubts, *self.meaning.guesses))
         return [*stated, *implied, *map(self._as_given, guesses), *self.variant.givens]
@@ -116,7 +116,7 @@ class Reading:
         return [*map(self._listed, self.scope.conditions(self.context, letters(form) | sure))]
 
     def bounds(self, form: Term) -> list[Given]:
-        return [*map(self._listed, self.scope.bounds(self.context, form))]
+        return [*map(self._listed, self.scope.bounds(self.context, form)), *lemmas_on(form, self.context)]
 
     def usual(self, form: Term, said: Sequence[Given] = ()) -> list[Given]:
         """The conditions that go unsaid."""
@@ -214,6 +214,9 @@ class Reading:
         yield from self._variants([*[Variant(ranges)] * bool(ranges), *variants])
 
 
+def _is_sum_rule(fact: Term) -> bool:
+    return fact.op == "eq" and any(symbol.opaque and symbol.role for symbol in fact.free)
+
+
 def _wording(fact: Term) -> str:
-    is_sum_rule = fact.op == "eq" and any(symbol.opaque and symbol.role for symbol in fact.free)
-    return r"\text{a density adds up to its marginal, or to 1}" if is_sum_rule else latex(fact)
+    return r"\text{a density adds up to its marginal, or to 1}" if _is_sum_rule(fact) else latex(fact)

@@ -4,7 +4,17 @@ It searches for nothing. A rule says which sequents are enough for a goal, and `
 its leaves. `logic` and `structure` hold the rules, and `forms` says which terms count as the same.
 """
 
-from verify.kernel.logic import Assume, Cases, Hypothesis, Induction, Instantiate, Pointwise, Transitivity, Weaken
+from verify.kernel.logic import (
+    Assume,
+    Cases,
+    Detach,
+    Hypothesis,
+    Induction,
+    Instantiate,
+    Pointwise,
+    Transitivity,
+    Weaken,
+)
 from verify.kernel.sequents import Rejected, Rule, Sequent
 from verify.kernel.structure import Cancel, Congruence, Monotone, Site, SpellOut, Substitute
 from verify.kernel.theorems import Derivation, Theorem, Trusted, check
@@ -15,6 +25,7 @@ __all__ = [
     "Cases",
     "Congruence",
     "Derivation",
+    "Detach",
     "Hypothesis",
     "Induction",
     "Instantiate",

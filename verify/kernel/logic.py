@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.kernel.forms import alike
+from verify.kernel.forms import alike, parts_of
 from verify.kernel.sequents import Rule, Sequent, require
 from verify.operators import (
     OPERATORS,
@@ -60,6 +60,20 @@ class Instantiate(Rule):
         require(self.hypothesis in goal.hypotheses, "it instantiates what is no hypothesis")
         fact, bounds = instance(self.hypothesis, self.values)
         return [goal.asking(goal.claim, fact), *map(goal.asking, bounds)]
+
+
+@dataclass(frozen=True)
+class Detach(Rule):
+    """Use the conclusion of an implication, whose premises have to be shown."""
+
+    hypothesis: Term
+
+    def premises(self, goal: Sequent) -> list[Sequent]:
+        require(self.hypothesis in goal.hypotheses and self.hypothesis.op == "implies", "no hypothesis implies that")
+        require(not is_random(self.hypothesis), "it is no implication between sure relations")
+        premise, conclusion = self.hypothesis.children
+        rest = Sequent(tuple(other for other in goal.hypotheses if other != self.hypothesis), goal.claim)
+        return [rest.asking(goal.claim, conclusion), *map(rest.asking, parts_of(premise, "and"))]
 
 
 def instance(hypothesis: Term, values: Sequence[Term]) -> tuple[Term, list[Term]]:

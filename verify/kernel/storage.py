@@ -15,6 +15,7 @@ _RULES: dict[str, Any] = {
     "weaken": logic.Weaken,
     "assume": logic.Assume,
     "instantiate": logic.Instantiate,
+    "detach": logic.Detach,
     "pointwise": logic.Pointwise,
     "transitivity": logic.Transitivity,
     "cases": logic.Cases,

@@ -119,11 +119,13 @@ class Candidate:
     def _planned(self, form: Form, more: Sequence[Given], effort: Effort) -> Trial:
         problem, plan = self._rewritten(form, more, effort)
         is_part = any(map(is_general, plan.open[0].hypotheses))
-        plan = instantiated(plan)
-        # What takes no averages is quicker to check at numbers than at random variables.
-        plan = plan if self.reading.is_declared else plan.each(_pointwise)
+        plan = self._at_values(instantiated(plan))
         goal = verdicts.problem_of(plan.open[0], effort) if plan.rule else problem
         return Trial(problem, form, plan, goal, is_part=is_part)
+
+    def _at_values(self, plan: Plan) -> Plan:
+        """What takes no averages is quicker to check at numbers than at random variables."""
+        return plan if self.reading.is_declared else plan.each(_pointwise)
 
     def _rewritten(self, form: Form, more: Sequence[Given], effort: Effort) -> tuple[Problem, Plan]:
         """The step with all that is assumed, and the plan that brings it to that form."""
@@ -184,13 +186,16 @@ class Candidate:
 
     def _by_parts(self, form: Form) -> Result | None:
         whole = (trial for trial in self.trials if trial.form == form and not trial.is_rough)
-        if any(trial.fails and (self._is_stated or not is_costly(trial.goal)) for trial in whole):
+        problem, start = self._rewritten(form, self.reading.conditions(form.claim), Effort.QUICK)
+        # What holds at every index may have been of no use to the whole, which has the index bound.
+        has_failed = any(trial.fails and (self._is_stated or not is_costly(trial.goal)) for trial in whole)
+        if has_failed and not any(map(is_general, start.open[0].hypotheses)):
             return None
-        trial = self._planned(form, self.reading.conditions(form.claim), Effort.QUICK)
-        levels = narrowed(trial.plan)
-        for plan in levels[-1:] + levels[-2:-1] + levels[:-2][:1]:
+        levels = narrowed(start)
+        for level in levels[-1:] + levels[-2:-1] + levels[:-2][:1]:
+            plan = self._at_values(level.each(instantiated))
             goal = verdicts.problem_of(plan.open[0], Effort.QUICK)
-            if result := self._run(replace(trial, plan=plan, goal=goal, is_part=True)):
+            if result := self._run(Trial(problem, form, plan, goal, is_part=True)):
                 return result
         return None
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, product
 
-from verify.kernel import Instantiate, Rejected, Sequent, Weaken
+from verify.kernel import Detach, Instantiate, Rejected, Sequent, Weaken
 from verify.kernel.forms import canonical, flattened
 from verify.kernel.logic import instance
+from verify.operators import is_random
 from verify.tactics.matching import Matcher
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
@@ -42,6 +43,8 @@ def at_its_terms(plan: Plan) -> Plan:
     for fact in general:
         for values in _bearing(fact, goal.claim):
             plan = plan.then(Instantiate(fact, values))
+    for fact in (fact for fact in goal.hypotheses if fact.op == "implies" and not is_random(fact)):
+        plan = plan.then(Detach(fact))
     return plan.each(lambda rest: rest.then(Weaken(general))) if general else plan
 
 

@@ -8,7 +8,17 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeVar, cast
 
-from verify.elaborate.conventions import densities, doubts, entropies, formal, impulses, notations, ranges, shorthand
+from verify.elaborate.conventions import (
+    densities,
+    doubts,
+    entropies,
+    finite,
+    formal,
+    impulses,
+    notations,
+    ranges,
+    shorthand,
+)
 from verify.elaborate.conventions.proposals import Subject, Variant, together
 from verify.elaborate.equations import Equation
 from verify.elaborate.formula import Guess
@@ -47,15 +57,18 @@ CONVENTIONS = (
     Convention("σ is positive, and Σ and Λ are positive definite", Given, ranges.scales, _CONFIRMS, _ASKS),
     Convention("a factor under a root or a logarithm is positive", Given, ranges.radicands, _CONFIRMS, _NONE),
     Convention("the constants of an estimate are positive", Given, ranges.constants, _CONFIRMS, _NONE),
+    Convention("the r of r e^{iθ}, and an s beside σ, are positive", Given, ranges.lengths, _CONFIRMS, _NONE),
     Convention("a p beside 1 − p is a probability", Given, ranges.probabilities, _CONFIRMS, _NONE),
     Convention("the U, V and Q of a decomposition are orthonormal", Equation, shorthand.orthonormal, _CONFIRMS, _NONE),
     Convention("z* is the conjugate of a complex z", Equation, shorthand.conjugates, _CONFIRMS, _NONE),
     Convention("an index lies in its range", Given, ranges.index_bounds, _CONFIRMS, _NONE),
     Convention("a matrix has the one size that the step names", Given, ranges.sizes, _CONFIRMS, _NONE),
+    Convention("an accent acts alike on all functions", Equation, shorthand.transforms, _CONFIRMS, _NONE),
     Convention("a bare f is f(x)", Equation, shorthand.without_arguments, _CONFIRMS, _NONE),
     Convention("x̄ is the mean of the xᵢ", Equation, shorthand.means, _CONFIRMS, _NONE),
     Convention("μ_X and σ_X are moments of X", Equation, shorthand.moments, _CONFIRMS, _NONE),
     Convention("xᵢ is a component of a bold x", Equation, shorthand.components, _CONFIRMS, _NONE),
+    Convention("aᵢⱼ is an entry of A", Equation, shorthand.entries, _CONFIRMS, _NONE),
     Convention("a sum over k runs to K", Equation, shorthand.counts, _CONFIRMS, _NONE),
     Convention("a density is named after its law", Equation, densities.named_densities, _CONFIRMS, _NONE),
     Convention("a letter that is used as a whole number is one", Variant, notations.counted, _CONFIRMS, _CONFIRMS),
@@ -63,6 +76,7 @@ CONVENTIONS = (
     Convention("i or j is the imaginary unit", Variant, notations.imaginary_units, _CONFIRMS, _CONFIRMS),
     Convention("a comma in a number is a decimal one", Variant, notations.decimal_commas, _CONFIRMS, _CONFIRMS),
     Convention("H is entropy, and I mutual information", Variant, entropies.joint_entropies, _CONFIRMS, _NONE),
+    Convention("densities are marginals of one law", Variant, finite.finite_model, _CONFIRMS, _NONE),
     Convention("δ sifts", Variant, impulses.sifting, _CONFIRMS, _NONE),
     Convention("an equation has some shapes that fit", Variant, formal.any_shapes, _RESCUES, _NONE),
     Convention("a derivative has the layout that fits", Variant, notations.fitting_layout, _CONFIRMS, _ASKS),

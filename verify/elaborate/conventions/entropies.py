@@ -18,18 +18,18 @@ def joint_entropies(subject: Subject) -> Iterator[Variant]:
     if any(name["marks"] for name in names) or len({name["letter"] for name in names}) > 1:
         bounds = [*dict.fromkeys(_bounds(subject.claim))] if subject.claim.op in ORDERS else []
         givens = (*worded("`H` is entropy, and `I` mutual information"), *map(guessed, bounds))
-        yield Variant(givens, partial(rewrite, rule=_spelled))
+        yield Variant(givens, partial(rewrite, rule=spelled))
 
 
 def _bounds(claim: Term) -> Iterator[Term]:
     """Information is not negative, so each further condition can only lower an entropy."""
     for part in (part for part in subterms(claim) if part.free <= claim.free):
         if (name := _name_of(part)) and name["letter"] == "I":
-            yield apply("ge", _spelled(part), 0)
+            yield apply("ge", spelled(part), 0)
         elif name and name["marks"]:
             stem, subjects, given = _parts(part, name)
             for fewer in dict.fromkeys(((), given[:-1], given[1:])):
-                yield apply("le", _spelled(part), _joint(stem, (*subjects, *fewer)) - _joint(stem, fewer))
+                yield apply("le", spelled(part), _joint(stem, (*subjects, *fewer)) - _joint(stem, fewer))
 
 
 def _name_of(term: Term) -> re.Match[str] | None:
@@ -39,6 +39,10 @@ def _name_of(term: Term) -> re.Match[str] | None:
     return None if any(kind_of(part) is Kind.BOOLEAN for part in term.children[1:]) else _NAME.fullmatch(head.name)
 
 
+def is_entropy(term: Term) -> bool:
+    return bool((name := _name_of(term)) and name["letter"] == "H")
+
+
 def _parts(call: Term, name: re.Match[str]) -> tuple[str, tuple[Term, ...], tuple[Term, ...]]:
     """How the page spells H, the arguments before the bar, and those after it."""
     arguments, marks = call.children[1:], (name["marks"] or "").split()
@@ -46,7 +50,7 @@ def _parts(call: Term, name: re.Match[str]) -> tuple[str, tuple[Term, ...], tupl
     return name[0].partition("^")[0].replace("{}", "").replace("I", "H"), arguments[:count], arguments[count:]
 
 
-def _spelled(term: Term) -> Term:
+def spelled(term: Term) -> Term:
     if not (name := _name_of(term)):
         return term
     (stem, subjects, given), arguments = _parts(term, name), term.children[1:]

@@ -43,6 +43,7 @@ class Variant:
     change: Callable[[Term], Term] | None = None
     step: Step | None = None
     is_decidable: bool = True
+    is_model: bool = False  # it is only one case of the step, so it can test that and no more
 
 
 def together(variants: Sequence[Variant]) -> Variant:
@@ -52,7 +53,8 @@ def together(variants: Sequence[Variant]) -> Variant:
         return term
 
     changing = (variant for variant in variants if variant.change)
-    return Variant(tuple(given for variant in changing for given in variant.givens), change)
+    givens = tuple(given for variant in changing for given in variant.givens)
+    return Variant(givens, change, is_model=any(variant.is_model for variant in variants))
 
 
 def guessed(fact: Term) -> Given:

@@ -97,6 +97,17 @@ def constants(subject: Subject) -> Iterator[Given]:
         yield from (_positive(name) for name in names if _letter(name) in usual)
 
 
+def lengths(subject: Subject) -> Iterator[Given]:
+    products = [part.children for part in subterms(flattened(subject.claim)) if part.op == "mul"]
+    moduli = {
+        one for factors in products if mentions(factors[-1], "imaginary") and factors[-1].op == "exp" for one in factors
+    }
+    has_sigma = any(_letter(symbol) == r"\sigma" for symbol in letters(subject.claim))
+    for name in filter(_is_real, _names(subject)):
+        is_deviation = _letter(name) == "s" and has_sigma and name**2 in subterms(subject.claim)
+        yield from [_positive(name)] * (is_deviation or (_letter(name) == "r" and name in moduli))
+
+
 def probabilities(subject: Subject) -> Iterator[Given]:
     sums = [part.children for part in subterms(flattened(subject.claim)) if part.op == "add"]
     for name in (addends[1].children[0] for addends in sums if addends[0] == ONE and addends[1].op == "neg"):
@@ -164,7 +175,7 @@ def sizes(subject: Subject) -> Iterator[Given]:
     indices = {symbol for _, index in index_slots(claim) for symbol in index.free}
     naturals = {symbol for symbol in claim.free - limits - indices if symbol.kind is Kind.NATURAL and not symbol.role}
     unnamed = {size for symbol in claim.free for size in symbol.shape if size in naturals and is_unnamed(size)}
-    if len(unnamed) == 1 and len(named := naturals - unnamed) == 1:
+    if len(unnamed) == 1 and len(named := naturals - unnamed) == 1 and next(iter(named)).name != "t":
         yield guessed(apply("eq", *unnamed, *named))
 
 

@@ -25,6 +25,7 @@ from verify.terms import (
     mentions,
     one_sided,
     op_of,
+    substitute,
     subterms,
 )
 
@@ -75,6 +76,27 @@ def _as_bare(claim: Term, definition: Equation) -> Iterator[Equation]:
 
 def _innermost(derivative: Term) -> Term:
     return _innermost(children(derivative)[0]) if op_of(derivative) == "derivative" else derivative
+
+
+def transforms(subject: Subject) -> Iterator[Equation]:
+    """After x̂(ω) = ∫ x(t) … dt, ŷ is the same integral of y."""
+    functions = sorted((one for one in subject.claim.free if one.role is Role.FUNCTION), key=hash)
+    for definition in (one for one in subject.equations if one.left.op == "call" and one.universal):
+        head, sources = definition.left.children[0], [one for one in definition.right.free if one.role]
+        if not (isinstance(head, Symbol) and len(sources) == 1 and _unaccented(head) == sources[0]):
+            continue
+        for other in functions if mentions(definition.right, "integral", "sum") else ():
+            if other != head and other.name.partition("{")[0] == head.name.partition("{")[0]:
+                left, right = (
+                    substitute(side, {head: other, sources[0]: _unaccented(other)})
+                    for side in (definition.left, definition.right)
+                )
+                source = replace(definition.source, text=latex(apply("eq", left, right)), basis=Basis.GUESSED)
+                yield replace(definition, left=left, right=right, source=source)
+
+
+def _unaccented(function: Symbol) -> Symbol:
+    return replace(function, name=re.sub(r"^\\(?:hat|tilde)\{(.*?)\}", r"\1", function.name))
 
 
 @_meaning
@@ -143,6 +165,20 @@ def components(claim: Term) -> Iterator[tuple[Term, Term]]:
             count, length = ranges.get((family, 0)), whole.shape[0]
             if isinstance(count, Symbol) and count != length and (is_unnamed(length) or _index_of(count)):
                 yield count, length
+
+
+@_meaning
+def entries(claim: Term) -> Iterator[tuple[Term, Term]]:
+    matrices = {
+        bare_letter(s.name): s for s in letters(claim) if ONE not in s.shape and "_" not in s.name and not s.role
+    }
+    ranges, (i, j) = ranges_of(claim), (Symbol(name, kind=Kind.INTEGER) for name in "ij")
+    for family in dict.fromkeys(family for (family, place), _ in index_slots(claim) if place == 1):
+        if isinstance(family, Symbol) and is_scalar(family) and (whole := matrices.get(_stem(family).upper())):
+            yield apply("member", family, i, j), apply("entry", whole, i, j)
+            for count, length in ((ranges.get((family, place)), whole.shape[place]) for place in (0, 1)):
+                if isinstance(count, Symbol) and count != length and (is_unnamed(length) or _index_of(count)):
+                    yield count, length
 
 
 def _index_of(count: Symbol) -> str:

@@ -1,5 +1,8 @@
 """Opaque atoms: what could not be read stands for an unknown value, the same wherever the same text does."""
 
+from dataclasses import replace
+
+from verify.elaborate.formula.naming.indices import blanked
 from verify.elaborate.formula.reader import Cursor, Reader, Refused
 from verify.syntax.layout import Form, Node, Row, names_in, text_of, walk
 from verify.syntax.tokens import Unreadable
@@ -61,5 +64,10 @@ def opaque(reader: Reader, row: Row) -> Term:
     name = text_of(row)
     if not bound:
         return Symbol(name, random=is_chancy, opaque=True)
-    function = Symbol(rf"[{', '.join(bound)} \mapsto {name}]", role=Role.FUNCTION, random=is_chancy, opaque=True)
-    return apply("call", function, *map(reader.local, bound))
+    name, places = blanked(reader, row)
+    hidden = [
+        one for one in bound if may_hide or (may_expand and one in reader.moving) or one not in map(text_of, places)
+    ]
+    function = Symbol(rf"[{', '.join(hidden)} \mapsto {name}]", role=Role.FUNCTION, random=is_chancy, opaque=True)
+    values = [*map(reader.formula, places), *map(reader.local, hidden)]
+    return apply("call", function, *values) if values else replace(function, role=Role.VARIABLE)

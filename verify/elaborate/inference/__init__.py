@@ -22,7 +22,7 @@ from verify.operators import latex
 from verify.syntax.layout import Form, Row, has_sign, split
 from verify.syntax.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
 from verify.syntax.tokens import Unreadable
-from verify.terms import ONE, SCALAR, Kind, Role, Symbol, Term, apply
+from verify.terms import ONE, SCALAR, Kind, Role, Symbol, Term, apply, rewrite, with_children
 
 __all__ = ["How", "infer", "infer_from", "surveyed"]
 
@@ -47,6 +47,10 @@ def infer_from(formulas: Sequence[How], context: Context) -> Context:
     # So far each undeclared name is a scalar that is not random. The terms show where that cannot be.
     keys = {symbol: key for symbol, key in uses.seen.items() if key not in context.names}
     shapes = shapes_of(terms, [*keys], uses, current)
+    if (
+        turned := _with_transposes(terms, [*shapes, *(one for one in context.symbols if one.shape != SCALAR)])
+    ) != terms:
+        shapes = shapes_of(turned, [*keys], uses, current)
     declared = {one: key for key, one in context.names.items() if isinstance(one, Symbol)}
     random = random_symbols(terms, [*keys], [*declared], uses, context)
     wider = {
@@ -59,6 +63,26 @@ def infer_from(formulas: Sequence[How], context: Context) -> Context:
         return current
     # With vectors known, subscripts become components, and the sums over them get their ranges.
     return _widened(lettered(context, *survey.under(current)), context, wider)
+
+
+def _with_transposes(terms: Sequence[Term], known: Sequence[Symbol]) -> list[Term]:
+    """Before X is known for a matrix, the X′ of X′y is read as a name of its own."""
+    wide = {f"{one.name}'": one for one in known if not one.role}
+    primed = {one for term in terms for one in term.free if one.name in wide and not one.role}
+
+    def turned(part: Term) -> Term:
+        factors = part.children if part.op == "mul" else ()
+        stems = [wide[one.name] if isinstance(one, Symbol) and one in primed else None for one in factors]
+        places = [k for k, stem in enumerate(stems) if stem and (factors[k + 1 :] or stem in factors)]
+        return with_children(
+            part,
+            [
+                apply("transpose", stem) if k in places and (stem := stems[k]) else one
+                for k, one in enumerate(part.children)
+            ],
+        )
+
+    return [rewrite(term, turned) if primed & term.free else term for term in terms]
 
 
 def _widened(context: Context, base: Context, wider: dict[Key, Symbol]) -> Context:

@@ -172,6 +172,8 @@ class Outlines:
             self._spread_among(args, outlines)
         elif op == "mul":
             self._spread_in_product(args)
+        elif op == "div" and outlines[1] == MATRIX:
+            self._narrow(args[1])
         elif op in OF_SCALARS and outlines[0] == ROW:
             self._narrow(args[0])
         elif op == "normal_law":

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from verify.document.links import Link
 from verify.document.prose import Trait
+from verify.document.topics import BY_SUBJECT
 from verify.elaborate.context import Context, key_of
 from verify.elaborate.equations import Equation
 from verify.elaborate.page.bounds import Bounds
@@ -22,7 +23,7 @@ class PageScope(Scope):
         self._visible = facts.visible(link)
         self._declared = sorts.declared(link.statement)
         self._equations: dict[Context, list[Equation]] = {}
-        self.topics = link.statement.topics
+        self.topics = [topic for topic in link.statement.topics if BY_SUBJECT[topic].uses(link.step.row)]
 
     def settings(self) -> Iterator[Setting]:
         return self._sorts.settings(self._link.statement)

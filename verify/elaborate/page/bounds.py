@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 
+from verify.document.classes import FunctionClass
 from verify.document.links import Link
 from verify.document.statements import Statement, Use
 from verify.elaborate.classes import inequalities
@@ -11,6 +12,7 @@ from verify.elaborate.context import Context
 from verify.elaborate.equations import Equation, arguments_in, indices_in
 from verify.elaborate.formula import read, read_link
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
+from verify.elaborate.lemmas import jensen
 from verify.elaborate.page.facts import Facts, renewed_since, universal_in
 from verify.evidence.result import Verdict
 from verify.kernel.forms import flattened
@@ -20,6 +22,7 @@ from verify.syntax.tokens import Unreadable
 from verify.terms import Basis, Given, Symbol, Term, letters, subterms
 
 _WAYS = {"<": r"\le", r"\le": r"\le", ">": r"\ge", r"\ge": r"\ge"}
+_JENSEN = {FunctionClass.CONVEX: "le", FunctionClass.STRONGLY_CONVEX: "le", FunctionClass.CONCAVE: "ge"}
 _MOST_STATEMENTS = 12
 
 
@@ -86,5 +89,6 @@ def _of_class(statement: Statement, claim: Term, context: Context) -> Iterator[G
     calls = (part.children for part in subterms(claim) if part.op == "call" and len(part.children) == 2)
     for function, shape in dict.fromkeys((function, loose_shape(point)) for function, point in calls):
         if isinstance(function, Symbol) and function.name == statement.text and is_scalar(function):
-            facts = inequalities(function, shape, statement.function_class, modulus)
+            facts = [*inequalities(function, shape, statement.function_class, modulus)]
+            facts += jensen(function, relation, claim) if (relation := _JENSEN.get(statement.function_class)) else ()
             yield Given(words, Basis.GUESSED, tuple(facts), statement.line)

@@ -92,7 +92,7 @@ class Facts:
             for equation in own[:1]:
                 if other.use is not Use.CLAIM or isinstance(equation.right, Number):
                     redefined.update([equation.left] if is_name(equation.left) else [])
-        if link.index > 1:
+        if link.index > 1 and not link.statement.topics:
             earlier = self._equations_of(link.statement, context, False, link.index)
             found += (e for e in earlier if is_name(e.left) or (e.defines and not e.is_in_doubt))
         unique = {(equation.left, equation.right): equation for equation in reversed(found)}

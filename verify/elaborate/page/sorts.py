@@ -11,7 +11,8 @@ from verify.elaborate.context import Context, Key
 from verify.elaborate.givens import declare
 from verify.elaborate.inference import surveyed
 from verify.elaborate.settings import Setting, setting_of
-from verify.syntax.layout import Form, grouped, has_sign, listed, text_of, walk
+from verify.syntax.chains import Chain
+from verify.syntax.layout import Form, Row, grouped, has_sign, listed, text_of, walk
 from verify.terms import Given, Symbol
 
 _MOST_SURVEYED = 30  # formulas of earlier passages
@@ -62,6 +63,10 @@ class Sorts:
             definitions = {other.chain.members[0]: other for other in sorted(earlier, key=lambda other: other.number)}
             self._local[statement.formula] = self._setting(statement, [*kin, *definitions.values()], is_shared=False)
         yield self.choosing(self._local[statement.formula], choices)
+
+    def of_a_row(self, statement: Statement, row: Row) -> Setting:
+        """For another way to write the statement."""
+        return self._setting(statement, [replace(statement, chain=Chain((row,)))], is_shared=False)
 
     def choosing(self, setting: Setting, choices: Mapping[str, str]) -> Setting:
         """The same object for the same choices, so that what is read under it is read once."""

@@ -7,7 +7,7 @@ from verify.elaborate.formula.naming.names import has_label
 from verify.elaborate.formula.probability import densities
 from verify.elaborate.formula.reader import END, Cursor, Reader, stop
 from verify.operators import is_infinite
-from verify.syntax.layout import Form, Node, Row, grouped, is_name, listed, names_in, split, text_of, walk
+from verify.syntax.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of, walk
 from verify.syntax.layout.nodes import BARS, INTERVALS, ROUND
 from verify.syntax.layout.vocabulary import ADDITIVE, DIFFERENTIALS
 from verify.terms import INFINITY, SCALAR, ZERO, Symbol, Term, children, mentions, op_of
@@ -23,7 +23,9 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
         node = _side_of_square(cursor)
     if not reader.context.stated:
         _with_density(cursor, node)
-    integrand, differential = _leading_differential(cursor) or _closing_differential(cursor, node)
+    integrand, differential = _leading_differential(cursor) or _closing_differential(
+        cursor, node, not reader.context.stated
+    )
     if differential.bracket:
         return _by_substitution(reader, node, integrand, differential.inside)
     name = differential.latex
@@ -108,8 +110,11 @@ def _leading_differential(cursor: Cursor) -> tuple[Row, Node] | None:
     return (*_ONE, *rest) if not rest or rest[0].sign in ("/", r"\cdot") else rest, variable
 
 
-def _closing_differential(cursor: Cursor, node: Node) -> tuple[Row, Node]:
-    r"""Those of `\int f(x) \, dx` and `\int \frac{dx}{x}`. Each inner integral takes one differential first."""
+def _closing_differential(cursor: Cursor, node: Node, is_lenient: bool) -> tuple[Row, Node]:
+    r"""Those of `\int f(x) \, dx` and `\int \frac{dx}{x}`. Each inner integral takes one differential first.
+
+    If it `is_lenient`, one with limits and no differential is over x.
+    """
     row, start, unclosed = cursor.row, cursor.index, 1
     for at in range(start, len(row)):
         if len(raised := _differentials_on_top(row[at])) >= unclosed:
@@ -127,6 +132,10 @@ def _closing_differential(cursor: Cursor, node: Node) -> tuple[Row, Node]:
         if all(one.sign == r"\int" or _is_in_differential(integrand, place) for place, one in enumerate(integrand)):
             integrand += _rest_of_product(cursor, at + 2)
         return integrand or _ONE, row[at + 1]
+    body = cursor.term_at(start)
+    if node.sup and "x" in names_in(body) and is_lenient and not has_sign(body, (r"\int",)):
+        cursor.index = start + len(body)
+        return body, Node(Form.NAME, "x", node.token)
     raise stop("the integral {} has no differential, such as `dx`", node)
 
 

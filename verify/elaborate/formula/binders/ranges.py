@@ -1,10 +1,9 @@
 """What stands under and over a large operator: its indices, their ranges, and conditions on them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from verify.elaborate.formula.dots.ellipses import DOTS
-from verify.elaborate.formula.naming.indices import INDEX_LETTERS, is_counter
+from verify.elaborate.formula.naming.indices import INDEX_LETTERS, blanked, is_counter
 from verify.elaborate.formula.reader import Reader, has_placeholder, shifted, stop
 from verify.elaborate.formula.sets import space
 from verify.syntax.layout import Form, Node, Row, free_in, grouped, has_sign, is_name, listed, names_in, split
@@ -75,9 +74,8 @@ class Ranges:
         names = [name for name in dict.fromkeys(written) if name not in self.reader.locals]
         if not names or any(node.sup for node in walk(head)) or not any(free_in(self.body, name) for name in names):
             return False
-        bound = sorted(names_in(script) & self.reader.locals.keys())
         self.indices, self.conditions = [], []
-        index = self._over_set(names[0], rf"\{{{text_of(script)}\}}", bound)
+        index = self._over_set(names[0], (grouped(script, CURLY),))
         family, *places = index.value.children
         assert isinstance(family, Symbol)
         for name in names[1:]:
@@ -140,7 +138,7 @@ class Ranges:
         if name in INDEX_LETTERS or self.node.sup or self._indexed_by(name):
             self._add(name).is_whole = True
         else:
-            self._over_set(name, rf"\mathcal{{V}}_{{{name}}}").is_whole = True
+            self._over_set(name, (Node(Form.NAME, rf"\mathcal{{V}}_{{{name}}}"),)).is_whole = True
 
     def _unequal(self, subjects: list[str], other: str) -> None:
         r"""`j \ne i`, where either letter may be bound outside, or neither."""
@@ -160,7 +158,7 @@ class Ranges:
         except Unreadable:
             if sign == "=" or not (row and row[0].name):
                 raise
-            index = self._over_set(name, text_of(row), sorted(names_in(row) & self.reader.locals.keys()))
+            index = self._over_set(name, row)
             index.is_whole = row[0].name.startswith((r"\math", r"\Omega", r"\Theta"))
             return
         index = self._add(name)
@@ -171,14 +169,15 @@ class Ranges:
         else:
             raise stop("{} is not a range of integers or a short list", row)
 
-    def _over_set(self, name: str, title: str, bound: Sequence[str] = ()) -> Index:
+    def _over_set(self, name: str, row: Row) -> Index:
         """A set of which nothing is known is a list of unknown elements. It may vary with bound variables."""
-        reader, outer = self.reader, [self.reader.local(letter) for letter in bound]
-        size = Symbol(rf"\left|{title}\right|", kind=Kind.NATURAL, role=Role.FUNCTION if bound else Role.VARIABLE)
-        reader.guess(f"`{name}` runs over a finite set `{title}`")
+        reader, (title, places) = self.reader, blanked(self.reader, row)
+        outer = [*map(reader.formula, places)]
+        size = Symbol(rf"\left|{title}\right|", kind=Kind.NATURAL, role=Role.FUNCTION if outer else Role.VARIABLE)
+        reader.guess(f"`{name}` runs over a finite set `{text_of(row)}`")
         k = reader.placeholder(name if "k" in names_in(self.body) else "k", kind=Kind.INTEGER)
         element = apply("member", self._elements(name, title), *outer, k)
-        self.indices.append(Index(name, k, element, ONE, apply("call", size, *outer) if bound else size))
+        self.indices.append(Index(name, k, element, ONE, apply("call", size, *outer) if outer else size))
         return self.indices[-1]
 
     def _elements(self, name: str, title: str) -> Symbol:

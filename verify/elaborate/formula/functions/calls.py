@@ -79,7 +79,9 @@ def _function_key(reader: Reader, node: Node) -> tuple[Key, list[Row]]:
                 indices.is_running(reader, row) for row in pattern.indices
             ):
                 return (Role.FUNCTION, pattern.key[1]), list(pattern.indices)
-    return key, [] if reader.context.is_declared(key) else [(Node(Form.NAME, name, node.token),) for name in bound]
+    if reader.context.is_declared(key) or not bound:
+        return key, []
+    return (Role.FUNCTION, names.unbound(stem, bound)), [(Node(Form.NAME, name, node.token),) for name in bound]
 
 
 def barred(name: str, arguments: Row) -> str:

@@ -1,4 +1,4 @@
-"""Dirac's impulse and the unit step, in a document that speaks of them."""
+"""Dirac's impulse and the unit step, in a document that speaks of them, or shifts δ under a sum or integral."""
 
 from verify.document.topics import Trade
 from verify.elaborate.formula.naming import scripts
@@ -13,7 +13,11 @@ _LETTERS = {r"\delta": Trade.IMPULSES, "u": Trade.STEPS}
 
 def signal(reader: Reader, cursor: Cursor) -> Term | None:
     node, bracket = cursor.peek(), cursor.peek(1)
-    if _LETTERS.get(node.latex) not in reader.context.trades or bracket.bracket not in (ROUND, SQUARE):
+    if node.latex not in _LETTERS or bracket.bracket not in (ROUND, SQUARE):
+        return None
+    is_shifted = node.text in reader.applied and has_sign(bracket.inside[1:], ("-",)) and bool(reader.locals)
+    is_evident = node.text == r"\delta" and is_shifted and not reader.context.stated
+    if not (is_evident or _LETTERS[node.latex] in reader.context.trades):
         return None
     if not bracket.inside or has_sign(bracket.inside, (",",)):
         return None

@@ -6,7 +6,7 @@ from verify.elaborate.context import Key
 from verify.elaborate.formula.reader import Reader, stop
 from verify.elaborate.formula.shapes import is_column, is_vector
 from verify.operators import kind_of, loose_shape
-from verify.syntax.layout import Form, Node, Row, has_sign, is_name, listed, text_of, walk
+from verify.syntax.layout import Form, Node, Row, has_sign, is_name, listed, text_of, transformed, walk
 from verify.syntax.layout.nodes import ROUND
 from verify.syntax.layout.vocabulary import ADDITIVE
 from verify.terms import ONE, Kind, Role, Symbol, Term, apply
@@ -135,3 +135,26 @@ def _index_into(reader: Reader, row: Row, size: Term) -> Term:
     term = index(reader, row)
     reader.indexed[term].extents.append((ONE, size))
     return term
+
+
+def blanked(reader: Reader, row: Row) -> tuple[str, list[Row]]:
+    """Its text without the bound names and the indices in it, and those. So I_k is one set, whatever k is called."""
+    taken: list[Row] = []
+
+    def blank(part: Row) -> Row:
+        taken.append(part)
+        return (Node(Form.NAME, r"\bullet"),)
+
+    def script(part: Row) -> Row:
+        is_index = has_sign(part[1:], ADDITIVE) and is_running(reader, part) and may_index(reader, part)
+        return blank(part) if is_index else transformed(part, changed)
+
+    def changed(node: Node) -> Row | None:
+        stem = node.scripted(primes=node.primes)
+        if node.name and node.latex in reader.locals:
+            return blank((node,))
+        is_moving = node.name and (stem.latex in reader.locals or (not node.sub and is_counter(reader, stem.latex)))
+        head = blank((stem,))[0] if is_moving else replace(node, args=tuple(transformed(a, changed) for a in node.args))
+        return (head.scripted(script(node.sub), script(node.sup), head.primes),)
+
+    return text_of(transformed(row, changed)), taken

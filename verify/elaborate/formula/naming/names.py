@@ -1,6 +1,7 @@
 """A name with its scripts: which of them belong to the name, which index it, and which are left to act on it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.elaborate.context import Definition
@@ -9,7 +10,7 @@ from verify.elaborate.formula.naming.usual import as_binomial, by_custom
 from verify.elaborate.formula.reader import Cursor, Reader, stop
 from verify.elaborate.formula.shapes import hole, is_vector
 from verify.operators import is_complex, is_scalar, kind_of, loose_shape
-from verify.syntax.layout import Form, Node, Row, listed, names_in, split, text_of
+from verify.syntax.layout import Form, Node, Row, listed, names_in, split, text_of, transformed
 from verify.syntax.layout.nodes import ROUND, SQUARE
 from verify.syntax.layout.vocabulary import GREEK
 from verify.terms import FALSE, IMAGINARY, ONE, PI, TRUE, ZERO, Apply, Kind, Role, Symbol, Term, apply, children
@@ -153,6 +154,15 @@ def _named(reader: Reader, node: Node) -> Term:
 
 def _has_members(reader: Reader, node: Node) -> bool:
     return (Role.FAMILY, f"{node.text}_{{#}}") in reader.context.names or _whole(reader, node) is not None
+
+
+def unbound(node: Node, bound: Sequence[str]) -> str:
+    """Its name, which is the same whichever letter a sum gives its index."""
+    blank = (Node(Form.SIGN, r"\cdot"),)
+    sub = transformed(
+        node.sub, lambda inner: blank if inner.latex in bound and inner.latex in indices.INDEX_LETTERS else None
+    )
+    return node.scripted(sub, node.sup, node.primes).latex
 
 
 def parameters_in(reader: Reader, script: Row) -> list[str]:

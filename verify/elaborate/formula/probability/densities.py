@@ -1,5 +1,7 @@
 """Densities. `p(x|y)` is the joint `p_{x,y}(x, y)` over the marginal `p_y(y)`, so the product rule is algebra."""
 
+import re
+
 from verify.elaborate.formula.dots.ellipses import Run, column, listing
 from verify.elaborate.formula.naming.indices import is_counter
 from verify.elaborate.formula.reader import Reader
@@ -8,13 +10,15 @@ from verify.syntax.layout import Form, Node, Row, has_sign, listed, split, text_
 from verify.terms import ONE, Apply, Role, Symbol, Term, apply, subterms
 
 NAMES = ("p", "q", "P", "Q", r"\mathrm{p}", r"\mathrm{P}", r"\mathrm{Pr}", r"\mathbb{P}")
+_JOINT = re.compile(r"(\w|\\pi|\\math\w+\{\w\w?\}|\{.*?\})_\{(.*)\}")
 _GIVEN = (r"\mid", ";", r"\|")
 
 
 def density(reader: Reader, node: Node, name: str, bracket: Node, extra: list[Row]) -> Term | None:
     """None unless the call is plainly one of a density, whose arguments say which."""
     is_conditional = has_sign(bracket.inside, (r"\mid",))
-    if is_conditional and (node.text in NAMES or (node.text in ("f", r"\pi") and not node.sub)):
+    variables = [] if extra else _variables(node.sub, bracket.inside)
+    if is_conditional and (node.text in NAMES or (node.text in ("f", r"\pi") and (variables or not node.sub))):
         reader.uses.densities.add(node.text)
     is_named = node.text in reader.context.densities or (node.text in NAMES and not reader.context.stated)
     # With no bar, Q(s, a) and q_π(s, a) are mostly other functions.
@@ -24,14 +28,33 @@ def density(reader: Reader, node: Node, name: str, bracket: Node, extra: list[Ro
     )
     if node.primes or node.sup or not (is_named or (is_conditional and node.text in reader.uses.densities)):
         return None
-    if node.sub and node.text not in NAMES:
+    if node.sub and node.text not in NAMES and not variables:
         return None
     subject, *conditions = split(bracket.inside, _GIVEN)[0]
+    if variables:
+        values = [reader.formula(row) for part in (subject, *conditions) for row in listed(part)]
+        named, count = [*zip(variables, values, strict=True)], len(listed(subject))
+        return _conditional(reader, node.text, dict(named[:count]), dict(named[count:]), {})
     slots, known = _slots(reader, listed(subject)), _slots(reader, [row for part in conditions for row in listed(part)])
     if slots is None or known is None:
         return None
     name = name.replace("#", r"\cdot")
     parameters = {f"{k}": reader.formula(row) for k, row in enumerate(extra)}
+    return _conditional(reader, name, slots, known, parameters)
+
+
+def _variables(script: Row, arguments: Row) -> list[str]:
+    """Those that the subscript of `P_{Y|X}(y|x)` names, one for each argument, as their values are spelled."""
+    counts = [len(listed(part)) for part in split(arguments, (r"\mid",))[0]]
+    groups = [[node for node in part if node.sign != ","] for part in split(script, (r"\mid",))[0]]
+    names = [node.latex.lower() for group in groups for node in group if node.name in tuple("UVWXYZ")]
+    is_plain = not has_sign(arguments, ("=", ";", r"\|", r"\dots")) and len({*names}) == sum(counts)
+    return names if is_plain and [*map(len, groups)] == counts else []
+
+
+def _conditional(
+    reader: Reader, name: str, slots: dict[str, Term], known: dict[str, Term], parameters: dict[str, Term]
+) -> Term:
     reader.atoms[f"the density `{name}` is not given"] = None
     joint = _joint(reader, name, slots | known, parameters)
     return joint / _joint(reader, name, known, parameters) if known else joint
@@ -73,6 +96,13 @@ def _joint(reader: Reader, name: str, slots: dict[str, Term], parameters: dict[s
     term = apply("call", function, *(slots[slot] for slot in order), *parameters.values())
     reader.densities[term] = name, slots, parameters
     return term
+
+
+def slots_of(function: Term) -> tuple[str, list[str]] | None:
+    """The name and the variables of a joint density."""
+    is_unknown = isinstance(function, Symbol) and function.opaque and function.role is Role.FUNCTION
+    match = _JOINT.fullmatch(function.name) if isinstance(function, Symbol) and is_unknown else None
+    return (match[1], match[2].split(";")) if match else None
 
 
 def marginals(reader: Reader, op: str, variable: Symbol, value: Term, body: Term, limits: tuple[Term, Term]) -> None:

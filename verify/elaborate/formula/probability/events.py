@@ -10,7 +10,7 @@ from verify.elaborate.formula.naming import scripts
 from verify.elaborate.formula.probability import densities
 from verify.elaborate.formula.reader import END, Cursor, Reader, joined_by, stop
 from verify.operators import kind_of
-from verify.syntax.layout import Node, Row, has_sign, listed, split, text_of
+from verify.syntax.layout import Node, Row, has_sign, listed, names_in, split, text_of
 from verify.syntax.layout.nodes import ARGUMENTS, CURLY, ROUND
 from verify.syntax.layout.vocabulary import RELATIONS
 from verify.terms import FALSE, TRUE, Kind, Role, Symbol, Term, apply, op_of
@@ -49,10 +49,18 @@ def probability(reader: Reader, cursor: Cursor) -> Term | None:
     return scripts.scripted(reader, value, bracket)
 
 
+def is_the_measure(reader: Reader, script: Row) -> bool:
+    """Whether it is the one so far. A list of variables may leave out those of a family that do not occur."""
+    stems = [{node.name or node.sign for node in row} - {",", r"\dots"} for row in (reader.measure, script)]
+    is_list = not has_sign(script, (r"\mid", r"\sim", "=")) and has_sign(reader.measure + script, (r"\dots",))
+    is_picked = is_list and not names_in(script).isdisjoint(reader.locals)
+    return reader.measure in ((), script) or (is_picked and stems[0] == stems[1] and not reader.context.stated)
+
+
 def note_measure(reader: Reader, node: Node) -> None:
     """There is one probability, so a subscript that names none of the variables must be the same throughout."""
     if node.sub:
-        if reader.measure not in ((), node.sub):
+        if not is_the_measure(reader, node.sub):
             raise stop("a second distribution is read only with its variable, as in `E_{x \\sim q}`; not in {}", node)
         reader.measure = node.sub
         reader.guess(f"what has the subscript `{text_of(node.sub)}` is taken over all that is random")

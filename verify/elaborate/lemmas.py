@@ -1,0 +1,68 @@
+"""Classical inequalities, at the terms of a step."""
+
+import re
+from collections.abc import Iterator
+
+from verify.document.topics import Trade
+from verify.elaborate.context import Context, letter_of
+from verify.kernel.forms import flattened, joined, parts_of
+from verify.operators import is_scalar, latex, loose_shape
+from verify.terms import ONE, Basis, Bind, Given, Symbol, Term, apply, bind, fresh, letters, subterms
+
+_OPTIMA = {"supremum": "le", "infimum": "ge"}
+_STARRED = re.compile(r"[^_^]+[_^](?:\*|\{\\star\})")
+
+
+def lemmas_on(claim: Term, context: Context) -> Iterator[Given]:
+    parts = [part for part in subterms(claim) if part.free <= claim.free]
+    for part in (part for part in parts if isinstance(part, Bind) and part.op in _OPTIMA and not part.args):
+        fact = bind("forall", part.variable, apply(_OPTIMA[part.op], part.body, part))
+        yield Given(rf"\text{{no value lies beyond the {part.op}}}", Basis.DEFINED, (fact,))
+    if Trade.MINIMA in context.trades and Trade.MAXIMA not in context.trades and not context.stated:
+        optima = [one for one in letters(claim) if _STARRED.fullmatch(one.name) and not one.role]
+        yield from _of_minimiser(optima[0], parts) if len(optima) == 1 else ()
+
+
+def _of_minimiser(optimum: Symbol, parts: list[Term]) -> Iterator[Given]:
+    """It minimises the objective, and lies in the set that the iterates are projected on."""
+    for function, *points in (part.children for part in parts if part.op == "call"):
+        if not isinstance(function, Symbol) or [*map(loose_shape, points)] != [optimum.shape]:
+            continue
+        x = fresh(Symbol("x", optimum.shape), optimum.free)
+        if points == [optimum] and function.name in tuple("fF") and is_scalar(function):
+            fact = apply("le", apply("call", function, optimum), apply("call", function, x))
+            yield Given(
+                rf"{optimum.name} \text{{ minimises }} {function.name}", Basis.GUESSED, (bind("forall", x, fact),)
+            )
+        elif letter_of(function.name) == r"\Pi" and function.shape == optimum.shape:
+            fact = apply("le", length(apply("call", function, x) - optimum), length(x - optimum))
+            text = rf"{latex(function)} \text{{ projects on a convex set that has }} {optimum.name}"
+            yield Given(text, Basis.GUESSED, (bind("forall", x, fact),))
+
+
+def jensen(f: Symbol, relation: str, claim: Term) -> Iterator[Term]:
+    """For each weighted sum at which the claim takes f: the inequality, if the weights are those of a mean."""
+    parts = (
+        [*subterms(flattened(claim))] if any(part.op == "sum" and f in part.free for part in subterms(claim)) else []
+    )
+    for call in (part for part in parts if part.op == "call" and part.children[:-1] == (f,)):
+        scale, total = _weighted(call.children[1])
+        if isinstance(total, Bind) and total.op == "sum" and call.free <= claim.free:
+            (weight, point), index = _weighted(total.body), total.variable
+            is_mean = apply("eq", scale * bind("sum", index, weight, *total.args), 1)
+            is_mean = apply("and", is_mean, bind("forall", index, apply("ge", scale * weight, 0), *total.args))
+            mean = scale * bind("sum", index, weight * apply("call", f, point), *total.args)
+            yield apply("implies", is_mean, apply(relation, call, mean))
+
+
+def _weighted(term: Term) -> tuple[Term, Term]:
+    """Its last factor, after the product of the others."""
+    if term.op == "div":
+        weight, point = _weighted(term.children[0])
+        return weight / term.children[1], point
+    *weights, point = parts_of(term, "mul")
+    return (joined("mul", weights), point) if weights and all(map(is_scalar, weights)) else (ONE, term)
+
+
+def length(term: Term) -> Term:
+    return apply("abs", term) if is_scalar(term) else apply("norm", term, 2)
