@@ -26,7 +26,7 @@ def serve(incoming: int, outgoing: int, slate: int) -> None:
     for alarm in (signal.SIGPROF, signal.SIGALRM):
         signal.signal(alarm, signal.SIG_DFL)
     sys.setrecursionlimit(5000)
-    gc.set_threshold(5_000, 500, 100)  # what outlives a first look is mostly cached, and in no cycle
+    gc.set_threshold(50_000, 500, 100)  # what outlives a first look is mostly cached, and in no cycle
     try:
         options: Options
         database: Path | None

@@ -63,7 +63,7 @@ class Survey:
         for _ in range(4 * points + 20 if self.problem.symbols else 1):
             if self.failure or len(self.support) >= points or self.run.work < 0:
                 return
-            if not self.support and self.outcomes[Outcome.UNKNOWN] >= most_unknown:
+            if not self.support and self.outcomes[Outcome.UNKNOWN] + self.outcomes[Outcome.OUTSIDE] / 2 >= most_unknown:
                 return
             seed = next(self._seeds)
             mood = _FIRST_MOODS[seed] if seed < len(_FIRST_MOODS) else _LATER_MOODS[seed % len(_LATER_MOODS)]

@@ -38,7 +38,7 @@ class Candidate:
         self._seen: dict[Sequent, Trial] = {}
         self._is_rival, self._quadratures = is_rival, quadratures
         self._is_stated = reading.context.stated
-        self._most_unknown = _MOST_UNKNOWN if self._is_stated else 0 if is_rival else 2
+        self._most_unknown = _MOST_UNKNOWN if self._is_stated else 0 if is_rival else 1
 
     def rival(self, reading: Reading) -> "Candidate":
         return Candidate(reading, self.checker, quadratures=self._is_stated, is_rival=True)

@@ -13,7 +13,7 @@ from verify.search import Survey
 from verify.terms import Apply, Bind, Problem, Symbol, Term, one_sided, rewrite, substitute, subterms
 from verify.terms.storage import fingerprint
 
-_WORK, _MOST_WORK = 500, 15_000  # for a point
+_WORK, _MOST_WORK = 500, 8_000  # for a point
 _MEANS = ("integral", "average")
 _SLOW = (*_MEANS, "limit", "supremum", "infimum", "argmax", "argmin")
 

@@ -169,7 +169,7 @@ def is_unnamed(size: Term) -> bool:
 
 
 def sizes(subject: Subject) -> Iterator[Given]:
-    """Matrices whose size the page never gave have the one size that the step names, as in tr(I_n)."""
+    """Matrices whose size the page never gave have the one size that the step names, as in tr(I_n) or Σᵢ Aᵢᵢ."""
     claim = subject.claim
     limits = {arg for part in subterms(claim) if isinstance(part, Bind) for arg in part.args}
     indices = {symbol for _, index in index_slots(claim) for symbol in index.free}
@@ -177,6 +177,9 @@ def sizes(subject: Subject) -> Iterator[Given]:
     unnamed = {size for symbol in claim.free for size in symbol.shape if size in naturals and is_unnamed(size)}
     if len(unnamed) == 1 and len(named := naturals - unnamed) == 1 and next(iter(named)).name != "t":
         yield guessed(apply("eq", *unnamed, *named))
+    for (whole, place), count in ranges_of(claim).items():
+        if isinstance(whole, Symbol) and not whole.role and is_unnamed(size := whole.shape[place]) and size != count:
+            yield guessed(apply("eq", size, count))
 
 
 def allowances(subject: Subject) -> Iterable[Variant]:

@@ -172,13 +172,10 @@ def entries(claim: Term) -> Iterator[tuple[Term, Term]]:
     matrices = {
         bare_letter(s.name): s for s in letters(claim) if ONE not in s.shape and "_" not in s.name and not s.role
     }
-    ranges, (i, j) = ranges_of(claim), (Symbol(name, kind=Kind.INTEGER) for name in "ij")
+    i, j = (Symbol(name, kind=Kind.INTEGER) for name in "ij")
     for family in dict.fromkeys(family for (family, place), _ in index_slots(claim) if place == 1):
         if isinstance(family, Symbol) and is_scalar(family) and (whole := matrices.get(_stem(family).upper())):
             yield apply("member", family, i, j), apply("entry", whole, i, j)
-            for count, length in ((ranges.get((family, place)), whole.shape[place]) for place in (0, 1)):
-                if isinstance(count, Symbol) and count != length and (is_unnamed(length) or _index_of(count)):
-                    yield count, length
 
 
 def _index_of(count: Symbol) -> str:

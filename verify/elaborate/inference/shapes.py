@@ -51,6 +51,7 @@ class _Sizes:
         self.shapes = {symbol: self._like(symbol) for symbol in found.found}
         self._lengths = {rows for rows, _ in self.shapes.values()} - {ONE}
         self._known: dict[Term, _Shape] = {}
+        self._arguments: dict[tuple[Term, int], _Size] = {}  # the lengths of the vectors that each function takes
         self._clashed = False
 
     def _new(self) -> _Size:
@@ -85,12 +86,16 @@ class _Sizes:
         for one, other in zip(first, second, strict=True):
             self.join(one, other)
 
+    def _fit_if_free(self, first: _Size, second: _Size) -> None:
+        if any(isinstance(self.find(size), int) for size in (first, second)):
+            self.join(first, second)
+
     def take(self, formula: Term) -> None:
         """Learn from the formula, unless it contradicts the earlier ones of a page. Then it alone shows a fault."""
         before, self._clashed, self._known = [*self._parents], False, {}
         self._of(formula)
         if self._clashed and not self.context.stated:
-            self._parents = before
+            self._parents = [*before, *range(len(before), len(self._parents))]
 
     def _of(self, term: Term) -> _Shape:
         if isinstance(term, Symbol) and is_identity(term) and term in self.shapes:
@@ -120,6 +125,10 @@ class _Sizes:
         elif op in ("variance", "covariance"):
             for _, columns in parts:
                 self.join(columns, ONE)
+        elif op == "call":
+            for place, part in enumerate(parts[1:]):
+                if self.outline(args[place + 1]) == vectors.COLUMN and not self.context.stated:
+                    self._fit_if_free(part[0], self._arguments.setdefault((args[0], place), part[0]))
         elif op == "normal_law" and parts[0] != SCALAR:
             self._fit(parts[1], (parts[0][0], parts[0][0]))
         elif isinstance(term, Bind) and op == "sum" and term.args[0] == ONE:
