@@ -1,12 +1,12 @@
 """The verdicts on the links of a chain on a page."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
+from verify.decide.passage import Passage
 from verify.decide.places import with_span
 from verify.decide.readings import settled
 from verify.diagnose import triage
@@ -19,12 +19,8 @@ from verify.elaborate.conventions.proposals import Variant, worded
 from verify.elaborate.equations import is_plain_name
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.page import PageScope
-from verify.elaborate.page.bounds import Bounds
-from verify.elaborate.page.facts import Facts
-from verify.elaborate.page.sorts import Sorts
 from verify.elaborate.readings import Reading
 from verify.elaborate.spelling import is_internal
-from verify.engine.checker import Checker
 from verify.engine.task import GaveUp
 from verify.evidence import verdicts
 from verify.evidence.result import Result, Verdict
@@ -35,32 +31,10 @@ from verify.syntax.ellipses import written_out
 from verify.syntax.layout import walk
 from verify.syntax.tokens import Unreadable
 from verify.tactics.candidates import Candidate
-from verify.terms import ONE, Symbol, Term, size_of, subterms
+from verify.terms import ONE, Symbol, size_of, subterms
 
-_NEAR = 8  # lines with formulas on them
 _ONLY_NAMES = "No value was found for its left side, so it is taken as the definition of that."
 _SAME_SLIP = "Its left side has the slip that is reported for the step before; the members around that one agree."
-
-
-@dataclass(frozen=True)
-class Passage:
-    """What the steps of one stretch of a document share."""
-
-    sorts: Sorts
-    facts: Facts
-    checker: Checker
-    lines: Sequence[int]
-    suspected: dict[Term, int] = field(default_factory=dict)  # the sums that its findings bring in, with their lines
-
-    @cached_property
-    def _bounds(self) -> Bounds:
-        return Bounds(self.facts)
-
-    def scope_of(self, link: Link) -> PageScope:
-        return PageScope(link, self.sorts, self.facts, self._bounds)
-
-    def is_just_above(self, link: Link, line: int) -> bool:
-        return 0 <= bisect_left(self.lines, link.token.line) - bisect_left(self.lines, line) <= _NEAR
 
 
 @dataclass(frozen=True)
@@ -72,19 +46,16 @@ class Decision:
     is_displayed: bool = False
 
 
-_Decided = tuple[Link, Decision]
+Decided = tuple[Link, Decision]
 
 
-def decided(following: Link | None, links: Sequence[Link], passage: Passage) -> list[_Decided]:
-    """The move from the equation before takes the place of the chain's first link, if it is reported."""
-    done: list[_Decided] = []
-    premise = following.premise if following else None
-    is_sound = premise and not any(passage.facts.has_failed(premise, k) for k in range(len(premise.chain.signs)))
-    if following and is_sound and (moved := _guarded(following, passage)).is_reported:
-        done, links = [(following, moved)], [link for link in links if link.index]
-        _note(done, passage)
+def decided(links: Sequence[Link], passage: Passage, moved: Decided | None = None) -> list[Decided]:
+    """The move from the line before takes the place of the links that it is about."""
+    done = [moved] if moved else []
+    _note(done, passage)
+    links = [link for link in links if not moved or (link.index and not link.statement.is_range)]
     for link in links:
-        done.append((link, _guarded(link, passage)))
+        done.append((link, decision_on(link, passage)))
         _note(done[-1:], passage)
         if len(done) > 1:
             with suppress(GaveUp):
@@ -93,15 +64,17 @@ def decided(following: Link | None, links: Sequence[Link], passage: Passage) -> 
     return done
 
 
-def _note(done: Sequence[_Decided], passage: Passage) -> None:
+def _note(done: Sequence[Decided], passage: Passage) -> None:
     for link, decision in done:
         verdict = decision.result.verdict
         is_noted = verdict.is_finding or (link.is_claim and decision.role is Use.CLAIM)
         if is_noted and not passage.facts.has_failed(link.statement, link.index):
             passage.facts.verdicts[link.statement, link.index] = verdict
+        if verdict.is_finding:
+            passage.slips.setdefault(link.statement, link.token.line)
 
 
-def _around_a_member(before: _Decided, after: _Decided, passage: Passage) -> tuple[_Decided, _Decided]:
+def _around_a_member(before: Decided, after: Decided, passage: Passage) -> tuple[Decided, Decided]:
     """A member that breaks both of its links, while its neighbours agree with each other, holds one slip."""
     (into, first), (out, second) = before, after
     if not (first.candidates and second.candidates) or any(one.result.verdict.is_confirmed for one in (first, second)):
@@ -117,7 +90,7 @@ def _around_a_member(before: _Decided, after: _Decided, passage: Passage) -> tup
         with suppress(Unreadable):
             reading = Reading(across.step, passage.scope_of(across), broken.reading.setting)
             if Candidate(reading, passage.checker).confirmation:
-                return first.result if first.result.verdict.is_finding else _finding(into, broken, passage, True)
+                return first.result if first.result.verdict.is_finding else finding_in(into, broken, passage, True)
         return ""
 
     if not isinstance(result := passage.checker.guarded(found), Result):
@@ -127,13 +100,14 @@ def _around_a_member(before: _Decided, after: _Decided, passage: Passage) -> tup
     return (into, replace(first, result=result, is_reported=True)), (out, second)
 
 
-def _guarded(link: Link, passage: Passage) -> Decision:
+def decision_on(link: Link, passage: Passage, is_thorough: bool = False) -> Decision:
+    """A move is only confirmed here, or left open."""
     if not (link.is_claim or link.is_worth_a_try):
         return Decision(Result(Verdict.OPEN, "", link.text, link.text), link.use, is_reported=False)
     if link.obstacle:
         return Decision(Result(Verdict.OPEN, link.obstacle, link.text, link.text), is_reported=link.is_owed)
     try:
-        return _in_its_notation(link, passage.checker.guarded(partial(_decision, link, passage)))
+        return _in_its_notation(link, passage.checker.guarded(partial(_decision, link, passage, is_thorough)))
     except GaveUp as failure:
         result = Result(Verdict.OPEN, failure.reason, link.text, link.text, is_transient=True)
         return Decision(result, is_reported=link.is_owed)
@@ -141,27 +115,32 @@ def _guarded(link: Link, passage: Passage) -> Decision:
 
 def _in_its_notation(link: Link, decision: Decision) -> Decision:
     """A step is shown as it was read, unless that takes names which the author never wrote."""
-    if not any(is_internal(symbol) for candidate in decision.candidates for symbol in candidate.claim.free):
+    if link.written or link.statement.is_worded:
+        decision = replace(decision, result=replace(decision.result, repair=None, extra={}))
+    if not (link.written or any(is_internal(symbol) for one in decision.candidates for symbol in one.claim.free)):
         return decision
     return replace(decision, result=replace(decision.result, plain=plain_name(link.text)))
 
 
-def _decision(link: Link, passage: Passage) -> Decision:
+def _decision(link: Link, passage: Passage, is_thorough: bool) -> Decision:
     tried: list[Candidate] = []
     errors: list[str] = []
     for reading in _readings(link, passage.scope_of(link), errors):
-        tried.append(main := Candidate(reading, passage.checker, quadratures=1 + (link.is_continued or link.opens_row)))
+        quadratures = 1 + (link.is_continued or link.opens_row)
+        tried.append(main := Candidate(reading, passage.checker, quadratures, is_thorough=is_thorough))
         if _only_names(link, main):
             # Where a calculation starts, the name mostly has a meaning already, which was not found.
             is_reported = link.opens_row and link.is_claim
             return Decision(_open(main, _ONLY_NAMES), Use.DEFINITION, is_reported, [main])
         if result := settled(main):
-            result = (result.verdict is Verdict.TESTED and triage.hidden_slip(link, main)) or result
+            result = (
+                result.verdict is Verdict.TESTED and not link.premise and triage.hidden_slip(link, main)
+            ) or result
             return Decision(result, is_reported=link.is_owed or result.verdict is not Verdict.OPEN, candidates=tried)
         is_misfit = bool(shape_error(main.claim))
         # A reading whose shapes fit is likelier to be meant than one with a slip in its shapes.
         is_outdone = is_misfit and bool(main.rivals)
-        found = "" if reading.step.is_approximate or is_outdone else _finding(link, main, passage)
+        found = "" if link.premise or is_outdone else finding_in(link, main, passage)
         if isinstance(found, Result):
             return Decision(found, candidates=tried)
         if not is_misfit:
@@ -192,11 +171,15 @@ def _at_a_few_terms(link: Link, passage: Passage) -> Iterator[Result]:
                 )
 
 
-def _finding(link: Link, main: Candidate, passage: Passage, is_isolated: bool = False) -> Result | str:
+def finding_in(link: Link, main: Candidate, passage: Passage, is_isolated: bool = False) -> Result | str:
     """None is made of a step that opens a chain with a bracket which came in with a finding just above."""
     is_near = partial(passage.is_just_above, link)
     if not isinstance(found := triage.finding(link, main, is_near, is_isolated), Result):
         return found
+    if line := _carried_from(link, main, passage):
+        passage.slips[link.statement] = line
+        reason = f"It follows from {line_mark(line)}, where a slip is reported."
+        return replace(_open(main, reason), extra={"carried": True})
     sides = [set(subterms(side)) for side in flattened(main.claim).children]
     new = {part for part in sides[-1] - sides[0] if part.op == "add" and part.free}
     lines = [line for part in new if (line := passage.suspected.get(part)) and line < link.token.line and is_near(line)]
@@ -204,6 +187,18 @@ def _finding(link: Link, main: Candidate, passage: Passage, is_isolated: bool = 
         return f"It fails, but takes a part from {line_mark(min(lines))}, where a slip is reported."
     passage.suspected.update(dict.fromkeys(new, link.token.line))
     return with_span(found, main.reading)
+
+
+def _carried_from(link: Link, main: Candidate, passage: Passage) -> int | None:
+    """The line of an earlier slip which, if it is taken for true, makes the step hold."""
+    slips = {
+        line: start for other, start in passage.slips.items() for line in other.lines if other is not link.statement
+    }
+    if not any(passage.is_just_above(link, line) for line in slips):
+        return None
+    trusting = main.rival(Reading(link.step, passage.scope_of(link, trusts_slips=True), main.reading.setting))
+    givens = trusting.confirmation[0].givens if trusting.confirmation else ()
+    return next((slips[given.line] for given in givens if given.line in slips), None)
 
 
 def _readings(link: Link, scope: PageScope, errors: list[str]) -> Iterator[Reading]:
@@ -229,12 +224,19 @@ def _matrices(context: Context) -> set[Key]:
 
 def _only_names(link: Link, candidate: Candidate) -> bool:
     """Whether the step gives a letter a passing value, or opens with a name that the page has given none."""
-    if link.is_continued or link.index or link.premise or candidate.claim.op not in RELATIONS:
+    if (
+        link.is_continued
+        or link.index
+        or link.premise
+        or link.statement.is_worded
+        or candidate.claim.op not in RELATIONS
+    ):
         return False
     left, right = candidate.claim.children
     if not link.statement.is_display and min(size_of(left), size_of(right)) < 3:
         is_bare = max(size_of(left), size_of(right)) < 2  # `0 = 1` is how a contradiction ends
-        return (is_bare or bool(candidate.claim.free)) and len(link.statement.chain.signs) == 1
+        is_computed = any(one.is_worked_out and one.left == left for one in candidate.reading.equations)
+        return (is_bare or bool(candidate.claim.free)) and not is_computed and len(link.statement.chain.signs) == 1
     head = (*left.children, left)[0]
     is_naming = (
         link.sign == "=" and is_plain_name(left) and head not in ORDERS_OF_GROWTH and head in candidate.start.lonely

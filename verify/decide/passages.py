@@ -6,13 +6,16 @@ from typing import ClassVar
 
 from verify.decide.claims import link_result
 from verify.decide.keys import key_of
-from verify.decide.links import Decision, Passage, decided
+from verify.decide.links import Decision, decided
+from verify.decide.moves import decided_move
+from verify.decide.passage import Passage
 from verify.decide.places import at, in_files, moved, shown, with_span
-from verify.document.links import consequence, links_of
+from verify.document.links import links_of
+from verify.document.moves import moves_in
 from verify.document.outliner import Outline
 from verify.document.statements import MEMORY, Statement, Use, resting_on
-from verify.elaborate.page.facts import Facts, labels_in
-from verify.elaborate.page.sorts import Sorts, is_declaration
+from verify.elaborate.page.facts import labels_in
+from verify.elaborate.page.sorts import is_declaration
 from verify.elaborate.page.stated import from_the_page, stated_links
 from verify.elaborate.readings import Reading
 from verify.engine.checker import Checker
@@ -63,23 +66,19 @@ class PassageTask(Task):
         return in_files(at(result, Token("", self.own[0].line), (self.own[0].line, self.own[-1].line)), self.lines)
 
     def decisions(self, checker: Checker) -> Iterator[Decision]:
-        passage = Passage(Sorts(self.background, self.own), Facts(self.background, self.own), checker, [*self.lines])
+        passage = Passage(self.background, self.own, checker, [*self.lines])
         for cited in (statement for statement in self.background if not _needs_no_check(statement)):
-            decided(None, list(links_of(cited)), passage)  # only to learn which of its links failed
-        previous = None
+            decided(list(links_of(cited)), passage)  # only to learn which of its links failed
+        moves = {move.statement: move for move in moves_in(self.own)}
         for statement in (statement for statement in self.own if not statement.is_hint):
             if statement.error or (statement.is_stated and statement.use is Use.CLAIM):
                 yield from self._stated(statement, checker)
                 continue
-            following = consequence(previous, statement) if previous else None
-            for link, decision in decided(following, list(links_of(statement)), passage):
+            moved = decided_move(moves[statement], passage) if statement in moves else None
+            for link, decision in decided(list(links_of(statement)), passage, moved):
                 role = link.use if decision.role is Use.CLAIM and not decision.is_reported else decision.role
                 result = at(decision.result, link.token, link.span)
                 yield replace(decision, result=result, role=role, is_displayed=statement.is_display)
-            # Side conditions, and short formulas in the prose, do not interrupt a solution.
-            is_main = statement.is_display or len(statement.chain.row) > 3 or not (previous and previous.is_display)
-            if is_main and not (statement.is_aside and statement.formula != statement.number):
-                previous = statement
 
     def _stated(self, statement: Statement, checker: Checker) -> Iterator[Decision]:
         for link in stated_links(statement, from_the_page(statement, (*self.background, *self.own))):

@@ -27,6 +27,8 @@ def advice(candidate: Candidate) -> str:
     if undecided := next((trial for trial in trials if trial.outlook is Outlook.UNKNOWN), None):
         is_plain = not any(map(is_internal, undecided.goal.symbols))
         return f"No proof was found, and no point could be checked: {undecided.note}." if is_plain else _unread(atoms)
+    if not letters(candidate.claim):
+        return "It does not hold as it was read, but the text may not be claiming it."
     return (
         f"It does not hold for all {_listed(set(letters(candidate.claim)))}, so it rests on a relation that was not"
         " found on the page; state that with `given:`, or mark the step with `role: claim` to see a counterexample."

@@ -22,7 +22,7 @@ def excuse(candidate: Candidate, trial: Trial) -> str:
         return f"It fails, but the given {unread[0]} could not be read."
     if candidate.claim.free & ORDERS_OF_GROWTH:
         return "Its orders of growth could not be compared."
-    for subject in reading.scope.topics:
+    for subject in reading.topics:
         return f"It fails for ordinary numbers, but the text speaks of {subject}."
     if not reading.context.stated and _is_rounded(reading, trial):
         return "The sides differ, but by no more than rounding or a percentage may explain."

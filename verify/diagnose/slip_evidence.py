@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from verify.diagnose.slips import has_kets, slip
 from verify.document.links import Link, line_mark
+from verify.document.narration import Says
 from verify.document.statements import INTEGRATION_CONSTANTS
 from verify.elaborate.conventions.ranges import is_unnamed
 from verify.elaborate.equations import Equation, is_name, is_plain_name
 from verify.evidence.result import Repair
 from verify.kernel.forms import flattened
-from verify.operators import RELATIONS, is_random, shape_error
+from verify.operators import RELATIONS, is_random, is_scalar, shape_error
 from verify.syntax.layout.vocabulary import DIFFERENTIALS
 from verify.tactics.candidates import Candidate
 from verify.tactics.narrowing import changes
@@ -60,6 +61,8 @@ def sign_of_slip(
         or _is_misread(claim)
     ):
         return None
+    if known := _from_known_values(link, trial, is_near):
+        return known
     is_worked_out = _works_out_a_definition(link, claim, trial)
     # If the left side were edited, some other function would have been defined.
     sides = (1,) if is_worked_out else (0, 1)
@@ -69,6 +72,8 @@ def sign_of_slip(
         return None  # what the step leaves out was guessed
     if _is_a_whole_theorem(link, trial):
         return "Its theorem states all its hypotheses, and they hold there."
+    if _is_said_to_be_an_identity(link, candidate, trial):
+        return "The words before it say that one side is the other, rewritten."
     lines = [equation.source.line or 0 for equation in trial.form.used]
     if not alone and is_worked_out and _is_explicit_derivative(trial.goal.claim) and all(map(is_near, lines)):
         return f"It is not the derivative of what {line_mark(lines[0])} defines."
@@ -77,9 +82,53 @@ def sign_of_slip(
         return None
     if is_isolated:
         return "Its right side breaks the next link too, while the members around it agree."
-    if is_unrelated and not trial.form.used and all(map(letters, children(claim))) and _is_plain(link, candidate):
+    if (
+        is_unrelated
+        and claim.op in RELATIONS
+        and not trial.form.used
+        and all(map(letters, children(claim)))
+        and _is_plain(link, candidate)
+    ):
         return "Both sides are in the same symbols, and the page gives no relation between them."
     return None
+
+
+def _from_known_values(link: Link, trial: Trial, is_near: Callable[[int], bool]) -> str:
+    """Whether the page fixes the left side, so that no hypothesis could be missing."""
+    used, goal = trial.form.used, trial.goal
+    is_fixed = (
+        all(one.is_binding or one.is_worked_out or link.statement.is_worded for one in used) and not trial.is_rough
+    )
+    source = next((one.source.line for one in used if one.is_worked_out or link.statement.is_worded), None)
+    if source and is_fixed and not link.index and (not goal.claim.free or _is_explicit_derivative(goal.claim)):
+        return f"It is not what {line_mark(source)} gives."
+    laws = {fact.children[0]: fact.children[1] for fact in goal.facts if fact.op == "distributed"}
+    lines = [
+        given.line for given in trial.problem.givens if given.line and any(f.op == "distributed" for f in given.facts)
+    ]
+    is_lawful = bool(goal.claim.free) and all(one in laws and not laws[one].free for one in goal.claim.free)
+    is_lawful = is_lawful and len(goal.claim.free) == 1 and goal.claim.op == "eq" and not goal.claim.children[1].free
+    if (
+        is_lawful
+        and lines
+        and all(map(is_near, lines))
+        and not used
+        and not any(mentions(goal.claim, "normal_cdf") and law.op != "normal_law" for law in laws.values())
+    ):
+        return f"It is not what the law of {line_mark(lines[0])} gives." if link.statement.is_display else ""
+    return ""
+
+
+def _is_said_to_be_an_identity(link: Link, candidate: Candidate, trial: Trial) -> bool:
+    """A polynomial beside a product or a power, after words such as "factoring"."""
+    says, claim = link.statement.says, candidate.claim
+    if link.index or Says.REWRITES not in says or claim.op != "eq" or trial.form.used or lonely(trial):
+        return False
+    is_plain = not any(one.role or one.opaque or one.random or not is_scalar(one) for one in claim.free)
+    is_announced = says.isdisjoint({Says.OF_AN_EQUATION, Says.COMBINES}) or len(link.statement.chain.signs) > 1
+    shapes = sorted(flattened(side).op for side in claim.children)
+    is_factored = shapes in (["add", "mul"], ["add", "pow"]) and min(map(size_of, claim.children)) >= _LONG - 3
+    return is_plain and is_announced and is_factored and not mentions(claim, "div", "sum", "exp", "log", "sin", "cos")
 
 
 def _is_a_whole_theorem(link: Link, trial: Trial) -> bool:
@@ -143,8 +192,6 @@ def _is_worth_mending(link: Link, written: Term, trial: Trial) -> bool:
         return False
     if link.statement.cue in ("since", "because") and not link.statement.is_display and shortest < _LONG:
         return False  # it recalls a hypothesis
-    if link.premise and link.premise.formula == link.statement.formula and len(link.names) == 1:
-        return True
     if op_of(claim) != "eq" and (trial.form.used or any(symbol.role for symbol in alone)):
         return False  # a bound on a name is mostly a hypothesis or a cited result, and many edits loosen it enough
     if link.is_continued:

@@ -1,20 +1,27 @@
 """Whether a step of a page that failed is a finding."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 
 from verify.diagnose.excuses import excuse
 from verify.diagnose.repairs import repaired
 from verify.diagnose.slip_evidence import lonely, sign_of_slip
 from verify.document.links import Link
 from verify.evidence.result import Repair, Result, Verdict
+from verify.operators import latex
+from verify.search.ranges import approximately, rough_value
+from verify.syntax.layout import text_of
+from verify.tactics import rounding
 from verify.tactics.candidates import Candidate
 from verify.tactics.rewriting import Form
-from verify.tactics.screening import Outlook
+from verify.tactics.screening import Outlook, screened
 from verify.tactics.trials import Trial
-from verify.terms import Basis, Effort, Term, mentions, size_of
+from verify.terms import Basis, Effort, Number, Problem, Term, mentions, size_of
 
 _MOST_MENDED = 3
+_UNITS = Fraction(3)  # in the last place, by which a careless calculation may be off
 _DEAR = 20  # parts
 
 
@@ -24,6 +31,8 @@ def finding(
     """The finding, or else why there is none. A step `is_isolated` if its chain holds without the new member."""
     if not _is_asserted(link, candidate):
         return ""
+    if candidate.reading.step.is_approximate:
+        return _misrounded(link, candidate) or ""
     if not (failed := failures(candidate)):
         return hidden_slip(link, candidate) or ""
     if link.statement.is_doubted:
@@ -37,7 +46,7 @@ def finding(
             continue
         if (not is_asked or trial is not failed[0]) and (reason := excuse(candidate, trial)):
             return reason
-        if result := _reported(link, candidate, trial, evidence):
+        if result := reported(link, candidate, trial, evidence):
             return result
     return ""
 
@@ -52,22 +61,53 @@ def hidden_slip(link: Link, candidate: Candidate) -> Result | None:
     evidence = None if link.statement.is_doubted else sign_of_slip(link, candidate, bare, False, lambda _: False)
     if not isinstance(evidence, Repair) or excuse(candidate, bare):
         return None
-    result = _reported(link, candidate, bare, evidence)
+    result = reported(link, candidate, bare, evidence)
     return replace(result, verdict=Verdict.SUSPECT) if result else None
+
+
+def _misrounded(link: Link, candidate: Candidate) -> Result | None:
+    """A number that is off by more than a few units in its last place, and than its operands' rounding explains."""
+    claim, step = candidate.claim, candidate.reading.step
+    digits = re.fullmatch(r"-?(\d*)\.?(\d*)(\\%|\^\{\\circ\})?", text_of(step.right))
+    if not digits or claim.free or claim.op != "eq" or not (digits[1] + digits[2]).strip("0"):
+        return None
+    senses = [
+        rounding.within_rounding(claim, rounding.decimals(step), _UNITS),
+        *rounding.roughly(claim, "%" in digits[0]),
+    ]
+    if any(screened(Problem(sense), False)[0] is not Outlook.FAILS for sense in senses if sense):
+        return None
+    if any(rival.confirmation for rival in candidate.rivals) or candidate.reading.topics:
+        return None
+    candidate.tried(candidate.start)
+    result = next((reported(link, candidate, trial, "") for trial in failures(candidate)), None)
+    reason, repair = "No rounding of the left side gives these digits.", _rerounded(claim, len(digits[2]))
+    return result and replace(result, verdict=Verdict.SUSPECT, reason=reason, repair=repair, extra={})
+
+
+def _rerounded(claim: Term, places: int) -> Repair | None:
+    left, right = claim.children
+    if not isinstance(right, Number) or (value := approximately(rough_value(left, {}))) is None:
+        return None
+    digits = f"{float(value):.{places}f}"
+    return Repair(f"write {digits}", rf"{latex(left)} \approx {digits}", verdict=Verdict.TESTED, old=latex(right))
 
 
 def _is_asserted(link: Link, candidate: Candidate) -> bool:
     is_loose = candidate.claim.op == "or" and not link.statement.alternatives  # one side has ±
-    return not is_loose and (link.is_claim or not candidate.claim.free)
+    return not (is_loose or link.is_supposed) and (link.is_claim or not candidate.claim.free)
 
 
-def _reported(link: Link, candidate: Candidate, trial: Trial, evidence: Repair | str) -> Result | None:
+def reported(link: Link, candidate: Candidate, trial: Trial, evidence: Repair | str) -> Result | None:
     checker = candidate.checker
     # A quick search does not shrink its witness.
     result = checker.judge(
         replace(trial.goal, effort=Effort.SEARCH) if trial.goal.effort is Effort.QUICK else trial.goal
     )
-    if not (result.verdict.is_finding and result.evidence) or result.evidence.kind in ("nowhere", "contradiction"):
+    # An integral with no letters either has the value that it is given, or the step is wrong.
+    is_divergent = not trial.problem.claim.free and mentions(trial.goal.claim, "integral") and link.sign == "="
+    unsure = ("contradiction", *["nowhere"] * (not is_divergent or mentions(trial.goal.claim, "infinity")))
+    if not (result.verdict.is_finding and result.evidence) or result.evidence.kind in unsure:
         return None
     result = repaired(trial.goal, result, checker)
     if isinstance(evidence, Repair) and checker.options.repairs:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verify.document import cues, laws, prose
+from verify.document import cues, laws, prose, tables
 from verify.document.classes import FunctionClass, memberships
 from verify.document.prose import Trait
 from verify.syntax.layout import Row
@@ -12,7 +12,7 @@ from verify.syntax.layout import Row
 class Hint(NamedTuple):
     place: int  # of the formula that it is about
     latex: str  # a hypothesis, or else just the name that the other fields speak of
-    cue: str  # "sort", "law", "property", or the word that opens the case in which it holds
+    cue: str  # "sort", "law", "table", "property", or the word that opens the case in which it holds
     traits: frozenset[Trait] = frozenset()
     varies_with: Row = ()
     function_class: FunctionClass | None = None
@@ -46,7 +46,8 @@ def hints_in(text: str, rows: Sequence[Row], before: str) -> Iterator[Hint]:
         yield from (Hint(place, rf"{name} \text{{ square}}", "sort") for place, name in prose.operators(rows))
     if not cues.withholds(text, text):
         yield from (Hint(at, name, "law", varies_with=row) for at, name, row in prose.dependences(text, rows))
-    for place, latex in laws.hints(text, rows) if not cues.is_conditional(text) else ():
+    yield from (Hint(place, latex, "table") for place, latex in tables.equations_of(text, rows))
+    for place, latex in laws.hints(text, rows, before) if not cues.is_conditional(text) else ():
         clause = text.partition(f"⟦{place}⟧")[0]
         if not cues.withholds(clause, text):
             yield Hint(place, latex, cues.case_in(clause) or "law")

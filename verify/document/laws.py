@@ -2,10 +2,11 @@ r"""What the prose says of random variables, in symbols: "X has mean 0" becomes 
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import combinations
 
 from verify.document.sentences import MARK, NAMES, introduced
-from verify.syntax.layout import Row, has_sign, listed, text_of
+from verify.syntax.layout import Row, has_sign, listed, split, text_of
 
 _Hint = tuple[int, str]  # in LaTeX, with the position of the formula that it is about
 
@@ -22,6 +23,14 @@ _TWO_VALUED = re.compile(
     rf"{NAMES} (?:can )?(?:only )?(?:takes?(?: on)?(?: only)?(?: the)?(?: two)? values|is (?:always )?either)"
     rf" ({_VALUE}) (?:and|or) ({_VALUE})(?! ?(?:,|and|or) {_VALUE}(?: ?,| and| or|$))"
 )
+_AVERAGE = re.compile(rf"{MARK} (?:is|be) the (?:sample )?(?:average|mean) of (?:a (?:random )?sample of )?(\d+)\b")
+_POPULATION = re.compile(
+    r"(?:independent|iid),?(?: and)? normal(?:ly distributed)?,? with mean (-?[\d.]*\d)(?: \w+)?,? and"
+    r" (standard deviation|variance) ([\d.]*\d)"
+)
+_DENSITY = re.compile(
+    rf"\b(?:density|pdf)(?: function)?(?: is)? {MARK} (?:for|on) {MARK} ,? ?and (?:zero|0) (?:else|other)"
+)
 _MOMENTS = {
     "mean": r"\mathbb{E}[@] = #",
     "variance": r"\operatorname{Var}(@) = #",
@@ -30,14 +39,18 @@ _MOMENTS = {
 _SYNONYMS = {"expectation": "mean", "expected value": "mean", "success probability": "probability"}
 # The words that name a law, with those that name its parameters.
 _LAWS = (
-    (r"(?<!log-)(?<!log )\b(?:normal|gaussian)", ("mean", "variance"), r"\mathcal{N}"),
-    (r"(?<!double )\bexponential", ("rate",), r"\mathrm{Exp}"),
-    (r"\bpoisson(?! process)", ("mean|rate|parameter",), r"\mathrm{Poisson}"),
-    (r"\bbernoulli", ("mean|parameter|probability",), r"\mathrm{Bernoulli}"),
+    (r"(?<!log-)(?<!log )\b(?:normal|gaussian)", ("mean", "variance"), r"\mathcal{N}(@, @)"),
+    (r"(?<!log-)(?<!log )\b(?:normal|gaussian)", ("mean", "standard deviation"), r"\mathcal{N}(@, (@)^2)"),
+    (r"(?<!double )\bexponential", ("rate",), r"\mathrm{Exp}(@)"),
+    (r"(?<!double )\bexponential", ("mean",), r"\mathrm{Exp}(1/(@))"),
+    (r"\bpoisson(?! process)", ("mean|rate|parameter",), r"\mathrm{Poisson}(@)"),
+    (r"\bbernoulli", ("mean|parameter|probability",), r"\mathrm{Bernoulli}(@)"),
 )
 
 
-def hints(text: str, rows: Sequence[Row]) -> Iterator[_Hint]:
+def hints(text: str, rows: Sequence[Row], before: str) -> Iterator[_Hint]:
+    """`before` is the sentence before."""
+    yield from (*_averages(text, rows, before), *_densities(text, rows))
     text = re.sub(r"\bzero.mean\b", "mean 0", text).replace("unit variance", "variance 1")
     for match in _DESCRIBED.finditer(text):
         if match["lead"] not in ("of ", "on ", "to ", "between ") and not re.search(r"\bnot\b", match["words"]):
@@ -50,6 +63,23 @@ def hints(text: str, rows: Sequence[Row]) -> Iterator[_Hint]:
     for match in re.finditer(rf"{MARK} (?:is|be) independent of {MARK}", text):
         for a, b in zip(introduced(rows[int(match[1])]), introduced(rows[int(match[2])]), strict=False):
             yield int(match[2]), rf"{a} \perp {b}"
+
+
+def _averages(text: str, rows: Sequence[Row], before: str) -> Iterator[_Hint]:
+    """The mean of a number of independent normal values has their law, with a smaller variance."""
+    average, population = _AVERAGE.search(text), _POPULATION.search(f"{before} {text}")
+    if average and population and (name := introduced(rows[int(average[1])])):
+        variance = f"{population[3]}{'' if population[2] == 'variance' else '^2'}"
+        yield int(average[1]), rf"{name[0]} \sim \mathcal{{N}}({population[1]}, {variance} / {average[2]})"
+
+
+def _densities(text: str, rows: Sequence[Row]) -> Iterator[_Hint]:
+    """A density that is zero outside an interval has the integral 1 over that."""
+    for match in _DENSITY.finditer(text):
+        (_, *formula), bounds = split(rows[int(match[1])], ("=",))[0], split(rows[int(match[2])], ("<", r"\le"))[0]
+        if len(formula) == 1 and len(bounds) == 3:
+            low, variable, high = map(text_of, bounds)
+            yield int(match[2]), rf"\int_{{{low}}}^{{{high}}} {text_of(formula[0])} \, \mathrm{{d}}{variable} = 1"
 
 
 def relations(words: str, subjects: Sequence[tuple[int, Row]]) -> Iterator[_Hint]:
@@ -91,4 +121,5 @@ def _parameters(match: re.Match[str], rows: Sequence[Row]) -> Iterator[_Hint]:
         for pattern, wanted, law in _LAWS:
             values = [value for one in wanted for quantity, value in stated.items() if re.fullmatch(one, quantity)]
             if len(values) == len(wanted) and re.search(pattern, match["words"].lower()):
-                yield place, rf"{name} \sim {law}({', '.join(values)})"
+                yield place, rf"{name} \sim " + reduce(lambda text, value: text.replace("@", value, 1), values, law)
+                break

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from verify.document import elimination
 from verify.document.statements import Statement, Use
-from verify.syntax.layout import Form, Node, Row, has_sign, is_name, lines_of, listed, names_in, split, text_of, walk
+from verify.syntax.layout import Form, Node, Row, has_sign, is_name, lines_of, listed, names_in, split, text_of
 from verify.syntax.layout.vocabulary import COMPARISONS, DIFFERENTIALS
 from verify.syntax.steps import APPROXIMATE, PROPORTIONAL, Step
 from verify.syntax.tokens import Token
@@ -16,6 +17,7 @@ LINE_MARK = re.compile(r"line ⟦(\d+)⟧")
 _CONSTANT = re.compile(r"\+\\\w+\{ ?const\w*\.? ?\}")
 _ARROWS = (r"\implies", r"\iff")
 _OF_SORTS = (r"\in", r"\notin", r"\ni", r"\sim", r"\to", r"\mapsto")
+_CONSTRAINING = ("such that", "s.t.", "satisf", "subject", "given", "suppos", "assum", "if")
 _DEFINING = (":=", "=:", r"\gets")
 
 
@@ -31,10 +33,14 @@ class Link:
     premise: Statement | None = None  # the equation that it follows from
     constant_in: tuple[str, ...] = ()  # the sides may differ by what is constant in one of these names
     obstacle: str = ""  # why it makes no claim that could be decided
+    guess: str = ""  # what it was taken to say, where its sides are not the author's
+    written: str = ""  # the same step as the author has it
 
     @cached_property
     def step(self) -> Step:
-        return Step(self.left, Node(Form.SIGN, self.sign, self.token), self.right, constant_in=self.constant_in)
+        sign = Node(Form.SIGN, self.sign, self.token, ((Node(Form.TEXT, self.note),),) * bool(self.note))
+        guess = self.guess or ("" if self.index else self.statement.guess)
+        return Step(self.left, sign, self.right, guess, self.constant_in)
 
     @property
     def span(self) -> tuple[int, int]:
@@ -43,7 +49,7 @@ class Link:
 
     @property
     def text(self) -> str:
-        return f"{text_of(self.left)} {self.sign} {text_of(self.right)}"
+        return self.written or f"{text_of(self.left)} {self.sign} {text_of(self.right)}"
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -59,6 +65,7 @@ class Link:
         """Whether it is a later link of a calculation, and so certainly a claim."""
         signs = [sign.text for sign in self.statement.chain.signs]
         is_range = {"=", r"\sim"}.isdisjoint(signs) and self.statement.use is not Use.CLAIM
+        is_range = is_range or (self.statement.is_range and len(self.statement.names) == 1)
         return (self.index > 0 or self.statement.goes_on) and not is_range and self.sign not in _OF_SORTS
 
     @property
@@ -68,6 +75,18 @@ class Link:
     @property
     def is_claim(self) -> bool:
         return self.is_continued or (self.use is Use.CLAIM or self.premise is not None)
+
+    @property
+    def is_supposed(self) -> bool:
+        """Whether the text may only be saying that it holds for the values at hand, so that its failure is no slip."""
+        statement = self.statement
+        is_drawn = statement.chain.lead in _ARROWS and not (self.index or self.premise)
+        is_condition = statement.use is Use.ASSUMPTION and statement.cue.startswith(_CONSTRAINING) and bool(self.names)
+        return (
+            is_drawn
+            or (is_condition and not self.opens_row)
+            or (statement.is_range and len(statement.names) == 1 and not self.premise)
+        )
 
     @property
     def is_worth_a_try(self) -> bool:
@@ -97,10 +116,18 @@ def links_of(statement: Statement) -> Iterator[Link]:
         link = Link(
             statement, left, "=" if sign.text in _DEFINING[:2] else sign.text, right, sign.token, index, sign.note
         )
-        if sign.text == r"\sim" and (pairs := _parameters(left, right)):
+        if statement.cue == elimination.CUE and sign.text in elimination.SIGNS:
+            yield _of_reduction(link)
+        elif sign.text == r"\sim" and (pairs := _parameters(left, right)):
             yield from (replace(link, left=old, sign="=", right=new) for old, new in pairs)
         else:
             yield _up_to_a_constant(link) or replace(link, obstacle=_obstacle(link))
+
+
+def _of_reduction(link: Link) -> Link:
+    if not (equation := elimination.as_equation(link.left, link.note, link.right)):
+        return replace(link, sign="=", obstacle=f"Not read: the row operation `{link.note}`.", written=link.text)
+    return replace(link, left=equation[0], sign="=", right=equation[1], guess=equation[2], written=link.text)
 
 
 def _obstacle(link: Link) -> str:
@@ -108,7 +135,7 @@ def _obstacle(link: Link) -> str:
         return "It is one of several cases that “or” joins."
     if link.sign not in (*COMPARISONS, APPROXIMATE):
         return f"`{link.sign}` is not a relation that can be decided."
-    for side in (side for side in (link.left, link.right) if not _is_formula(side)):
+    for side in (side for side in (link.left, link.right) if not is_formula(side)):
         return f"Not read: `{text_of(side)[:60]}` is not one formula." if side else "Not read: one side is empty."
     return ""
 
@@ -143,45 +170,8 @@ def _parameters(left: Row, right: Row) -> list[tuple[Row, Row]]:
     )
 
 
-def _is_formula(row: Row) -> bool:
+def is_formula(row: Row) -> bool:
     """Not words, dots or a list."""
     is_words = all(node.form is Form.TEXT or node.sign == r"\dots" for node in row)
     is_phrase = bool(row) and row[0].form is Form.TEXT and len(row[0].text.split()) > 2
     return not (is_words or is_phrase or has_sign(row, (",", ":")))
-
-
-def consequence(earlier: Statement, later: Statement) -> Link | None:
-    r"""The `\implies` step between successive equations of a solution, placed on the later one."""
-    if not all(map(_is_equation, (earlier, later))) or later.is_aside:
-        return None
-    is_arrow = later.chain.lead in _ARROWS
-    is_next_row = later.formula == earlier.formula and later.chain.starts_row and not later.chain.lead
-    is_next_display = later.formula != earlier.formula and earlier.is_display and later.is_display
-    is_drawn = later.use is Use.EQUATION or (later.use is Use.CLAIM and later.cue in _HENCE)
-    if not (is_arrow or is_next_row or (is_next_display and is_drawn)):
-        return None
-    if later.is_listed and not is_arrow:
-        return None
-    old, new = names_in(earlier.last_link), names_in(later.first_link)
-    if not is_arrow and len(later.chain.members[0]) <= 2 and not _mentions(earlier, later.chain.members[0][0]):
-        return None  # it names something new
-    if not is_arrow and later.chain.members[0] == earlier.chain.members[0]:
-        return None  # it goes on with the same quantity
-    if not is_arrow and 3 * len(old & new) < 2 * len(old | new):
-        return None
-    sign = later.chain.lead if is_arrow else r"\implies"
-    return Link(later, earlier.last_link, sign, later.first_link, later.chain.signs[0].token, premise=earlier)
-
-
-_HENCE = ("so", "thus", "hence", "therefore", "gives", "yields", "implies", "get", "obtain", "leads to")
-
-
-def _mentions(statement: Statement, name: Node) -> bool:
-    key = (name.text, name.sub, name.primes)
-    return any((node.text, node.sub, node.primes) == key for node in walk(statement.last_link))
-
-
-def _is_equation(statement: Statement) -> bool:
-    chain = statement.chain
-    has_comparisons = bool(chain.signs) and all(sign.text in COMPARISONS for sign in chain.signs)
-    return has_comparisons and all(map(_is_formula, chain.members)) and not statement.is_hint

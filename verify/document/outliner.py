@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from verify.document import cues, quantifiers, topics
+from verify.document import cues, elimination, narration, quantifiers, topics
+from verify.document.assertions import assertions_in
 from verify.document.hints import Hint, hints_in
 from verify.document.hypotheses import MOST_HYPOTHESES, Hypotheses, Hypothesis
+from verify.document.narration import Says
 from verify.document.sentences import Sentence, sentences
 from verify.document.statements import Reach, Statement, Use
+from verify.document.tasks import Task, continuation
 from verify.document.theorems import is_self_contained
 from verify.evidence.result import Verdict
 from verify.sources import Directive, Document, Formula, Heading
@@ -17,6 +20,7 @@ from verify.syntax.chains import Chain, chains, chains_of
 from verify.syntax.layout import Form, Node, Row, has_sign, layout, names_in, text_of, unmarked
 from verify.syntax.layout.vocabulary import ARROWS, RELATIONS
 from verify.syntax.tokens import Token, tokenize
+from verify.syntax.units import without_units
 
 _BLOCK = re.compile(
     r"\W*(?:(?P<theorem>theorem|lemma|proposition|corollary|claim|fact)|(?P<proof>proof)"
@@ -68,6 +72,7 @@ def outline_of(document: Document) -> Outline:
         else:
             outliner.close_block()
     outliner.drop_directives()
+    outliner.close_block()
     return outliner.outline
 
 
@@ -83,10 +88,13 @@ class _Outliner:
         self._is_asserting = self._is_doubting = self._is_local = False
         self._base_of_logarithms, self._trades = "", frozenset[topics.Trade]()
         self._directives: dict[str, Directive] = {}  # those that wait for the next display
-        self._member: Row = ()  # the last of the latest display
+        self._last = Chain(((),))  # the last chain of the latest display
         self._stated: tuple[str, list[Row]] = "", []  # the words and formulas of the theorem so far
         self._previous = ""  # the sentence before, if it has no formula
         self._latest = ""  # the same, whatever it has
+        self._words = ""  # all since the latest display or relation
+        self._task: Task | None = None
+        self._matrix = ""  # the name of the latest that was written out
 
     @property
     def _next(self) -> int:
@@ -106,9 +114,12 @@ class _Outliner:
             if not (is_minor and self._next - self._start < _SHORT):
                 self.outline.starts.add(self._next)
                 self._start = self._next
-        self._previous, self._latest, self._member = "", "", ()
+        self._previous, self._latest, self._words, self._last = "", "", "", Chain(((),))
 
     def close_block(self) -> None:
+        if self._task:
+            self._task.close(self.outline.statements, self._words)
+            self._task = None
         for reach in filter(None, (self._block, self._case)):
             reach.last = self._next - 1
         self._block = self._case = None
@@ -139,9 +150,15 @@ class _Outliner:
         if sentence.opens_paragraph:
             self._open_block(sentence.text.split("⟦")[0])
             self._is_doubting = self._is_doubting and self._block is not None
+        is_expected = self._next == self._sections[-1].reach.first or bool(self._task and sentence.opens_paragraph)
+        if narration.sets_a_task(sentence.phrasing, self._latest, is_expected):
+            self._open_block("Exercise")
+            self._task, self._words = Task(self._next), ""
+        elif self._task and sentence.opens_paragraph and narration.is_a_label(sentence.phrasing):
+            self.close_block()
         self._is_doubting = self._is_doubting or "contradiction" in sentence.text
         text, section = sentence.phrasing, self._sections[-1]
-        rows = [layout(formula.tokens) if formula.tokens else () for formula in sentence.formulas]
+        rows = [without_units(layout(formula.tokens)) if formula.tokens else () for formula in sentence.formulas]
         bare = [unmarked(row) for row in rows]
         self._base_of_logarithms = topics.base_of_logarithms(text[:2000], bare) or self._base_of_logarithms
         section.subjects |= dict.fromkeys(topics.topics_in(text[:2000], bare))
@@ -165,17 +182,38 @@ class _Outliner:
             if self._is_asserting and place == len(rows) - 1:
                 words, earlier = f"{self._stated[0]} {text}", [*self._stated[1], *bare[:-1]]
                 base = replace(base, is_self_contained=is_self_contained(words, earlier, bare[-1]))
+            self._words += sentence.between(place)
             self._add_formula(
                 base, formula, row, _Words(before if before.strip() else self._previous, after, text, general)
             )
             for hint in (hint for hint in hints if hint.place == place):
                 self._add_hint(base, hint, is_goal=self._is_asserting and not cues.is_supposed(before))
+        self._add_assertions(sentence, bare, first, is_doubted)
         self._obey(sentence.directives.get(len(rows), []))
         self._sentence.last = self._next - 1
+        self._words = f"{self._words[-2000:]} {sentence.between(len(rows))} "
         if self._is_asserting and len(self._stated[0]) < 2000:
             self._stated = f"{self._stated[0]} {text}", [*self._stated[1], *bare]
         if text:
             self._previous = "" if sentence.formulas else text[-_CUE_REACH:]
+
+    def _add_assertions(self, sentence: Sentence, rows: Sequence[Row], first: int, is_doubted: bool) -> None:
+        text = sentence.phrasing[:2000]
+        for row in rows:
+            self._matrix = (
+                row[0].latex if has_sign(row[1:2], ("=",)) and elimination.is_matrix(row[2:]) else self._matrix
+            )
+        for start, latex, words in assertions_in(text, rows, self._matrix) if rows else ():
+            formula = sentence.formulas[min(text.count("⟦", 0, start), len(rows) - 1)]
+            start_of = (*formula.tokens, Token("", formula.line))[0]
+            chain = chains([start_of._replace(text=token.text) for token in tokenize(latex)])[0]
+            if cues.use_of(chain, text[:start], False, False)[0] is Use.CLAIM and not cues.withholds(
+                text[:start], text
+            ):
+                base = self._base(formula, chain.row, first, sentence)
+                self._add(
+                    replace(base, chain=chain, is_display=False, is_doubted=is_doubted, guess=words, is_worded=True)
+                )
 
     def _add_hint(self, base: Statement, hint: Hint, is_goal: bool) -> None:
         """That a name has some sort is never what a theorem has to prove."""
@@ -227,16 +265,25 @@ class _Outliner:
         if stated is Use.CLAIM or base.error:
             self._add(replace(base, chain=Chain((row,))))
             return
-        found, before = chains_of(row), words.before
+        found, before = chains_of(self._task.in_its_unknown(row) if self._task else row), words.before
+        says = narration.said_in(self._words)
         is_withheld = cues.withholds(before, words.sentence) or cues.is_one_side(before, words.after)
+        is_withheld = is_withheld and not (
+            self._task and says & {Says.REWRITES, Says.DRAWS} and "?" not in words.sentence
+        )
+        is_withheld = is_withheld or (not formula.is_display and narration.throws_out(before, words.after))
+        if formula.is_display and len(found) == 1 and (whole := continuation(self._last, found[0], says)):
+            found, base = [whole], replace(base, guess="the display is meant to equal the one before")
+        if formula.is_display or any(chain.signs for chain in found):
+            self._words = ""
         base = replace(base, is_listed=cues.lists_equations(before), is_qualified=cues.gives_a_reason(before))
         words = words._replace(general=words.general | quantifiers.ranged(found))
         labels = (formula.label, *(label for chain in found for label in chain.labels))
-        goes_on = bool(formula.is_display and found and not found[0].members[0] and self._member)
+        goes_on = bool(formula.is_display and found and not found[0].members[0] and self._last.members[-1])
         if goes_on:
-            found[0] = replace(found[0], members=(self._member, *found[0].members[1:]))
+            found[0] = replace(found[0], members=(self._last.members[-1], *found[0].members[1:]))
         if formula.is_display and found:
-            self._member = next((one for one in reversed(found) if one.starts_row), found[0]).members[-1]
+            self._last = next((one for one in reversed(found) if one.starts_row), found[0])
         for chain, *alternatives in _grouped(found):
             if not chain.signs and not _says_something(chain.members[0], formula.is_display):
                 role = "compound statement" if has_sign(chain.row, RELATIONS) else "expression"
@@ -245,8 +292,17 @@ class _Outliner:
                 continue
             use, cue = cues.use_of(chain, before, formula.is_display, not words.after.strip())
             use, cue = (stated, "role:") if stated else (Use.CLAIM, "") if goes_on and chain is found[0] else (use, cue)
+            if not stated and elimination.is_reduction(chain, topics.Trade.ELIMINATION in self._trades):
+                use, cue = Use.CLAIM, elimination.CUE
             is_condition = chain is not found[0] and not chain.starts_row and use is Use.CLAIM and _is_bound(chain)
             use, cue = (Use.ASSUMPTION, "for") if is_condition else (use, cue)
+            own = (
+                says
+                if chain is found[0]
+                else narration.said_in(chain.lead.strip(",") if chain.lead not in ARROWS else "")
+            )
+            if self._task and chain.signs and self._task.is_set_by(chain, cue, self._next):
+                use, cue, own = Use.EQUATION, "solve", own | {Says.TASK}
             is_aside = cues.is_aside(cue) or (chain.lead == "," and use is not Use.CLAIM)
             line = chain.signs[0].token.line if chain.signs else formula.line
             # A derivation asserts each of its lines, while P ⟹ Q as a statement asserts neither.
@@ -258,6 +314,7 @@ class _Outliner:
                 line=line,
                 use=use,
                 cue=cue,
+                says=own,
                 labels=labels,
                 alternatives=tuple(alternatives),
                 goes_on=goes_on and chain is found[0],
@@ -333,8 +390,17 @@ def _grouped(found: Sequence[Chain]) -> list[list[Chain]]:
     groups: list[list[Chain]] = []
     for chain in found:
         last = groups[-1][-1] if groups else chain
-        is_case = chain.lead.strip(", ") == "or" and len(chain.signs) == len(last.signs) == 1
-        if groups and is_case and (chain.members[0] == last.members[0] or chain.members[1] == last.members[1]):
+        are_values = chain.members[0] == last.members[0] and not names_in(chain.members[-1] + last.members[-1])
+        is_listed = (
+            chain.lead in (",", "and") and are_values and {sign.text for sign in chain.signs + last.signs} == {"="}
+        )
+        is_case = (is_listed or chain.lead.strip(", ") == "or") and len(chain.signs) == len(last.signs) == 1
+        is_alike = is_case and (names_in(chain.row) == names_in(last.row) and len(names_in(last.row)) == 1)
+        if (
+            groups
+            and is_case
+            and (is_alike or chain.members[0] == last.members[0] or chain.members[1] == last.members[1])
+        ):
             groups[-1].append(chain)
         else:
             groups.append([chain])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from verify.sources import Block, Break, Directive, Formula, Heading, Text
 from verify.syntax.layout import Row, listed, split, text_of
+from verify.syntax.tokens import tokenize, untokenize
 
 MARK = r"⟦(\d+)⟧"  # the number is a position in `Sentence.formulas`
 NAMES = r"(?P<names>⟦\d+⟧(?:(?:(?:,? and| ,|,)+| and the(?: [\w-]+){1,3}) ⟦\d+⟧){0,8})"  # a list of formulas
@@ -13,6 +14,7 @@ NAMES = r"(?P<names>⟦\d+⟧(?:(?:(?:,? and| ,|,)+| and the(?: [\w-]+){1,3}) �
 _FULL_STOP = re.compile(
     r"(?<=\?)[\"')]*(?:\s+|$)|(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\b[a-z]\.[a-z])(?<!\bcf)[.!]+[\"')]*(?:\s+|$)|。"
 )
+_VALUE = re.compile(r" ?([a-zA-Z]|\\[a-z]+) ?(=|[<>]|\\[lg]eq?\b)")
 _MOST_FORMULAS = 40
 
 
@@ -28,6 +30,11 @@ class Sentence:
         """The text with one spelling for what has several."""
         text = re.sub(r"⟧ ?-", "⟧ ", " ".join(self.text.split()))
         return re.sub(r"\bi\.i\.d\.?|\bIID\b|independent(?:ly)?(?:,| and)? identically distributed", "iid", text)
+
+    def between(self, place: int) -> str:
+        """The words just before that formula, with its mark; past the last one, those that close the sentence."""
+        words = self.text.partition(f"⟦{place - 1}⟧")[2] if place else self.text
+        return words.partition(f"⟦{place}⟧")[0] + " ⟦" * (place < len(self.formulas))
 
     def before(self, place: int) -> str:
         """The words that introduce a formula. A new clause after a display leaves the earlier ones behind."""
@@ -53,6 +60,9 @@ def sentences(blocks: Iterable[Block]) -> Iterator[Sentence | Heading | Break]:
                 yield current
                 current = Sentence(opens_paragraph=is_broken)
             is_broken = False
+            if isinstance(block, Formula) and (both := _as_alternatives(current, block)):
+                current.text, current.formulas[-1] = current.text[: current.text.rindex("⟧") + 1], both
+                continue
             if isinstance(block, Formula):
                 current.text += f" ⟦{len(current.formulas)}⟧"
                 current.formulas.append(block)
@@ -63,6 +73,26 @@ def sentences(blocks: Iterable[Block]) -> Iterator[Sentence | Heading | Break]:
                 yield current
                 current = Sentence(" ".join(words.split()))
     yield current
+
+
+def _as_alternatives(sentence: Sentence, formula: Formula) -> Formula | None:
+    """`x = 1` or `x = 2` as one formula. Two values of one unknown are alternatives even if "and" joins them."""
+    joint = sentence.text.rpartition("⟧")[2].strip(" ,")
+    if (
+        not sentence.formulas
+        or joint not in ("or", "and", "")
+        or formula.is_display
+        or sentence.formulas[-1].is_display
+    ):
+        return None
+    last = sentence.formulas[-1]
+    values = [_VALUE.match(untokenize(one.tokens[:12])) for one in (last, formula)]
+    if not (values[0] and values[1] and values[0][1] == values[1][1]) or (
+        joint != "or" and {values[0][2], values[1][2]} != {"="}
+    ):
+        return None
+    word = [formula.tokens[0]._replace(text=token.text) for token in tokenize(r"\text{ or }")]
+    return last._replace(tokens=(*last.tokens, *word, *formula.tokens))
 
 
 def _ends_before(sentence: Sentence, block: Formula | Text, is_broken: bool) -> bool:

@@ -8,11 +8,13 @@ from functools import cached_property
 
 from verify.document.classes import FunctionClass
 from verify.document.hypotheses import Hypothesis
+from verify.document.narration import Says
 from verify.document.prose import Trait
 from verify.document.topics import Trade
 from verify.evidence.result import Verdict
 from verify.syntax.chains import Chain
 from verify.syntax.layout import Form, Node, Row, names_in, text_of, walk
+from verify.syntax.layout.vocabulary import ORDERS
 
 INTEGRATION_CONSTANTS = ("C", "c", "K")
 MEMORY = (
@@ -59,6 +61,9 @@ class Statement:
     is_qualified: bool = False  # the words before it seem to give a reason for it
     is_self_contained: bool = False  # it concludes a theorem that states all its hypotheses
     alternatives: tuple[Chain, ...] = ()  # those that "or" joins to it
+    says: frozenset[Says] = frozenset()  # what the words since the formula before do
+    guess: str = ""  # why its first link is taken to be meant, where no sign says so
+    is_worded: bool = False  # it puts a claim of the prose in symbols
     cue: str = ""  # the words that gave it its role
     traits: frozenset[Trait] = frozenset()  # of a hint whose chain is just a name
     varies_with: Row = ()  # the same
@@ -115,6 +120,17 @@ class Statement:
         return self._disjunction or Chain(self.chain.members[:2], self.chain.signs[:1]).row
 
     @property
+    def is_range(self) -> bool:
+        """Whether it is a double inequality on one line."""
+        signs = self.chain.signs
+        return len(signs) == 2 and all(sign.text in ORDERS and not sign.starts_row for sign in signs)
+
+    @property
+    def relation(self) -> Row:
+        """What it says of its unknowns. Its further links only work that out."""
+        return self.chain.row if self.is_range else self.first_link
+
+    @property
     def _disjunction(self) -> Row:
         rest = [(Node(Form.SIGN, r"\lor", other.row[0].token), *other.row) for other in self.alternatives]
         return sum(rest, self.chain.row) if rest else ()
@@ -142,7 +158,7 @@ class Statement:
     def is_fact(self) -> bool:
         """An update is one if it tells the old value from the new. In a doubted text, only side conditions are."""
         head, *rest = self.chain.members
-        if self.alternatives or self.is_withheld or self.use is Use.MENTION:
+        if self.alternatives or self.is_withheld or self.is_worded or self.use is Use.MENTION:
             return False
         if self.use is Use.UPDATE and (self.cue == r"\gets" or any(text_of(head) in text_of(row) for row in rest)):
             return False

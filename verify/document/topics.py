@@ -26,6 +26,16 @@ def _always(row: Row) -> bool:
     return True
 
 
+def _has_segment(row: Row) -> bool:
+    rows = (row, *(inner for node in walk(row) for inner in node.args))
+    pairs = (pair for inner in rows for pair in pairwise(inner))
+    return any(all(len(node.name) == 1 and node.name.isupper() for node in pair) and not pair[0].sup for pair in pairs)
+
+
+def _has_reflection(row: Row) -> bool:
+    return bool(re.search(r"\b[fgh]\(-", text_of(row)))
+
+
 def _has_cycle(row: Row) -> bool:
     brackets = (node.inside for node in walk(row) if node.bracket == ROUND)
     return any(re.fullmatch(r"\d[\d,]+", text_of(inside)) for inside in brackets)
@@ -74,6 +84,12 @@ TOPICS = (
     Topic("numerals in another base", r"in (?:binary|base|hex\w*|octal)", _always, keeps_identities=True),
     Topic("Boolean algebra", r"boolean (?:algebra|expression)|logic (?:circuit|gate)|karnaugh", _always, True),
     Topic("factors that anticommute", r"anti-?commut", _always, keeps_identities=True),
+    Topic(
+        "lengths of segments", r"triangle|quadrilateral|\w+agon|circle|trapez|rhomb|segment", _has_segment, True, True
+    ),
+    Topic(
+        "odd and even functions", r"(?:odd|even) functions?|⟧ (?:is|are) (?:both )?(?:odd|even)", _has_reflection, True
+    ),
     Topic("cycles", r"symmetric group|permutation|transpositions|cycles?\b", _has_cycle),
     Topic(
         "Legendre symbols", r"(?:legendre|jacobi|kronecker) symbol|quadratic (?:recipro|residue)", _has_residue_symbol
@@ -101,6 +117,7 @@ class Trade(Enum):
     OPERATORS = r"quantum|qubits?|hermitian|self-adjoint|unitary operator|density operator"
     IMPULSES = r"dirac|delta[- ]functions?|unit impulse"
     STEPS = r"unit[ -]step|heaviside|step functions?"
+    ELIMINATION = r"row[ -](?:reduc|operation|equivalen)\w+|echelon|gauss(?:ian|.jordan) elimination|augmented matrix"
     MINIMA = r"minimi[sz]\w+|(?:gradient|steepest) descent"
     MAXIMA = r"maximi[sz]ers?|gradient ascent"
     DECOMPOSITIONS = r"svd|(?:singular[- ]value|spectral|eigen(?:value)?|qr)[- ]?decomposition"

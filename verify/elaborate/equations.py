@@ -20,6 +20,7 @@ class Equation:
     is_cited: bool = False  # the step refers to it
     is_binding: bool = False  # it surely speaks of the step's letters, so it may replace one that both sides have
     is_in_doubt: bool = False  # it is a claim that was not confirmed
+    is_worked_out: bool = False  # its left side has no other meaning, so no step can be giving it a value
 
     @property
     def defines(self) -> bool:

@@ -75,7 +75,9 @@ class Reading:
         """Those of the page, the latest first, and then those that go unsaid."""
         found = [dependence.changed(one, self._changed, self._ties) for one in self._page_equations]
         usual = proposed(replace(self._subject(self.conclusion), equations=found), Equation, Force.CONFIRMS)
-        return [*found, *(one for one in usual if all(other.left != one.left for other in found))]
+        worked_out = [one for one in usual if one.is_worked_out]
+        usual = [one for one in usual if not one.is_worked_out and all(other.left != one.left for other in found)]
+        return [*worked_out, *found, *usual]
 
     @cached_property
     def _givens(self) -> list[Given]:
@@ -140,10 +142,16 @@ class Reading:
     def is_declared(self) -> bool:
         return self.scope.is_declared(self.claim)
 
+    @property
+    def topics(self) -> list[str]:
+        """The subjects that give its notation a meaning in which it was not read."""
+        said = " ".join(guess.text for guess in self.meaning.guesses)
+        return [topic for topic in self.scope.topics if topic.removesuffix("s") not in said]
+
     @cached_property
     def obstacle(self) -> str:
         """Why nothing that is found about this reading would be about the step."""
-        for topic in map(topics.BY_SUBJECT.__getitem__, self.scope.topics):
+        for topic in map(topics.BY_SUBJECT.__getitem__, self.topics):
             if not topic.keeps_identities:
                 return f"The text speaks of {topic.subject}, and that notation is not read."
         for one in self._stated:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from verify.evaluate import Point
@@ -16,7 +17,7 @@ from verify.kernel import Derivation, Rule, Sequent, Theorem, Trusted, check
 from verify.kernel.sequents import require
 from verify.kernel.storage import derivation_to_json, rule_to_json
 from verify.operators import RELATIONS, ShapeError, is_infinite, latex, plain, shape_error, zero_like
-from verify.terms import TRUE, Basis, Effort, Given, Problem, Term, apply, children, op_of
+from verify.terms import TRUE, Basis, Effort, Given, Number, Problem, Symbol, Term, apply, children, op_of, rewrite
 from verify.terms.folding import folded
 from verify.terms.storage import point_to_json, problem_to_json
 
@@ -25,7 +26,15 @@ BY_EVALUATION = Proof("evaluation", "Both sides were computed exactly, or to enc
 
 def _result(problem: Problem, verdict: Verdict, reason: str, evidence: Evidence | None = None) -> Result:
     claim = folded(problem.claim, problem.givens)
-    return Result(verdict, reason, latex(claim), plain(claim), problem.givens, evidence)
+    return Result(verdict, reason, latex(claim), plain(rewrite(claim, _as_decimal)), problem.givens, evidence)
+
+
+def _as_decimal(term: Term) -> Term:
+    """A fraction is read as a quotient, so a number that is not whole was written as a decimal."""
+    is_decimal = isinstance(term, Number) and term.value.denominator > 1 and 10**12 % term.value.denominator == 0
+    if not (isinstance(term, Number) and is_decimal and 0 < term.value < 10**12):
+        return term
+    return Symbol(f"{Decimal(term.value.numerator) / term.value.denominator:f}")
 
 
 def _evidence(problem: Problem, kind: str, shown: tuple[tuple[str, str], ...], data: Mapping[str, Any]) -> Evidence:

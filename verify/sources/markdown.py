@@ -11,6 +11,7 @@ from verify.sources.project import Project
 from verify.syntax.layout.vocabulary import CASES, MATRICES
 from verify.syntax.tokens import Token, tokenize
 
+_NUMBER = r"\(?\d{1,20}(?:,\d{3}){0,6}(?:\.\d{1,20})?\)?"
 _MARK = re.compile(
     r"""^[ \t>]*(?:(?:[-*+]|\d{1,3}[.)])[ \t]+)?(?P<fence>`{3,}|~{3,}|:{3,})(?P<info>[^`\n]*)$
     | ^\ {0,3}(?P<hashes>\#{1,6})[ \t]+(?P<title>.*)
@@ -25,7 +26,9 @@ _MARK = re.compile(
     | (?P<role>\{\w+\}|:\w+:)?(?P<ticks>`+)
     | \]\([^()\s]{1,2000}\) | \bhttps?://[^\s<>()]+
     | (?P<opener>\$\$|\$`?|\\{1,2}[\[(]|\\begin\{(?P<environment>\w+\*?)\})
-    | \\.""",
+    | (?<![\w.,$^/])(?P<arithmetic>№(?:[ ]?[+*×÷/^][ ]?№|[ ]-[ ]№){1,60}
+        [ ]=[ ]-?№(?:[ ]?[+*×÷/^=][ ]?№|[ ]-[ ]№){0,60})
+    | \\.""".replace("№", _NUMBER),
     re.VERBOSE | re.MULTILINE,
 )
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -46,6 +49,10 @@ _STATEMENTS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "pro
 _STATEMENT = re.compile(r"(?:prf:|[{.\"]|^)(theorem|lemma|corollary|proposition|definition|proof|example)|#(\w{3})-")
 _DISPLAY = re.compile(r"\$\$|\\begin\{(?:equation|align|eqnarray)")
 _WORDS = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}[,.:;]? [^\W\d_]{2,}|[.?!] [A-Z][a-z]")
+_OPEN_BEFORE = re.compile(r"(?:[-+*×÷/^·\d)%\\_{√|]|\b(?:of|x|mod|log|ln|sin|cos|tan|sqrt|times|plus|minus|by))[ \t]*$")
+_OPEN_AFTER = re.compile(
+    r"\w|[.,:]\d|[ ]?(?:[-+*×÷/^=%!°(]|\d|\.\.|(?:[rRx]|mod|rem\w*|with|percent|and \d|\w+illion)\b)"
+)
 _LONGEST_GROUP = 2000  # characters
 _DEEPEST = 30
 
@@ -159,9 +166,19 @@ class _Text:
             return self._comment(mark.end())
         if mark["html"]:
             return self._html(mark["html"], mark.end())
+        if mark["arithmetic"]:
+            return self._arithmetic(*mark.span())
         if mark["ticks"]:
             return self._code_span(mark)
         return self._mathematics(mark) if mark["opener"] else None
+
+    def _arithmetic(self, start: int, end: int) -> int | None:
+        """A calculation in plain text, unless what stands around it may be part of it."""
+        text, before, after = self._text[start:end], self._text[max(0, start - 12) : start], self._text[end : end + 12]
+        if _OPEN_BEFORE.search(before) or _OPEN_AFTER.match(after) or text.count("(") != text.count(")"):
+            return None
+        self._formula(start, end, False)
+        return end
 
     def _html(self, tag: str, start: int) -> int:
         end, after = self._find(f"</code>|{_PARAGRAPH_END}" if tag == "code" else f"</{tag}>", start)

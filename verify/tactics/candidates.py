@@ -30,14 +30,24 @@ _FAR = 3
 
 
 class Candidate:
-    def __init__(self, reading: Reading, checker: Checker, quadratures: int = 1, is_rival: bool = False) -> None:
-        """`quadratures` is how many forms are integrated although their integrands differ."""
+    def __init__(
+        self,
+        reading: Reading,
+        checker: Checker,
+        quadratures: int = 1,
+        is_rival: bool = False,
+        is_thorough: bool = False,
+    ) -> None:
+        """`quadratures` is how many forms are integrated although their integrands differ.
+
+        If it `is_thorough`, the goals that survive a glance get the judge's full effort.
+        """
         self.reading, self.checker, self.claim = reading, checker, reading.conclusion
         self.start = Form(self.claim)
         self.trials: list[Trial] = []
         self._seen: dict[Sequent, Trial] = {}
         self._is_rival, self._quadratures = is_rival, quadratures
-        self._is_stated = reading.context.stated
+        self._is_stated, self._is_thorough = reading.context.stated, is_thorough
         self._most_unknown = _MOST_UNKNOWN if self._is_stated else 0 if is_rival else 1
 
     def rival(self, reading: Reading) -> "Candidate":
@@ -80,14 +90,14 @@ class Candidate:
         if self.claim != self.reading.claim and is_random(self.reading.claim):
             return  # its premise need not hold at every outcome
         if self.reading.step.is_approximate and not self._is_stated:
-            yield self._rounded(), start
+            yield from ((self._rounded(form), form) for form in (start, *self.forms[:2]))
             return
         if start.lonely and self.forms and not (first := self.forms[0]).lonely:
             yield self.tried(first, conditions(first.claim) if is_costly(Problem(first.claim)) else ()), first
         # A quadrature is better spent under the page's conditions.
         if self._is_stated or not (is_costly(Problem(self.claim)) and start.lonely and conditions(self.claim)):
             yield self.tried(start), start
-        yield self._rounded(), start
+        yield self._rounded(start), start
         if shape_error(self.claim):
             return
         if self.claim.free & ORDERS_OF_GROWTH:
@@ -162,6 +172,15 @@ class Candidate:
             trial = replace(trial, outlook=outlook, note=note)
         if trial.outlook is Outlook.HOLDS or (self._is_stated and trial.outlook is Outlook.UNKNOWN):
             trial = replace(trial, result=judged(goal, self.checker))
+        is_undecided = trial.outlook is not Outlook.FAILS and not (
+            trial.result and trial.result.verdict is Verdict.PROVED
+        )
+        if (
+            self._is_thorough
+            and is_undecided
+            and not (trial.fails or is_costly(goal) or any(s.role for s in goal.symbols))
+        ):
+            trial = replace(trial, result=self.checker.judge(replace(goal, effort=Effort.FULL)))
         self.trials.append(trial)
         return trial
 
@@ -222,13 +241,14 @@ class Candidate:
         is_likely = all(is_provable(goal, self.checker) for goal in goals)
         return Trial(problem, form, plan, goals[0], is_part=True) if is_likely else None
 
-    def _rounded(self) -> Result | None:
+    def _rounded(self, form: Form) -> Result | None:
         """A decimal that is a correct rounding of the other side is as good as tested."""
-        if self._is_stated or self.claim.free:
+        if self._is_stated or form.claim.free or self.claim != self.reading.claim:
             return None
-        claim = rounding.within_rounding(self.claim, rounding.decimals(self.reading.step), Fraction(1, 2))
+        claim = rounding.within_rounding(form.claim, rounding.decimals(self.reading.step), Fraction(1, 2))
         if claim and self.checker.judge(Problem(claim, effort=Effort.QUICK)).verdict.is_confirmed:
-            return self._tested(self.reading.problem, "The sides agree to the number of decimals shown.")
+            problem = self._rewritten(form, (), Effort.QUICK)[0]
+            return self._tested(problem, "The sides agree to the number of decimals shown.")
         return None
 
     def _by_growth(self) -> Result | None:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from verify.operators import is_scalar
+from verify.operators import ORDERS, is_scalar
 from verify.syntax.layout import Form, walk
 from verify.syntax.steps import Step
 from verify.terms import Number, Term, apply, children, op_of, rewrite
@@ -13,11 +13,17 @@ def decimals(step: Step) -> dict[Fraction, Fraction]:
     sides = [[node.text for node in walk(side) if node.form is Form.NUMBER] for side in (step.left, step.right)]
     texts = [text for side in sides for text in side if len(text.lstrip("0.")) > 1 or len(side) == 1]
     texts = [text for text in texts if "." in text and len(text) < 200]
-    return {Fraction(text): Fraction(1, 10 ** len(text.partition(".")[2])) for text in texts}
+    units = {Fraction(text): Fraction(1, 10 ** len(text.partition(".")[2])) for text in texts}
+    for text in sides[1] if step.is_approximate and len(sides[1]) == 1 and sides[1][0].isdigit() else ():
+        units[Fraction(text)] = Fraction(10 ** (len(text) - len(text.rstrip("0") or "0")))
+    return units
 
 
 def within_rounding(claim: Term, units: dict[Fraction, Fraction], share: Fraction) -> Term | None:
     """That the sides differ by no more than moving each decimal by that share of its last unit would explain."""
+    if claim.op in ("and", "or"):
+        parts = [within_rounding(part, units, share) for part in claim.children]
+        return apply(claim.op, *filter(None, parts)) if all(parts) else None
     if op_of(claim) != "eq" or not units or not all(map(is_scalar, children(claim))):
         return None
     left, right = children(claim)
@@ -27,6 +33,18 @@ def within_rounding(claim: Term, units: dict[Fraction, Fraction], share: Fractio
         return apply("abs", rewrite(left - right, lambda part: new if part == old else part) - (left - right))
 
     return apply("le", apply("abs", left - right), apply("add", 0, *map(effect, units)))
+
+
+def nearly(claim: Term) -> Term:
+    """With each relation between numbers loosened by a fiftieth."""
+
+    def loosened(part: Term) -> Term:
+        if part.op not in ("eq", *ORDERS) or not all(map(is_scalar, part.children)):
+            return part
+        left, right = part.children
+        return apply("or", part, apply("le", 50 * apply("abs", left - right), apply("max", apply("abs", right), 1)))
+
+    return rewrite(claim, loosened)
 
 
 def roughly(claim: Term, has_percent: bool) -> list[Term]:

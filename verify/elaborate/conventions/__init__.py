@@ -18,6 +18,7 @@ from verify.elaborate.conventions import (
     notations,
     ranges,
     shorthand,
+    workings,
 )
 from verify.elaborate.conventions.proposals import Subject, Variant, together
 from verify.elaborate.equations import Equation
@@ -64,6 +65,8 @@ CONVENTIONS = (
     Convention("an index lies in its range", Given, ranges.index_bounds, _CONFIRMS, _NONE),
     Convention("a matrix has the one size that the step names", Given, ranges.sizes, _CONFIRMS, _NONE),
     Convention("an accent acts alike on all functions", Equation, shorthand.transforms, _CONFIRMS, _NONE),
+    Convention("y′ and ẏ are derivatives of a defined y", Equation, workings.derivatives, _CONFIRMS, _NONE),
+    Convention("a recurrence holds at each index", Equation, workings.recurrences, _CONFIRMS, _NONE),
     Convention("a bare f is f(x)", Equation, shorthand.without_arguments, _CONFIRMS, _NONE),
     Convention("x̄ is the mean of the xᵢ", Equation, shorthand.means, _CONFIRMS, _NONE),
     Convention("μ_X and σ_X are moments of X", Equation, shorthand.moments, _CONFIRMS, _NONE),

@@ -193,7 +193,7 @@ def allowances(subject: Subject) -> Iterable[Variant]:
     ranges = [
         part.children[1:] for part in subterms(claim) if part.op in ("sum", "product") and part.free <= claim.free
     ]
-    found.append([guessed(apply("le", *ends)) for ends in ranges if claim.op != "eq" and _may_be_empty(*ends)])
+    found.append([guessed(apply("le", *ends)) for ends in ranges if _may_be_empty(*ends)])
     return [Variant(tuple(givens)) for givens in found if givens]
 
 

@@ -71,3 +71,14 @@ def divides(reader: Reader, row: Row) -> Term | None:
         return apply("eq", apply("mod", reader.want(multiple, Kind.INTEGER), divisor), 0)
     is_whole = all(symbol.kind <= Kind.INTEGER and not symbol.random for symbol in letters)
     return apply("eq", apply("mod", multiple, divisor), 0) if is_whole else None
+
+
+def with_remainder(reader: Reader, left: Row, right: Row) -> Term | None:
+    """`17 ÷ 5 = 3 R 2`."""
+    numbers = [node.latex for node in (*left[::2], *right[::2])]
+    if len(left) != 3 or len(right) != 3 or left[1].sign != "/" or not all(map(str.isdigit, numbers)):
+        return None
+    if (right[1].word or right[1].text).lower() not in ("r", "rem", "remainder"):
+        return None
+    dividend, divisor, quotient, rest = (reader.formula((node,)) for node in (*left[::2], *right[::2]))
+    return apply("eq", dividend, divisor * quotient + rest)

@@ -11,7 +11,7 @@ from verify.elaborate.formula.functions import calls, compositions, convolutions
 from verify.elaborate.formula.naming import names, scripts
 from verify.elaborate.formula.probability import events, moments
 from verify.elaborate.formula.reader import END, Cursor, Reader, Refused, stop
-from verify.elaborate.formula.shapes import alike, is_column, multiplied, total
+from verify.elaborate.formula.shapes import alike, is_column, multiplied, total, vector_product
 from verify.operators import is_scalar
 from verify.syntax.layout import Form, Node, Row, has_sign, text_of, unmarked
 from verify.syntax.layout.vocabulary import ADDITIVE, BIG
@@ -130,9 +130,7 @@ class Grammar(Reader):
                 count = self._divisor_length(cursor.row[start + (cursor.row[start].sign == "-") : cursor.index], second)
                 factors = [multiplied(first) / multiplied(second[:count]), *second[count:]]
             elif None not in factors and is_column(multiplied(first)) and is_column(multiplied(second)):
-                if sign.sign != r"\cdot":
-                    raise stop("{} between two vectors is not read", sign)
-                factors = [apply("inner", *alike([multiplied(first), multiplied(second)]))]
+                factors = [vector_product(self, sign, *alike([multiplied(first), multiplied(second)]))]
             else:
                 factors += right
         return factors

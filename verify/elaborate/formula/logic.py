@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 
-from verify.elaborate.formula.congruences import congruence
+from verify.elaborate.formula.congruences import congruence, with_remainder
 from verify.elaborate.formula.dots.ellipses import DOTS, Run, listing
 from verify.elaborate.formula.reader import SLOT, Reader, Refused, joined_by, stop
 from verify.elaborate.formula.sets import membership, space
@@ -151,6 +151,8 @@ def link(reader: Reader, left: Row, sign: Node, right: Row) -> Term:
         return term if sign.sign == r"\in" else apply("not", term)
     if sign.sign not in COMPARING or sign.has_scripts:
         raise Refused(f"`{sign.text}` is not a relation that can be decided", sign.token)
+    if sign.sign == "=" and (division := with_remainder(reader, left, right)) is not None:
+        return division
     if (congruent := congruence(reader, left, sign, right, COMPARING[sign.sign])) is not None:
         return congruent
     if sign.sign in ("=", r"\ne") and is_name(left) and has_sign(right, (",",)) and not has_sign(right, (DOTS,)):

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import product as combinations
 
-from verify.elaborate.formula.reader import HOLE, Reader, joined_by
+from verify.elaborate.formula.reader import HOLE, Reader, joined_by, stop
 from verify.operators import is_scalar, loose_shape, same_size, shape_error
-from verify.terms import ONE, ZERO, Kind, Shape, Symbol, Term, apply, fresh, substitute, subterms
+from verify.syntax.layout import Node
+from verify.terms import ONE, ZERO, Kind, Shape, Symbol, Term, apply, as_term, fresh, substitute, subterms
 
 
 def hole(reader: Reader) -> Symbol:
@@ -105,6 +106,17 @@ def _with_scalars_grouped(factors: Sequence[Term]) -> list[Term]:
             result[start:] = [joined_by("mul", result[start:])]
             start = None
     return result
+
+
+def vector_product(reader: Reader, sign: Node, first: Term, second: Term) -> Term:
+    """The dot product, or in three dimensions the cross product."""
+    if sign.sign == r"\cdot":
+        return apply("inner", first, second)
+    if sign.sign != r"\times" or any(loose_shape(one)[0] != as_term(3) for one in (first, second)):
+        raise stop("{} between two vectors is not read", sign)
+    reader.choose(sign.sign, {"cross": r"`\times` is the cross product"}, is_instance=True)
+    a, b = ([apply("entry", reader.counted(one), k, 1) for k in (1, 2, 3)] for one in (first, second))
+    return apply("vstack", *(a[j] * b[k] - a[k] * b[j] for j, k in ((1, 2), (2, 0), (0, 1))))
 
 
 def blocks(reader: Reader, cells: list[list[Term]]) -> Term:

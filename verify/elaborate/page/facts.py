@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from verify.document import cues
 from verify.document.links import Link
+from verify.document.narration import Says
 from verify.document.prose import Trait
 from verify.document.statements import Statement, Use, resting_on
 from verify.document.topics import BY_SUBJECT
@@ -160,7 +161,9 @@ class Facts:
         source = Given(" = ".join(map(text_of, rows)), Basis.DEFINED if is_defined else Basis.CITED, line=line)
         universal = universal_in(statement, (*rows[0], statement.chain.signs[0].node, *rows[1]), left, right, is_cited)
         is_in_doubt = any(self.verdicts.get((statement, k)) is Verdict.OPEN for k in range(first, second))
-        return Equation(left, right, source, universal, is_cited, is_in_doubt=is_in_doubt)
+        return Equation(
+            left, right, source, universal, is_cited, is_in_doubt=is_in_doubt, is_worked_out=statement.cue == "table"
+        )
 
     def conditions(
         self, link: Link, visible: Sequence[Statement], context: Context, symbols: frozenset[Symbol]
@@ -193,7 +196,7 @@ class Facts:
             return other.is_hint
         is_near = other.number >= self._first and not other.is_display and len(other.chain.row) <= 7
         is_cited = not labels_in(link.statement, link.note).isdisjoint(other.labels)
-        return other.use is Use.ASSUMPTION or is_near or is_cited
+        return other.use is Use.ASSUMPTION or (is_near and not link.premise and Says.TASK not in other.says) or is_cited
 
     def _read(self, statement: Statement, context: Context) -> tuple[Term, ...]:
         """A condition on a particular index is about that one, whatever its letter."""

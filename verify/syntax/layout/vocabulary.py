@@ -145,7 +145,7 @@ FONT_SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\rm": r"\mathrm", r
 ACCENTS = _commands("hat bar tilde vec dot ddot check breve acute grave underline mathring")
 SIZES = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m"))
 SILENT = _commands(
-    "! - / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag mathstrut strut "
+    "! - / $ displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag mathstrut strut "
     "allowbreak nobreak relax protect hline qedhere qed square blacksquare Box checkmark displaybreak small "
     "footnotesize large Large normalsize boldmath negthinspace negmedspace negthickspace xspace "
     "bgroup egroup hfil centering scriptsize tiny checkoddpage reversemarginpar normalmarginpar footnotemark "

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 
 from verify.document.topics import Trade
 from verify.elaborate.formula.binders import limits
@@ -24,10 +25,23 @@ def number(reader: Reader, node: Node) -> Term:
     digits, _, exponent = node.text.lower().partition("e")
     if len(digits) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
         raise Refused(f"a number has more than {MAX_DIGITS:,} digits", node.token)
+    if (value := _in_its_base(reader, node)) is not None:
+        return scripts.scripted(reader, Number(Fraction(value)), node.without_sub)
     is_row = node.text == "1" and scripts.is_transpose_mark(node.sup) and not reader.knows("T")
     if is_row or (node.sub and node.text in ("0", "1")):
         return scripts.scripted(reader, names.filled(reader, node), node.without_sub)
     return scripts.scripted(reader, Number(Fraction(node.text)), node)
+
+
+def _in_its_base(reader: Reader, node: Node) -> int | None:
+    """`101_2`. Beside matrices, `1_2` is a vector."""
+    base = text_of(node.sub).strip("()")
+    is_filled = node.text in ("0", "1") and reader.context.has_matrices
+    if is_filled or not (
+        base.isdigit() and node.text.isdigit() and len(base) < 3 and int(max(node.text)) < int(base) > 1
+    ):
+        return None
+    return reduce(lambda value, digit: value * int(base) + int(digit), node.text, 0)
 
 
 def enclosed(reader: Reader, node: Node) -> Term:
@@ -43,11 +57,22 @@ def enclosed(reader: Reader, node: Node) -> Term:
         return limits.evaluated(reader, node.inside, node)
     if node.bracket == brackets.DOUBLE_BARS or (node.bracket == brackets.BARS and node.sub):
         return scripts.scripted(reader, norms.norm(reader, node), node.without_sub)
+    if node.bracket == brackets.ANGLES and _lists_components(node):
+        return scripts.scripted(reader, arrays.from_tuple(reader, node), node)
     if node.bracket == brackets.ANGLES:
         return scripts.scripted(reader, norms.angled(reader, node), node.without_sub)
     if node.bracket in brackets.ARGUMENTS and has_sign(node.sub, ("=",)) and node.sup:
         return arrays.tabulated(reader, node)
     return scripts.scripted(reader, _bracketed(reader, node), node)
+
+
+def _lists_components(node: Node) -> bool:
+    """⟨1, 2, 3⟩ and ⟨3, 4⟩ are vectors, and no inner products."""
+    parts = listed(node.inside)
+    is_numeric = all(
+        not names_in(part) and all(one.form is not Form.GRID and not one.bracket for one in part) for part in parts
+    )
+    return not node.sub and (len(parts) == 3 or (len(parts) == 2 and is_numeric))
 
 
 def _as_binomial(reader: Reader, node: Node) -> tuple[Row, ...] | None:

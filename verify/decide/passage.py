@@ -1,0 +1,33 @@
+"""What the steps of one stretch of a document share."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from verify.document.links import Link
+from verify.document.statements import Statement
+from verify.elaborate.page import PageScope
+from verify.elaborate.page.bounds import Bounds
+from verify.elaborate.page.facts import Facts
+from verify.elaborate.page.sorts import Sorts
+from verify.engine.checker import Checker
+from verify.terms import Term
+
+_NEAR = 8  # lines with formulas on them
+
+
+class Passage:
+    def __init__(
+        self, background: Sequence[Statement], own: Sequence[Statement], checker: Checker, lines: Sequence[int]
+    ) -> None:
+        self.sorts, self.facts, self.checker = Sorts(background, own), Facts(background, own), checker
+        self._as_written = Facts(background, own)  # none of its steps is known to have failed
+        self._bounds, self._lines = Bounds(self.facts), lines
+        self.suspected: dict[Term, int] = {}  # the sums that its findings bring in, with their lines
+        self.slips: dict[Statement, int] = {}  # those that have a slip or carry one on, with the line where it starts
+        self.derived: set[Statement] = set()  # those that were shown to follow from earlier lines
+
+    def scope_of(self, link: Link, trusts_slips: bool = False) -> PageScope:
+        return PageScope(link, self.sorts, self._as_written if trusts_slips else self.facts, self._bounds)
+
+    def is_just_above(self, link: Link, line: int) -> bool:
+        return 0 <= bisect_left(self._lines, link.token.line) - bisect_left(self._lines, line) <= _NEAR
