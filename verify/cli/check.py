@@ -78,7 +78,9 @@ def _check(args: argparse.Namespace, runner: Runner, sources: list[Source]) -> i
     names = [Path.cwd().name if Path(path) == Path() else path for path in args.paths]
     title = ", ".join(names) if len(names) <= 3 else f"{len(sources)} files"
     with progress(args, "checking", len(sources) if len(sources) > 1 else None) as advance:
-        tally = emit(args, checked(sources, runner, args.stdin_name, advance), title, _FilesRead(sources, runner))
+        items = checked(sources, runner, args.stdin_name, advance)
+        documents = [source.path for source in sources if source.path.lower().endswith(DOCUMENT_SUFFIXES)]
+        tally = emit(args, items, title, _FilesRead(sources, runner), documents=documents)
     return tally.status(args.strict)
 
 

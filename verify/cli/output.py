@@ -4,7 +4,7 @@ import argparse
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -20,11 +20,12 @@ def emit(
     title: str = "lemmalint",
     inputs: Iterable[str | Path] = (),
     show_all: bool = False,
+    documents: Sequence[str] = (),
 ) -> Tally:
     """`inputs` are files that the report must not replace. It is read again at the end, so it may grow meanwhile."""
     path = None if args.output == "-" else args.output
     verbosity = -1 if args.quiet else int(args.verbose or show_all)
-    report = Report(title, args.strict, verbosity, _wants_colour(args.color, path))
+    report = Report(title, args.strict, verbosity, _wants_colour(args.color, path), documents=documents)
     pieces = render(args.format, _results(items, report.tally), report)
     if path:
         _save(pieces, path, inputs)

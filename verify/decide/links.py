@@ -11,7 +11,7 @@ from verify.decide.places import with_span
 from verify.decide.readings import settled
 from verify.diagnose import triage
 from verify.diagnose.advice import advice
-from verify.diagnose.slip_evidence import lonely
+from verify.diagnose.slip_evidence import UNRELATED, lonely
 from verify.document.links import Link, line_mark
 from verify.document.statements import Use
 from verify.elaborate.context import Context, Key
@@ -114,10 +114,11 @@ def decision_on(link: Link, passage: Passage, is_thorough: bool = False) -> Deci
 
 
 def _in_its_notation(link: Link, decision: Decision) -> Decision:
-    """A step is shown as it was read, unless that takes names which the author never wrote."""
-    if link.written or link.statement.is_worded:
+    """A step is shown as it was read, unless that takes names which the author never wrote, or is far longer."""
+    is_other = bool(link.written) or len(decision.result.plain) > 3 * len(link.text) + 30
+    if is_other or link.statement.is_worded:
         decision = replace(decision, result=replace(decision.result, repair=None, extra={}))
-    if not (link.written or any(is_internal(symbol) for one in decision.candidates for symbol in one.claim.free)):
+    if not (is_other or any(is_internal(symbol) for one in decision.candidates for symbol in one.claim.free)):
         return decision
     return replace(decision, result=replace(decision.result, plain=plain_name(link.text)))
 
@@ -176,6 +177,8 @@ def finding_in(link: Link, main: Candidate, passage: Passage, is_isolated: bool 
     is_near = partial(passage.is_just_above, link)
     if not isinstance(found := triage.finding(link, main, is_near, is_isolated), Result):
         return found
+    if found.reason.endswith(UNRELATED) and (line := passage.equation_in_the_letter_of(link)):
+        return f"It does not hold for all values, so it may rest on the equation of {line_mark(line)}."
     if line := _carried_from(link, main, passage):
         passage.slips[link.statement] = line
         reason = f"It follows from {line_mark(line)}, where a slip is reported."

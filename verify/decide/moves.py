@@ -85,12 +85,14 @@ class _Marker:
                 return failed[0]
         return None
 
-    def _finding(self, link: Link, trial: Trial, words: str) -> Decided | None:
+    def _finding(self, link: Link, trial: Trial, words: str, is_answer: bool = False) -> Decided | None:
         decision = self._decided(link)[1]
         if link.statement.is_doubted or not (result := triage.reported(link, decision.candidates[-1], trial, "")):
             return None
         reason = words.format(solving.values_in(result))
-        return link, Decision(replace(result, reason=reason), candidates=decision.candidates)
+        # No small edit stands in for a root that was lost or kept.
+        result = replace(result, reason=reason, repair=None if is_answer else result.repair)
+        return link, Decision(result, candidates=() if is_answer else decision.candidates)
 
     def _against_the_problem(self, problem: Statement, found: Decided | None) -> Decided | None:
         """An answer has just the solutions of its problem. So has each line of an inequality, unless it is squared."""
@@ -102,12 +104,12 @@ class _Marker:
         back = move.back_to(problem if Says.ANSWER in says else self._before)
         if trial := self._failure(back, is_whole=True):
             words = f"It has the solution {{}}, which {where if Says.ANSWER in says else 'the line before'} has not."
-            return self._finding(back, trial, words)
+            return self._finding(back, trial, words, is_answer=True)
         if found or Says.NARROWS in says or Says.ANSWER not in says:
             return None
         for link in (move.from_(problem), *(move.from_(*lines) for lines in self._systems() if problem in lines)):
             if (trial := self._failure(link, is_whole=True)) and not solving.is_periodic(trial):
-                return self._finding(link, trial, f"It loses the solution {{}} of {where}.")
+                return self._finding(link, trial, f"It loses the solution {{}} of {where}.", is_answer=True)
         return None
 
     def _slip(self, main: Decided) -> Decided | None:
@@ -118,15 +120,14 @@ class _Marker:
             found = finding_in(link, decision.candidates[-1], self._passage)
             return (link, Decision(found, candidates=decision.candidates)) if isinstance(found, Result) else None
         is_drawn = move.way is not Way.NEXT or self._is_in_a_derivation()
-        if not is_drawn or any(self._narrows(line) for line in move.earlier[:4]):
+        if not is_drawn or move.may_be_new or any(self._narrows(line) for line in move.earlier[:4]):
             return None
         systems = [move.from_(*lines) for lines in self._systems()]
         for one in (link, *systems) if move.way is not Way.COMBINED else (*systems, link):
             if (trial := self._failure(one)) and solving.contradicts(trial):
                 return self._finding(one, trial, "It is false at {}, which the lines before it give.")
-        is_alone = move.way in (Way.REWRITTEN, Way.NEXT) and letters_in(link.left) >= letters_in(link.right)
-        is_alone = is_alone and not any(
-            self._decided(one)[1].candidates and not self._failure(one) for one in systems[:1]
+        is_alone = move.is_a_rewriting and all(
+            self._failure(one) for one in systems[:1] if self._decided(one)[1].candidates
         )
         if is_alone and (trial := self._failure(link)):
             return self._finding(link, trial, "It is false at {}, where the line before it holds.")

@@ -4,12 +4,14 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from verify.document.links import Link
+from verify.document.moves import letters_in
 from verify.document.statements import Statement
 from verify.elaborate.page import PageScope
 from verify.elaborate.page.bounds import Bounds
 from verify.elaborate.page.facts import Facts
 from verify.elaborate.page.sorts import Sorts
 from verify.engine.checker import Checker
+from verify.evidence.result import Verdict
 from verify.terms import Term
 
 _NEAR = 8  # lines with formulas on them
@@ -21,7 +23,7 @@ class Passage:
     ) -> None:
         self.sorts, self.facts, self.checker = Sorts(background, own), Facts(background, own), checker
         self._as_written = Facts(background, own)  # none of its steps is known to have failed
-        self._bounds, self._lines = Bounds(self.facts), lines
+        self._bounds, self._lines, self._own = Bounds(self.facts), lines, own
         self.suspected: dict[Term, int] = {}  # the sums that its findings bring in, with their lines
         self.slips: dict[Statement, int] = {}  # those that have a slip or carry one on, with the line where it starts
         self.derived: set[Statement] = set()  # those that were shown to follow from earlier lines
@@ -31,3 +33,12 @@ class Passage:
 
     def is_just_above(self, link: Link, line: int) -> bool:
         return 0 <= bisect_left(self._lines, link.token.line) - bisect_left(self._lines, line) <= _NEAR
+
+    def equation_in_the_letter_of(self, link: Link) -> int | None:
+        """The line of an earlier one that is no identity, if the step has a single letter."""
+        letters = letters_in(link.step.row)
+        for other in (other for other in self._own if other.number < link.statement.number and len(letters) == 1):
+            is_equation = [sign.text for sign in other.chain.signs] == ["="] and letters_in(other.chain.row) == letters
+            if is_equation and self.facts.verdicts.get((other, 0), Verdict.OPEN) is Verdict.OPEN:
+                return other.line
+        return None

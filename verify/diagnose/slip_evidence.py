@@ -33,6 +33,7 @@ from verify.terms import (
     subterms,
 )
 
+UNRELATED = "Both sides are in the same symbols, and the page gives no relation between them."
 _LONG = 10  # parts
 _COMPUTATIONS = ("derivative", "antiderivative", "integral", "limit", "sum")
 
@@ -89,7 +90,7 @@ def sign_of_slip(
         and all(map(letters, children(claim)))
         and _is_plain(link, candidate)
     ):
-        return "Both sides are in the same symbols, and the page gives no relation between them."
+        return UNRELATED
     return None
 
 

@@ -44,11 +44,30 @@ class Move:
         """Whether it is in a few plain letters, so that its solutions can be worked out."""
         return all(_is_elementary(row) for row in (self.relation, self.source(self.earlier[0])))
 
+    @property
+    def is_a_rewriting(self) -> bool:
+        """Whether it has the letters and the kind of sign of the line before, so that it needs no other line."""
+        last = self.earlier[0]
+        kinds = {
+            line.chain.signs[-1].text in ("=", r"\ne") and line.chain.signs[-1].text for line in (last, self.statement)
+        }
+        is_alike = len(kinds) == 1 and letters_in(self.source(last)) == letters_in(self.relation)
+        return is_alike and self.way in (Way.REWRITTEN, Way.NEXT) and last.use in (Use.CLAIM, Use.EQUATION)
+
+    @property
+    def may_be_new(self) -> bool:
+        """Whether it is in other units, or takes up again an unknown whose value has just been found."""
+        last, units = self.earlier[0], (r"\circ", r"\%")
+        is_value = all(len([*walk(last.chain.members[k])]) <= 2 for k in (0, -1))
+        is_converted = any((unit in last.text) != (unit in self.statement.text) for unit in units)
+        return is_converted or (is_value and letters_in(last.last_link) == letters_in(self.relation))
+
     def source(self, premise: Statement) -> Row:
         """What the premise's chain has come to, in the letters of this line if it can."""
         chain, own = premise.chain, letters_in(self.relation)
         rows = [premise.last_link, *[Chain(chain.members[-2:], chain.signs[-1:]).row] * (not premise.is_range)]
-        return min(rows[: 1 if premise.alternatives else 2], key=lambda row: len(letters_in(row) ^ own))
+        rows = rows[:: 1 if letters_in(chain.members[-1]) or not letters_in(chain.members[-2]) else -1]
+        return premise.last_link if premise.alternatives else min(rows, key=lambda row: len(letters_in(row) ^ own))
 
     def from_(self, *premises: Statement) -> Link:
         rows = [*map(self.source, premises)]
@@ -86,6 +105,7 @@ def moves_in(statements: Sequence[Statement]) -> Iterator[Move]:
         elif problem and not (problem.block and statement.number <= problem.block.last):
             problem, lines = None, []
         if not _is_a_line(statement):
+            says |= {Says.TURNS, Says.WORDS} if statement.is_display and statement.names else set()
             continue
         if lines and _may_follow(statement, says) and (move := _move(statement, says, lines, problem)):
             yield move
@@ -143,10 +163,14 @@ def _all(lines: Sequence[Statement]) -> frozenset[str]:
 
 def _way(statement: Statement, says: frozenset[Says], last: Statement) -> Way:
     if statement.chain.lead in _ARROWS:
-        return Way.REWRITTEN
+        is_next = statement.number == last.number + 1 or statement.chain.starts_row
+        return Way.REWRITTEN if is_next else Way.UNSAID
+    if Says.ALTERNATIVE in last.says:
+        return Way.UNSAID
     if statement.formula == last.formula:
         is_next = statement.chain.starts_row and not statement.chain.lead and not statement.is_listed
-        return Way.NEXT if is_next else Way.UNSAID
+        # A row with an arrow inside it is a derivation of its own.
+        return Way.NEXT if is_next and (last.chain.starts_row or last.chain.lead not in _ARROWS) else Way.UNSAID
     if Says.WORDS not in says:
         return Way.NEXT if statement.is_display and last.is_display and not statement.is_listed else Way.UNSAID
     if Says.TURNS in says or says.isdisjoint({Says.REWRITES, Says.DRAWS}):

@@ -22,8 +22,9 @@ class Says(Enum):
     )
     TURNS = (
         r"cases?|subcase|similarly|also|consider\w*|let(?!['’]s)|suppos\w+|assum\w+|if|when|check\w*|verif\w+|try\w*"
-        r"|on the other hand|otherwise|another|likewise|however|alternatively|instead|wait|mistake|error|again|for ⟦"
+        r"|on the other hand|otherwise|another|likewise|however|alternatively|instead|wait|mistake|error|again"
         r"|set(?:ting)?|need|want|swap\w*|replac\w+|correct\w*|re-?(?:evaluat|examin|calculat)\w+"
+        r"|(?<!solve )(?<!solving )for ⟦|solve the (?:\w+ )?(?:equation|inequality) ⟦"
     )
     PART = (
         r"numerator|denominator(?!s)|inside|(?:first|second|third|last|each) (?:\w+ )?(?:factor|sum|integral|fraction)"
@@ -36,6 +37,7 @@ class Says(Enum):
     )
     WIDENS = r"squar(?:e|ing)|rais\w+"
     WORDS = r"\w+"
+    ALTERNATIVE = "(?!)alternative"  # it is in a list that "or" joins
     TASK = "(?!)task"  # it is the problem that is set
     ANSWER = "(?!)answer"  # it is the last word on that problem
 
@@ -52,7 +54,8 @@ _REACH = 400  # characters
 
 
 def said_in(words: str) -> frozenset[Says]:
-    return frozenset(says for says, pattern in _PATTERNS.items() if pattern.search(words[-_REACH:]))
+    words = " ".join(words[-_REACH:].split())
+    return frozenset(says for says, pattern in _PATTERNS.items() if pattern.search(words))
 
 
 def sets_a_task(sentence: str, before: str, is_expected: bool) -> bool:
@@ -71,3 +74,8 @@ def is_a_label(sentence: str) -> bool:
 def throws_out(before: str, after: str) -> bool:
     """Whether the value between those words is said to be no solution."""
     return bool(_THROWN_OUT.match(after) or re.search(r"\b(?:reject|discard|exclude|throw out)\W*$", before))
+
+
+def is_one_of_several(before: str, after: str) -> bool:
+    """Whether the formula between those words is in a list that "or" joins."""
+    return bool(re.search(r"⟧[ ,]*or\W*$", before) or re.match(r"(?:[ ,]*⟦\d+⟧)*[ ,]*or ⟦", after))

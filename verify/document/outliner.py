@@ -267,6 +267,7 @@ class _Outliner:
             return
         found, before = chains_of(self._task.in_its_unknown(row) if self._task else row), words.before
         says = narration.said_in(self._words)
+        says |= {Says.TURNS, Says.ALTERNATIVE} if narration.is_one_of_several(before, words.after) else set()
         is_withheld = cues.withholds(before, words.sentence) or cues.is_one_side(before, words.after)
         is_withheld = is_withheld and not (
             self._task and says & {Says.REWRITES, Says.DRAWS} and "?" not in words.sentence

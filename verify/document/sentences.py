@@ -100,7 +100,8 @@ def _ends_before(sentence: Sentence, block: Formula | Text, is_broken: bool) -> 
         return True
     if not (sentence.text.endswith("⟧") and sentence.formulas[-1].is_display):
         return is_broken and not (isinstance(block, Formula) and block.is_display)
-    return isinstance(block, Text) and block.words.lstrip()[0].isupper()
+    first = block.words.lstrip()[0] if isinstance(block, Text) else ""
+    return first.isupper() or (is_broken and first.isdigit())
 
 
 def introduced(row: Row) -> list[str]:

@@ -1,7 +1,7 @@
 """What a report knows besides its results."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from verify.engine.task import Unchecked
@@ -54,6 +54,7 @@ class Report:
     verbosity: int = 0  # -1 for failures alone, 1 for every step in full
     colour: bool = False
     tally: Tally = field(default_factory=Tally)
+    documents: Sequence[str] = ()  # the paths that were named or found, even if they have no step
 
     def is_failure(self, result: Result) -> bool:
         """Whether this result fails the run."""

@@ -1,14 +1,18 @@
 """The report for a terminal."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 
 from verify.evidence.result import Result, Verdict
+from verify.reports.causes import by_cause
+from verify.reports.marking import Marks
 from verify.reports.report import Report
 from verify.reports.wording import details, excerpt, groups, location, one_line, printable, statement
 
 Paint = Callable[[str, str], str]
 
+_FEW = 4
 _STYLES = {
     Verdict.PROVED: "green",
     Verdict.TESTED: "cyan",
@@ -19,15 +23,20 @@ _STYLES = {
 
 
 def render(results: Iterable[Result], report: Report) -> Iterator[str]:
+    """What needs the reader's work comes last, where a terminal leaves it in view."""
     paint = _coloured if report.colour else _plain
     headings: tuple[str, ...] = ()
-    gap = ""  # what separates the last thing written from the summary
+    gap = ""  # what separates the last thing written from the next part
+    failures: list[Result] = []
+    undecided: list[Result] = []
+    files: defaultdict[str, Marks] = defaultdict(Marks)
     for result in results:
-        if report.is_failure(result) or report.verbosity > 0:
-            text = block(result, paint) + "\n\n"
-        elif report.verbosity == 0 and (line := _brief(result, paint)):
-            text = line + "\n"
-        else:
+        if result.place and result.expected is None:
+            files[result.place.path].count(result)
+            if report.is_failure(result) or (result.verdict is Verdict.OPEN and report.verbosity == 0):
+                (failures if report.is_failure(result) else undecided).append(result)
+                continue
+        if not (text := _entry(result, report, paint)):
             continue
         if groups(result) != headings:
             text = gap + _headings(headings, groups(result), paint) + text
@@ -36,10 +45,43 @@ def render(results: Iterable[Result], report: Report) -> Iterator[str]:
             text = gap + text
         gap = "" if text.endswith("\n\n") else "\n"
         yield text
-    for one in report.tally.unchecked if report.verbosity > 0 else ():
-        yield f"{one_line(one.path)}:{one.line}: {paint(one.role, 'dim')}: {_clipped(one_line(one.text), 200)}\n"
+    for line in chain(_unchecked(report, paint), _open_steps(undecided, paint)):
+        yield line + "\n"
         gap = "\n"
-    yield f"{gap}{paint(report.tally.summary, 'bold')}\n"
+    yield gap
+    yield from (block(result, paint) + "\n\n" for result in failures)
+    yield _marks(files, report)
+    yield f"{paint(report.tally.summary, 'bold')}\n"
+
+
+def _entry(result: Result, report: Report, paint: Paint) -> str:
+    if report.is_failure(result) or report.verbosity > 0:
+        return block(result, paint) + "\n\n"
+    line = _brief(result, paint) if report.verbosity == 0 else None
+    return f"{line}\n" if line else ""
+
+
+def _unchecked(report: Report, paint: Paint) -> Iterator[str]:
+    for one in report.tally.unchecked if report.verbosity > 0 else ():
+        yield f"{one_line(one.path)}:{one.line}: {paint(one.role, 'dim')}: {_clipped(one_line(one.text), 200)}"
+
+
+def _open_steps(results: Sequence[Result], paint: Paint) -> Iterator[str]:
+    for cause, steps in by_cause(results):
+        if len(steps) == 1 or len(results) <= _FEW:
+            yield from (f"{_label(result, paint)} {one_line(result.reason)}" for result in steps)
+        else:
+            more = f" and {len(steps) - _FEW} more (-v lists them)" * (len(steps) > _FEW)
+            yield f"{paint(f'{len(steps)} open', _STYLES[Verdict.OPEN])}: {one_line(cause)}"
+            yield f"  {paint(one_line(', '.join(map(location, steps[:_FEW]))) + more, 'dim')}"
+
+
+def _marks(files: Mapping[str, Marks], report: Report) -> str:
+    """One line for each file of several."""
+    paths = sorted({*files, *report.documents})
+    marks = ((path, files.get(path, Marks())) for path in paths if len(report.documents) > 1)
+    lines = [one_line(one.line(path)) for path, one in marks if one.wrong or report.verbosity >= 0]
+    return "\n".join([*lines, "\n"]) if lines else ""
 
 
 def _plain(text: str, style: str) -> str:

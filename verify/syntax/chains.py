@@ -4,7 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.syntax.layout import Form, Node, Row, has_sign, layout, text_of, unmarked, without_modulus
+from verify.syntax.layout import (
+    Form,
+    Node,
+    Row,
+    has_sign,
+    layout,
+    names_in,
+    split,
+    text_of,
+    unmarked,
+    walk,
+    without_modulus,
+)
 from verify.syntax.layout.vocabulary import ARROWS, CONNECTIVES, INFIX, MARKS, RELATIONS
 from verify.syntax.tokens import Token
 
@@ -157,7 +169,7 @@ def _trimmed(row: Row) -> Row:
 
 def _statements(line: Row) -> list[_Draft]:
     """Split at arrows, words, gaps and commas."""
-    drafts = [_Draft()]
+    drafts, line = [_Draft()], _with_implications(line)
     last_relation = max((index for index, node in enumerate(line) if node.sign in _STATING), default=-1)
     content = [index for index, node in enumerate(line) if node.sign not in MARKS]
     for before, index in zip([-1, *content], content, strict=False):
@@ -178,6 +190,17 @@ def _statements(line: Row) -> list[_Draft]:
         else:
             current.add([node])
     return [part for draft in drafts for part in _at_commas(draft)]
+
+
+def _with_implications(line: Row) -> Row:
+    """The plain arrows of `2x = 8 → x = 4`. That of a limit leads to a value, or to other letters."""
+    parts, arrows = split(line, (r"\to",))
+    if not arrows or not all(has_sign(part, ("=",)) for part in parts):
+        return line
+    is_plain = not any(node.sub for node in walk(line))
+    heads = [names_in(split(part, ("=",))[0][0]) for part in parts[1:]]
+    is_solved = all(heads) and all(names_in(part) <= names_in(parts[0]) for part in parts) and is_plain
+    return tuple(Node(Form.SIGN, r"\implies", n.token) if is_solved and n.sign == r"\to" else n for n in line)
 
 
 def _is_prose(node: Node, current: _Draft, line: Row, index: int) -> bool:
