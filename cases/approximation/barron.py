@@ -7,8 +7,9 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
-from cases.strategies import rows
 from verify.suites import Check, Checks, Plot, Run, Series, at_most, case, cited, equal, fuzzed, mean_at_most, mean_is
+
+from ..strategies import rows
 
 Array = NDArray[np.float64]
 Point = tuple[float, ...]

@@ -8,7 +8,7 @@ from itertools import accumulate
 from flint import fmpq
 from hypothesis import strategies as st
 
-from cases.strategies import Vector, positives, quarters, rows, shares
+from ..strategies import Vector, positives, quarters, rows, shares
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ import numpy as np
 from flint import fmpq
 from hypothesis import strategies as st
 
-from cases.strategies import Vector, dot, rows
 from verify.suites import Check, Checks, Plot, Run, Series, at_most, case, equal, fuzzed, mean_is
+
+from ..strategies import Vector, dot, rows
 
 Weighted = Sequence[tuple[fmpq, Vector]]
 

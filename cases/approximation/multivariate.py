@@ -7,9 +7,10 @@ import numpy as np
 from flint import fmpq
 from hypothesis import strategies as st
 
-from cases.approximation.lipschitz import Craters, craters
-from cases.strategies import Vector, rows, shares
 from verify.suites import Check, Checks, Run, at_most, case, equal, fuzzed
+
+from ..strategies import Vector, rows, shares
+from .lipschitz import Craters, craters
 
 Box = tuple[tuple[fmpq, fmpq], ...]  # the two ends of each side
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 from flint import fmpq
 from hypothesis import strategies as st
 
-from cases.strategies import Vector, dot, positives, quarters, rows
 from verify.suites import Check, Checks, at_most, case, cited, equal, fuzzed
+
+from ..strategies import Vector, dot, positives, quarters, rows
 
 Layer = Sequence[tuple[Vector, fmpq]]  # the weights and the bias of each unit
 

@@ -8,9 +8,10 @@ import numpy as np
 from flint import fmpq
 from hypothesis import strategies as st
 
-from cases.approximation.lipschitz import BrokenLine, broken_line, broken_lines
-from cases.strategies import Vector, positives, quarters, shares
 from verify.suites import Check, Checks, Plot, Run, Series, at_most, case, cited, equal, fuzzed
+
+from ..strategies import Vector, positives, quarters, shares
+from .lipschitz import BrokenLine, broken_line, broken_lines
 
 ZIGZAG = broken_line(fmpq(1), fmpq(0), [(3, fmpq(1)), (2, fmpq(-1)), (4, fmpq(1)), (2, fmpq(-1, 2))])
 

@@ -4,9 +4,10 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 from hypothesis import strategies as st
 
-from cases.strategies import Vector, positives, quarters, rows
 from verify.numbers import matrices
 from verify.suites import Check, Checks, at_most, case, equal, fuzzed
+
+from ..strategies import Vector, positives, quarters, rows
 
 MOST = 4  # examples or features
 

@@ -7,8 +7,9 @@ from math import isqrt
 from flint import fmpz_mat
 from hypothesis import strategies as st
 
-from cases.strategies import dot, rows
 from verify.suites import Checks, at_most, below, case, cited, equal, fuzzed
+
+from ..strategies import dot, rows
 
 bases = (
     st.integers(2, 4)

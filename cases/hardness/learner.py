@@ -6,12 +6,13 @@ from itertools import combinations_with_replacement
 from flint import arb, fmpq
 from hypothesis import strategies as st
 
-from cases.strategies import rows
 from reductions import DnfFormula, Sample
 from reductions.elimination import Eliminator, check_fits, check_keeps_true_terms, learn, lost_terms
 from reductions.instances.formulas import Literals, Point, consistent_sets, literals, points
 from reductions.instances.samples import labelled
 from verify.suites import Check, Checks, Run, at_most, case, cited, equal, fuzzed, mean_is
+
+from ..strategies import rows
 
 BITS = 5
 CUBE = list(points(BITS))

@@ -8,8 +8,9 @@ from itertools import combinations_with_replacement, groupby, product
 from flint import fmpq, fmpz_mat
 from hypothesis import strategies as st
 
-from cases.strategies import Vector, dot, quarters, rows
 from verify.suites import Check, Checks, at_most, case, cited, equal, fuzzed
+
+from ..strategies import Vector, dot, quarters, rows
 
 Numbers = tuple[int, ...]
 Halfspace = tuple[Vector, fmpq]  # where a·x + b ≥ 0

@@ -11,6 +11,10 @@ MOST_VERTICES, MOST_EDGES = 500, 10_000
 MOST_VARIABLES, MOST_CLAUSES = 500, 1_000
 MOST_ELEMENTS, MOST_SETS = 60, 500
 
+_TITLE = re.compile(
+    r"(?i)(?:source|target|src|dst|from|to|node|vertex|edges?|list|graph|start|end|head|tail)[_.]?\w?:?"
+)
+
 
 class Malformed(ValueError):
     """A file that holds no instance, or one past a limit."""
@@ -167,6 +171,12 @@ def _edge_list(text: str) -> Graph:
 
 
 def _is_heading(first: tuple[str, str], others: set[str]) -> bool:
-    """Two words over columns of numbers, or the usual names of the columns."""
-    is_over_numbers = bool(others) and all(map(str.isdecimal, others)) and not any(map(str.isdecimal, first))
-    return is_over_numbers or (others.isdisjoint(first) and " ".join(first).lower() in ("source target", "from to"))
+    """Two words that no edge has: over numbers or short names, or with a word that titles have."""
+    is_over_numbers = all(map(str.isdecimal, others)) and not any(map(str.isdecimal, first))
+    is_over_letters = max(map(len, others), default=0) <= 2 < max(map(len, first)) and not first[0].isdecimal()
+    is_apart = others.isdisjoint(first) and first[0] != first[1]
+    return is_apart and ((bool(others) and (is_over_numbers or is_over_letters)) or _is_titled(first, others))
+
+
+def _is_titled(first: tuple[str, str], others: set[str]) -> bool:
+    return any(map(_TITLE.fullmatch, first)) and not any(map(_TITLE.fullmatch, others))

@@ -17,6 +17,7 @@ COMMANDS = {
     "claim": "check one claim or chain",
     "suite": "run cases against their expected verdicts",
     "reduce": "check a reduction on all small instances, or on one",
+    "lsp": "serve an editor, on standard input and output",
     "replay": "recheck the evidence in a saved report",
 }
 
@@ -35,9 +36,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
-        return 128 + signal.SIGPIPE
+        if isinstance(error, BrokenPipeError):
+            return 128 + signal.SIGPIPE
+        complain("error", f"{error.filename or 'cannot write standard output'}: {str(error.strerror).lower()}")
+        return 2
 
 
 def _prepare_streams() -> None:

@@ -2,13 +2,13 @@
 
 import argparse
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from verify.cli.errors import UsageError, complain
+from verify.cli.saving import replacing, writing
 from verify.engine.task import Reported, Unchecked
 from verify.evidence.result import Result
 from verify.reports import Report, Tally, render
@@ -34,6 +34,15 @@ def emit(
     if path or args.format != "text":
         print(report.tally.summary, file=sys.stderr)
     return report.tally
+
+
+def tally_of(items: Iterable[Reported]) -> Tally:
+    """Only the notices and the summary are printed, on standard error."""
+    tally = Tally()
+    for result in _results(items, tally):
+        tally.count(result)
+    print(tally.summary, file=sys.stderr)
+    return tally
 
 
 @contextmanager
@@ -71,30 +80,16 @@ def _wants_colour(choice: str, path: str | None) -> bool:
 
 def _print(pieces: Iterable[str]) -> None:
     for piece in pieces:
-        with _writing("standard output"):
+        with writing("standard output"):
             sys.stdout.write(piece)
             sys.stdout.flush()
 
 
 def _save(pieces: Iterable[str], path: str, inputs: Iterable[str | Path]) -> None:
-    """The file is replaced whole or not at all."""
     _refuse_input(path, inputs)
-    is_device = os.path.exists(path) and not os.path.isfile(path)
-    target = Path(os.path.realpath(path))
-    draft = Path(path) if is_device else target.with_name(f".lemmalint-{os.urandom(6).hex()}.tmp")
-    try:
-        with _writing(path), draft.open("w" if is_device else "x", encoding="utf-8", errors="backslashreplace") as file:
-            file.writelines(pieces)
+    with replacing(path) as file:
+        file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
         _refuse_input(path, inputs)
-        if not is_device:
-            with _writing(path):
-                with suppress(FileNotFoundError):
-                    shutil.copymode(target, draft)
-                draft.replace(target)
-    finally:
-        if not is_device:
-            with suppress(OSError):
-                draft.unlink()
 
 
 def _refuse_input(path: str, inputs: Iterable[str | Path]) -> None:
@@ -103,13 +98,3 @@ def _refuse_input(path: str, inputs: Iterable[str | Path]) -> None:
             read = os.fstat(0) if source == "-" else os.stat(source)
             if os.path.isfile(path) and os.path.samestat(os.stat(path), read):
                 raise UsageError(f"{path} is an input of this run; choose another --output")
-
-
-@contextmanager
-def _writing(name: str) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise UsageError(f"cannot write {name}: {str(error.strerror).lower()}") from None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from verify.decide.ignoring import ignores_in, silenced
 from verify.decide.links import Decision
 from verify.decide.passages import passages
 from verify.decide.places import in_files
@@ -34,7 +35,9 @@ def check_document(path: str, data: bytes, checker: Checker, name: str, files: F
     yield from map(Notice, dict.fromkeys(document.warnings))
     for line, role, text in outline.passed:
         yield Unchecked(role, document.lines[line - 1].path, document.lines[line - 1].number, text[:2000])
-    for task in passages(outline, document.lines):
+    ignores = [*ignores_in(outline, document.lines)]
+    yield from silenced((), [ignore for number, ignore in ignores if number < 0])
+    for task in passages(outline, document.lines, ignores):
         known = task.recalled(checker)
         yield from [task] if known is None else known
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
+from verify.decide.mending import Neighbours, mended
 from verify.decide.passage import Passage
 from verify.decide.places import with_span
 from verify.decide.readings import settled
 from verify.diagnose import triage
 from verify.diagnose.advice import advice
+from verify.diagnose.rewording import Typescript
 from verify.diagnose.slip_evidence import UNRELATED, lonely
 from verify.document.links import Link, line_mark
 from verify.document.statements import Use
@@ -62,6 +64,26 @@ def decided(links: Sequence[Link], passage: Passage, moved: Decided | None = Non
                 done[-2:] = _around_a_member(done[-2], done[-1], passage)
             _note(done[-2:], passage)
     return done
+
+
+def with_edits(chain: Sequence[Decided], page: Typescript) -> Iterator[Decided]:
+    """Each finding with a repair in the author's own text, where one is found."""
+    for place, (link, decision) in enumerate(chain):
+        if (
+            decision.result.verdict.is_finding
+            and decision.candidates
+            and not (link.written or link.statement.is_worded)
+        ):
+            before = [one.result.verdict for other, one in chain[:place] if other.right is link.left]
+            after = [one.candidates for other, one in chain[place + 1 : place + 2] if other.left is link.right]
+            near = Neighbours(
+                any(verdict.is_confirmed for verdict in before),
+                after[0][-1].reading if after and after[0] else None,
+                place == len(chain) - 1,
+                frozenset(other.sign for other, _ in chain if other is not link and other.sign != "="),
+            )
+            decision = replace(decision, result=mended(decision.result, decision.candidates[-1], near, page))
+        yield link, decision
 
 
 def _note(done: Sequence[Decided], passage: Passage) -> None:

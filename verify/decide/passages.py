@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from verify.decide.claims import link_result
+from verify.decide.ignoring import Ignore, silenced
 from verify.decide.keys import key_of
-from verify.decide.links import Decision, decided
+from verify.decide.links import Decision, decided, with_edits
+from verify.decide.mending import Neighbours, mended
 from verify.decide.moves import decided_move
 from verify.decide.passage import Passage
 from verify.decide.places import at, in_files, moved, shown, with_span
+from verify.diagnose.rewording import Typescript
 from verify.document.links import links_of
 from verify.document.moves import moves_in
 from verify.document.outliner import Outline
@@ -20,11 +23,12 @@ from verify.elaborate.page.stated import from_the_page, stated_links
 from verify.elaborate.readings import Reading
 from verify.engine.checker import Checker
 from verify.engine.records import Record, from_record, to_record
-from verify.engine.task import Task, Unchecked
+from verify.engine.task import Reported, Task, Unchecked
 from verify.evidence.result import Result, Verdict
 from verify.sources import Line
 from verify.syntax.layout import Row, names_in
 from verify.syntax.tokens import Token
+from verify.tactics.candidates import Candidate
 
 _MOST_SIGNS = 150  # in one passage
 _STATED_COST = 18  # a stated claim gets the judge's full effort, so it counts for many signs
@@ -37,10 +41,14 @@ class PassageTask(Task):
     own: tuple[Statement, ...]
     lines: Mapping[int, Line]  # those that its statements are on, in order
     content: str
+    ignores: tuple[Ignore, ...] = ()
 
     patience: ClassVar[float] = 3
 
-    def run(self, checker: Checker) -> Iterator[Result | Unchecked]:
+    def run(self, checker: Checker) -> Iterator[Reported]:
+        return silenced(self._outputs(checker), self.ignores)
+
+    def _outputs(self, checker: Checker) -> Iterator[Result | Unchecked]:
         """It is stored with its lines counted among its own, so that it is found again wherever it moves."""
         ranks = {line: rank for rank, line in enumerate(self.lines, 1)}
         entries: list[tuple[str, Record]] = []
@@ -52,14 +60,21 @@ class PassageTask(Task):
                 yield _output(role, in_files(result, self.lines))
         checker.remember(self._question(checker), entries)
 
-    def recalled(self, checker: Checker) -> list[Result | Unchecked] | None:
+    def recalled(self, checker: Checker) -> list[Reported] | None:
         if (known := checker.recall(self._question(checker))) is None:
             return None
         lines = dict(enumerate(self.lines.values(), 1))
-        return [_output(role, in_files(from_record(record), lines)) for role, record in known[0]]
+        outputs = (_output(role, in_files(from_record(record), lines)) for role, record in known[0])
+        return [*silenced(outputs, self.ignores)]
 
     def _question(self, checker: Checker) -> object:
-        return "passage", checker.options.repairs, checker.options.plots, self.content
+        return (
+            "passage",
+            checker.options.repairs,
+            checker.options.plots,
+            self.content,
+            [line.text for line in self.lines.values()],
+        )
 
     def unfinished(self, reason: str) -> Result:
         result = Result(Verdict.OPEN, f"The passage that starts here was not checked: {reason}")
@@ -75,19 +90,29 @@ class PassageTask(Task):
                 yield from self._stated(statement, checker)
                 continue
             moved = decided_move(moves[statement], passage) if statement in moves else None
-            for link, decision in decided(list(links_of(statement)), passage, moved):
+            chain = decided(list(links_of(statement)), passage, moved)
+            for link, decision in with_edits(chain, self._typescript) if checker.options.repairs else chain:
                 role = link.use if decision.role is Use.CLAIM and not decision.is_reported else decision.role
-                result = at(decision.result, link.token, link.span)
+                result = at(decision.result, link.token, link.span, link.right)
                 yield replace(decision, result=result, role=role, is_displayed=statement.is_display)
 
+    @property
+    def _typescript(self) -> Typescript:
+        return Typescript({number: line.text for number, line in self.lines.items()})
+
     def _stated(self, statement: Statement, checker: Checker) -> Iterator[Decision]:
-        for link in stated_links(statement, from_the_page(statement, (*self.background, *self.own))):
-            result = link_result(link.reading, checker)
-            if isinstance(link.reading, Reading):
-                result = with_span(result, link.reading)
-            else:
+        links = stated_links(statement, from_the_page(statement, (*self.background, *self.own)))
+        results = [link_result(link.reading, checker) for link in links]
+        readings = [link.reading if isinstance(link.reading, Reading) else None for link in links]
+        for place, (link, result, reading) in enumerate(zip(links, results, readings, strict=True)):
+            if reading is None:
                 result = replace(result, reason=f"Not read: {result.reason}.")
-            yield Decision(at(result, link.sign, link.span), role="stated claim")
+            elif result.verdict.is_finding and checker.options.repairs:
+                is_confirmed = place > 0 and results[place - 1].verdict.is_confirmed
+                near = Neighbours(is_confirmed, [*readings, None][place + 1], link is links[-1])
+                result = with_span(mended(result, Candidate(reading, checker), near, self._typescript), reading)
+            right = (reading.step.right or reading.step.left) if reading else ()
+            yield Decision(at(result, link.sign, link.span, right), role="stated claim")
 
 
 def _output(role: str, result: Result) -> Result | Unchecked:
@@ -95,7 +120,9 @@ def _output(role: str, result: Result) -> Result | Unchecked:
     return Unchecked(role, result.place.path, result.place.line, result.plain) if role else result
 
 
-def passages(outline: Outline, lines: Sequence[Line]) -> Iterator[PassageTask]:
+def passages(
+    outline: Outline, lines: Sequence[Line], ignores: Sequence[tuple[int, Ignore]] = ()
+) -> Iterator[PassageTask]:
     labelled: dict[str, list[Statement]] = {}
     defined: dict[str, Statement] = {}
     for own in _runs(outline):
@@ -108,7 +135,8 @@ def passages(outline: Outline, lines: Sequence[Line]) -> Iterator[PassageTask]:
         background = sorted({*cited[:_MOST_CITED], *needed, *filter(_needs_no_check, earlier)}, key=lambda s: s.number)
         used = sorted({line for statement in (*background, *own) for line in statement.lines if 0 < line <= len(lines)})
         content = key_of(background, own, used)
-        yield PassageTask(tuple(background), tuple(own), {n: shown(lines[n - 1]) for n in used}, content)
+        silencing = tuple(ignore for number, ignore in ignores if own[0].number <= number <= own[-1].number)
+        yield PassageTask(tuple(background), tuple(own), {n: shown(lines[n - 1]) for n in used}, content, silencing)
         for statement in own:
             if statement.subject and statement.use is not Use.CLAIM and _needs_no_check(statement):
                 defined[statement.subject] = statement

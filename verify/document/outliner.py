@@ -39,6 +39,7 @@ class Outline:
     statements: list[Statement] = field(default_factory=list)
     starts: set[int] = field(default_factory=set)  # the statements at which a section or a theorem starts
     mistakes: list[tuple[int, str]] = field(default_factory=list)  # the directives that make no sense, by line
+    ignores: list[tuple[int, str]] = field(default_factory=list)  # the line and reason of each `lemmalint: ignore`
     passed: list[tuple[int, str, str]] = field(default_factory=list)  # the line, role and text of what is no statement
 
 
@@ -230,6 +231,11 @@ class _Outliner:
                 broken = (Node(Form.BROKEN, formula.error or "it is empty", Token(directive.text, formula.line)),)
                 row = layout(formula.tokens) if formula.tokens else broken
                 self._sections[-1].givens.add(Hypothesis(directive.text, row, formula.line))
+            elif directive.name == "lemmalint":
+                if ignore := re.fullmatch(r"ignore\b\W*(.*)", directive.text, re.IGNORECASE):
+                    self.outline.ignores.append((formula.line, ignore[1]))
+                else:
+                    self.outline.mistakes.append((formula.line, "`lemmalint:` takes `ignore`, and then any reason"))
             elif directive.text.lower() in known:
                 self._directives[directive.name] = directive
             else:

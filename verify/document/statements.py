@@ -111,9 +111,13 @@ class Statement:
     @cached_property
     def lines(self) -> tuple[int, ...]:
         """All that it and its givens are written on."""
+        return tuple(sorted({*self.own_lines, *(given.line for given in self.givens)}))
+
+    @property
+    def own_lines(self) -> set[int]:
         nodes = [node for chain in (self.chain, *self.alternatives) for node in walk(chain.row)]
         ends = (line for node in nodes if node.span for line in (node.span.line, node.span.end_line))
-        return tuple(sorted({self.line, *(n.token.line for n in nodes), *ends, *(given.line for given in self.givens)}))
+        return {self.line, *(node.token.line for node in nodes), *ends}
 
     @property
     def first_link(self) -> Row:

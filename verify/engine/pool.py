@@ -2,11 +2,12 @@
 
 import os
 import selectors
+import signal
 import subprocess
 import sys
 import tempfile
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from verify.engine.channel import Channel
@@ -16,6 +17,7 @@ from verify.engine.task import Options, Outcome, Task, Unreachable
 # A task whose calls end this many workers is given up as a whole.
 _MOST_DEATHS = 16
 
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
@@ -28,6 +30,7 @@ class _Job:
     ticket: int
     task: Task
     fatal: dict[str, str] = field(default_factory=dict)
+    was_killed: bool = False  # once, from outside
 
 
 class _Worker:
@@ -89,18 +92,25 @@ class Pool:
     def submit(self, ticket: int, task: Task) -> None:
         self._start(_Job(ticket, task))
 
-    def wait(self) -> list[tuple[int, Outcome]]:
+    def wait(self, seconds: float | None = None) -> list[tuple[int, Outcome]]:
+        """With `seconds`, it may give up sooner."""
         ended: list[tuple[int, Outcome]] = []
         while not ended:
             with selectors.PollSelector() as selector:
                 for worker in self._busy:
                     selector.register(worker.channel.incoming, selectors.EVENT_READ, worker)
-                ready = [key.data for key, _ in selector.select()]
+                if not (ready := [key.data for key, _ in selector.select(seconds)]):
+                    break
             for worker in ready:
                 job = self._busy[worker]
                 if outcome := self._hear(worker, job):
                     ended.append((job.ticket, outcome))
         return ended
+
+    def drop(self, ticket: int) -> None:
+        for worker in [worker for worker, job in self._busy.items() if job.ticket == ticket]:
+            del self._busy[worker]
+            worker.end()
 
     def cancel(self) -> None:
         while self._busy:
@@ -129,7 +139,7 @@ class Pool:
             message = worker.channel.receive()
         except EOFError:
             del self._busy[worker]
-            return self._after_death(job, worker.call, cause_of_death(worker.end(), self._options))
+            return self._after_death(job, worker.call, worker.end())
         outcome: Outcome = message[0]
         is_bloated: bool = message[1]
         del self._busy[worker]
@@ -139,8 +149,12 @@ class Pool:
             self._idle.append(worker)
         return outcome
 
-    def _after_death(self, job: _Job, call: str, reason: str) -> Outcome | None:
+    def _after_death(self, job: _Job, call: str, status: int) -> Outcome | None:
+        if -status in _FROM_OUTSIDE and not job.was_killed:
+            self._start(replace(job, was_killed=True))
+            return None
+        reason = cause_of_death(status, self._options)
         if not call or len(job.fatal) == _MOST_DEATHS:
             return Outcome((job.task.unfinished(reason),), is_transient=True)
-        self._start(_Job(job.ticket, job.task, fatal=job.fatal | {call: reason}))
+        self._start(replace(job, fatal=job.fatal | {call: reason}))
         return None

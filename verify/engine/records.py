@@ -12,9 +12,9 @@ VERSION = 2
 
 Record = dict[str, Any]
 
-_PLACE_KEYS = {"path", "line", "span", "column", "source", "cell"}
+_PLACE_KEYS = {"path", "line", "span", "column", "source", "cell", "written"}
 _KEYS = _PLACE_KEYS | {"version", "verdict", "reason", "id", "read", "plain", "given", "evidence", "conditions"}
-_KEYS |= {"repair", "expected", "figures"}
+_KEYS |= {"repair", "expected", "figures", "region"}
 
 
 def to_record(result: Result, *, figures: bool = False) -> Record:
@@ -27,6 +27,8 @@ def to_record(result: Result, *, figures: bool = False) -> Record:
         record["source"] = place.source
         if place.cell is not None:
             record["cell"] = place.cell
+        if place.region:
+            record |= {"region": [*place.region], "written": place.written}
     record["read"] = result.read
     record["plain"] = result.plain
     record["given"] = [{"text": given.text, "basis": given.basis.value, "line": given.line} for given in result.givens]
@@ -53,13 +55,16 @@ def _evidence(record: Record) -> Evidence:
 
 def repair_record(repair: Repair) -> Record:
     record: Record = {"summary": repair.summary, "read": repair.read, "given": repair.given, "verdict": repair.verdict}
-    return record | ({"old": repair.old} if repair.old else {}) | ({"span": [*repair.span]} if repair.span else {})
+    record |= ({"old": repair.old} if repair.old else {}) | ({"span": [*repair.span]} if repair.span else {})
+    return record | ({} if repair.new is None else {"new": repair.new, "line": repair.line, "is_sure": repair.is_sure})
 
 
 def repair_of(record: Record) -> Repair:
-    span = Span(*record["span"]) if "span" in record else None
-    verdict = Verdict(record["verdict"])
-    return Repair(record["summary"], record["read"], record["given"], verdict, record.get("old", ""), span)
+    return Repair(**{**record, "verdict": Verdict(record["verdict"]), "span": _span(record.get("span"))})
+
+
+def _span(numbers: list[int] | None) -> Span | None:
+    return Span(*numbers) if numbers else None
 
 
 def from_record(record: Mapping[str, Any]) -> Result:
@@ -77,7 +82,9 @@ def from_record(record: Mapping[str, Any]) -> Result:
             repair=repair and repair_of(repair),
             figures=tuple(map(_figure, record.get("figures", ()))),
             id=record.get("id"),
-            place=Place(**_fields(record, _PLACE_KEYS)) if "path" in record else None,
+            place=Place(**_fields(record, _PLACE_KEYS), region=_span(record.get("region")))
+            if "path" in record
+            else None,
             expected=Verdict(record["expected"]) if "expected" in record else None,
             extra={key: value for key, value in record.items() if key not in _KEYS},
         )

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 LEAST_MEGABYTES = 256  # a worker needs this much to start
+IGNORED = "ignored step"  # the role of one that a comment has silenced
 
 
 @dataclass(frozen=True)

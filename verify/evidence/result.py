@@ -50,6 +50,8 @@ class Place:
     column: int = 1
     source: str = ""
     cell: int | None = None
+    region: Span | None = None  # from its sign to its end. In a notebook these are columns of the raw file.
+    written: str = ""  # what the author typed there, as far as it is on `line`
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,11 @@ class Repair:
     read: str
     given: str = ""
     verdict: Verdict = Verdict.PROVED
-    old: str = ""  # the part that is edited, as it was read, in LaTeX
-    span: Span | None = None  # where the author wrote that part
+    old: str = ""  # the part that is edited, in LaTeX
+    span: Span | None = None  # where the author wrote that part, in the raw file
+    new: str | None = None  # the text to put there, if the repair is an edit of the file
+    line: str = ""  # that line with the edit, for people
+    is_sure: bool = False  # no other edit fits as well, and the links on both sides then hold
 
 
 @dataclass(frozen=True)

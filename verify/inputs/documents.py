@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
 
+Unsaved = tuple[tuple[str, bytes], ...]  # real paths, with what stands in for their contents
+
 
 @dataclass(frozen=True)
 class Document(Task):
@@ -23,20 +25,24 @@ class Document(Task):
     data: bytes
     name: str  # its suffix gives the kind; it differs from the path for text that is not in a file
     is_named: bool = True  # by the user, and not found in a folder
+    unsaved: Unsaved = ()
 
     patience: ClassVar[float] = 12
 
     @property
-    def key(self) -> str:
+    def key(self) -> str | None:
+        if self.unsaved:
+            return None
         return repr(("document", os.getcwd(), self.path, self.name, self.is_named, sha256(self.data).hexdigest()))
 
     def run(self, checker: Checker) -> Iterable[Item]:
         from verify.decide.documents import check_archive, check_document
+        from verify.sources.files import Edited
 
         is_archive = self.name.lower().endswith(ARCHIVE_SUFFIXES)
-        path, data = self.path, self.data
+        path, data, files = self.path, self.data, Edited(self.unsaved)
         for item in (
-            check_archive(path, data, checker) if is_archive else check_document(path, data, checker, self.name)
+            check_archive(path, data, checker) if is_archive else check_document(path, data, checker, self.name, files)
         ):
             if isinstance(item, Notice) and item.is_error and not self.is_named:
                 yield unread_file(self.path, item.message)

@@ -4,19 +4,19 @@ import os
 import re
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 from verify.engine.runner import Runner
-from verify.engine.task import Notice, Reported, Task, Unchecked
+from verify.engine.task import IGNORED, Notice, Reported, Task, Unchecked
 from verify.evidence.result import Result
-from verify.inputs.documents import ARCHIVE_SUFFIXES, Document, unread_file
+from verify.inputs.documents import ARCHIVE_SUFFIXES, Document, Unsaved, unread_file
 from verify.inputs.lists import Settled, claims_in
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".txt", ".tex", ".ipynb")
@@ -46,6 +46,11 @@ class Exclusions:
         names = (os.path.basename(path), os.path.relpath(path, self.root))
         return any(fnmatch(name, os.path.normpath(pattern)) for pattern in self.patterns for name in names)
 
+    def holds(self, path: str) -> bool:
+        """Whether it covers the path, or a folder between the root and that."""
+        inner = Path(os.path.relpath(path, self.root))
+        return any(self.covers(os.path.join(self.root, part)) for part in (inner, *inner.parents[:-1]))
+
 
 def sources_in(paths: Iterable[str], exclusions: Exclusions) -> list[Source]:
     """Each file once, in the order given, and a folder's documents in the order of their names."""
@@ -62,8 +67,13 @@ def checked(
     runner: Runner,
     stdin_name: str | None = None,
     on_done: Callable[[], object] = lambda: None,
+    unsaved: Mapping[str, bytes] | None = None,
 ) -> Iterator[Reported]:
-    """The output for all the sources. A file that several of them include is reported by the first alone."""
+    """The output for all the sources. A file that several of them include is reported by the first alone.
+
+    The `unsaved` contents stand in for those of their files.
+    """
+    edited = tuple((os.path.realpath(path), data) for path, data in (unsaved or {}).items())
     reporters: dict[str, Source] = {}
     included: set[str] = set()
     real_path = cache(os.path.realpath)
@@ -75,7 +85,7 @@ def checked(
                 on_done()
             else:
                 wanted.append(source)
-        for source, output in _outputs(wanted, runner, stdin_name, on_done):
+        for source, output in _outputs(wanted, runner, partial(_tasks_of, stdin_name, edited), on_done):
             place = output.place if isinstance(output, Result) else output if isinstance(output, Unchecked) else None
             if not place or reporters.setdefault(real_path(place.path), source) == source:
                 yield output
@@ -83,14 +93,17 @@ def checked(
 
 
 def _outputs(
-    sources: Sequence[Source], runner: Runner, stdin_name: str | None, on_done: Callable[[], object]
+    sources: Sequence[Source],
+    runner: Runner,
+    tasks_of: Callable[[Source], Iterable[Task]],
+    on_done: Callable[[], object],
 ) -> Iterator[tuple[Source, Reported]]:
     under_way: deque[Source] = deque()  # the source of each task that has not ended
     ended: set[Source] = set()
 
     def tasks() -> Iterator[Task]:
         for source in sources:
-            for task in _tasks_of(source, stdin_name):
+            for task in tasks_of(source):
                 under_way.append(source)
                 yield task
 
@@ -103,7 +116,7 @@ def _outputs(
     for source, own in groupby(outputs, key=itemgetter(0)):
         kinds = set()
         for _, output in own:
-            kinds.add(type(output))
+            kinds.add(Result if isinstance(output, Unchecked) and output.role == IGNORED else type(output))
             yield source, output
         if Unchecked in kinds and Result not in kinds:
             yield (
@@ -112,25 +125,25 @@ def _outputs(
             )
 
 
-def _tasks_of(source: Source, stdin_name: str | None) -> Iterable[Task]:
+def _tasks_of(stdin_name: str | None, unsaved: Unsaved, source: Source) -> Iterable[Task]:
     if source.obstacle:
         return [Settled(Notice(f"{source.path}: the folder was not read: {source.obstacle}"))]
     try:
-        data = contents(source.path)
+        data = (unsaved and dict(unsaved).get(os.path.realpath(source.path))) or contents(source.path)
         name = (stdin_name or _name_for(text_of(data))) if source.path == "-" else source.path
-        return tasks_in(source, data, name)
+        return tasks_in(source, data, name, unsaved)
     except UnreadableFile as error:
         if source.is_named:
             return [Settled(Notice(f"{source.path}: {error}", is_error=True))]
         return [Settled(unread_file(source.path, str(error)))]
 
 
-def tasks_in(source: Source, data: bytes, name: str) -> Iterable[Task]:
+def tasks_in(source: Source, data: bytes, name: str, unsaved: Unsaved = ()) -> Iterable[Task]:
     suffix = Path(name).suffix.lower()
     if suffix == ".jsonl":
         return claims_in(source.path, text_of(data))
     if name.lower().endswith((*DOCUMENT_SUFFIXES, *ARCHIVE_SUFFIXES)):
-        return [Document(source.path, data, name, source.is_named)]
+        return [Document(source.path, data, name, source.is_named, unsaved)]
     kinds = " ".join((*DOCUMENT_SUFFIXES, *ARCHIVE_SUFFIXES))
     raise UnreadableFile(f"not a kind of file that can be checked ({kinds} .jsonl)")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from verify.evidence.result import Result, Verdict
+from verify.reports.locations import path_in_repository, region_of
 from verify.reports.report import Report
 from verify.reports.wording import message, printable
 
@@ -24,7 +25,10 @@ def render(results: Iterable[Result], report: Report) -> Iterator[str]:
 def _properties(result: Result) -> dict[str, object]:
     title = " ".join(filter(None, ("lemmalint:", result.id, result.verdict)))
     if place := result.place:
-        return {"file": place.path, "line": place.line, "col": place.column, "title": title}
+        line, column, end_line, end_column = region_of(result, place)
+        # An annotation may have columns only if it is on one line, and its last column is included.
+        columns = {"col": column, "endColumn": end_column - 1} if line == end_line else {}
+        return {"file": path_in_repository(place.path), "line": line, "endLine": end_line, **columns, "title": title}
     return {"title": title}
 
 

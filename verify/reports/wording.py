@@ -69,7 +69,7 @@ def details(result: Result) -> list[tuple[str, str]]:
     if repair := result.repair:
         lines.append(("try", repair.summary + _aside("" if repair.verdict is Verdict.PROVED else "tested, not proved")))
         if not repair.given:
-            lines.append(("", repair.read))
+            lines.append(("", repair.line or repair.read))
     return lines
 
 

@@ -1,6 +1,7 @@
 """A document as a run of blocks, the same for every kind of file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ DISPLAYS = re.compile(
     r"(?:equation|(?:fl)?align|x?alignat|aligned(?:at)?|gather(?:ed)?|multline|split"
     r"|(?:IEEE|sub)?eqnarray|displaymath|d(?:math|group)|empheq|multlined|xxalignat)\*?"
 )
-DIRECTIVE = re.compile(r"\s*(given|role|expect)\s*:(.*)")
+DIRECTIVE = re.compile(r"\s*(given|role|expect|lemmalint)\s*:(.*)")
 
 
 class BadFile(Exception):
@@ -27,6 +28,7 @@ class Line(NamedTuple):
     number: int
     text: str
     cell: int | None = None
+    columns: Sequence[int] = ()  # in a notebook: that of each character in the raw file, and of the end, if known
 
 
 class Heading(NamedTuple):

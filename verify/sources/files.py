@@ -7,6 +7,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
@@ -48,6 +49,22 @@ class Files:
 
 
 DISK = Files()
+
+
+@dataclass(frozen=True)
+class Edited(Files):
+    """Those of the disk, some of them with other contents."""
+
+    unsaved: tuple[tuple[str, bytes], ...]  # by their real paths
+
+    def text(self, path: Path) -> str:
+        return super().text(path) if (data := self._data(path)) is None else decoded(data)
+
+    def stamp(self, path: Path) -> object:
+        return super().stamp(path) if (data := self._data(path)) is None else ("unsaved", hash(data))
+
+    def _data(self, path: Path) -> bytes | None:
+        return dict(self.unsaved).get(str(self.real(path))) if self.unsaved else None
 
 
 class Archive(Files):

@@ -236,12 +236,15 @@ class _Text:
         end, after = self._find("-->", start)
         if end == after:
             self._warn_of_rest(start, "this comment")
-        for line in re.compile(".+").finditer(self._text, start, end):
+        self._directives(".+", start, end)
+        return after
+
+    def _directives(self, pattern: str, start: int, end: int) -> None:
+        for line in re.compile(pattern).finditer(self._text, start, end):
             if directive := DIRECTIVE.match(line[0]):
                 number, text = self._line(line.start()), directive[2].strip()
                 formula = self._expander.formula(tokenize(text, number), False, number)
                 self._document.add(Directive(directive[1], text, formula))
-        return after
 
     def _code_span(self, mark: re.Match[str]) -> int | None:
         end, after = self._find(rf"(?<!`){mark['ticks']}(?!`)|{_PARAGRAPH_END}", mark.end())
@@ -319,10 +322,12 @@ class _Text:
             text = re.sub(r"(?<=\n)[ >]+", lambda quote: " " * len(quote[0]), text)
         formula = self._expander.formula(_unescaped(text, line, start - margin + 1), is_display, line)
         self._document.add(formula._replace(label=label))
+        self._directives(r"(?<=%) *lemmalint:.*|(?<=<!--) *lemmalint:.*?(?=-->)", start, end)
 
 
 def _unescaped(text: str, line: int, column: int) -> list[Token]:
     """Where Markdown is read first, as in Jekyll, authors escape what it would take. Inline code has some value."""
+    text = re.sub(r"<!-- *lemmalint:.*?-->", lambda comment: " " * len(comment[0]), text)
     text = re.sub(r"&(lt|gt|amp);", lambda entity: html.unescape(entity[0]).ljust(len(entity[0])), text)
     text = re.sub(r"\\(\\[{}])", r" \1", text) if r"\\}" in text and r"\\{" in text else text
     text = re.sub(r"`(?:r|\{\w+\}) [^`]*`", lambda code: rf"\code{{{crc32(code[0].encode())}}}", text)

@@ -15,7 +15,8 @@ from verify.inputs.paths import DOCUMENT_SUFFIXES, UnreadableFile, contents, fil
 from verify.suites.listing import Entry, ListCases, Listing, slug
 from verify.suites.modules import PythonCase, imports_suites
 
-BUNDLED = Path(__file__).resolve().parents[2] / "cases"
+_INSTALLED = Path(__file__).resolve().parents[1] / "lectures"  # where a wheel puts the checkout's `cases`
+BUNDLED = _INSTALLED if _INSTALLED.exists() else _INSTALLED.parents[1] / "cases"
 SUFFIXES = (*DOCUMENT_SUFFIXES, ".py")
 
 

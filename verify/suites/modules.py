@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 # A case may use this many time limits of a step.
 PATIENCE = 6
 THOROUGH_PATIENCE = 120
+_PACKAGE = "_lemmalint_suite"
 
 
 def imports_suites(source: bytes) -> bool:
@@ -43,10 +45,27 @@ def cases_of(path: str, source: bytes) -> Iterator[list[Case]]:
     module, folder = ModuleType("_lemmalint_cases"), Path(path).resolve().parent
     module.__file__ = str(folder / Path(path).name)
     cases = vars(module)[REGISTER] = list[Case]()
-    with _importing_from(folder), chdir("."):  # a case that changes folder must not move the next one
+    with (
+        _importing_from(folder),
+        _in_its_package(module, folder),
+        chdir("."),
+    ):  # a case that changes folder must not move the next one
         sys.modules[module.__name__] = module  # dataclasses look their module up by name
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
         yield cases
+
+
+@contextmanager
+def _in_its_package(module: ModuleType, folder: Path) -> Iterator[None]:
+    """Relative imports work within the folders that have an `__init__.py`, which need no name that Python can find."""
+    top = [folder, *takewhile(lambda above: (above / "__init__.py").exists(), (folder, *folder.parents))][-1]
+    sys.modules[_PACKAGE] = package = ModuleType(_PACKAGE)
+    package.__path__, module.__package__ = [str(top)], ".".join((_PACKAGE, *folder.relative_to(top).parts))
+    try:
+        yield
+    finally:
+        for name in [name for name in sys.modules if name.partition(".")[0] == _PACKAGE]:
+            del sys.modules[name]
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from verify.engine.checker import Checker
 from verify.evidence import verdicts
 from verify.evidence.result import Result, Verdict
 from verify.kernel import Assume, Pointwise, Sequent, Weaken
+from verify.kernel.forms import flattened
 from verify.kernel.logic import speaks_of_chance
 from verify.operators import RELATIONS, is_random, shape_error
 from verify.tactics import growth, rounding
@@ -21,7 +22,7 @@ from verify.tactics.instances import at_its_terms, instantiated, is_general, pla
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
 from verify.tactics.rewriting import Form, rewritings
-from verify.tactics.screening import Outlook, glance, integrands, is_costly, is_provable
+from verify.tactics.screening import Outlook, glance, integrands, is_costly, is_provable, screened
 from verify.tactics.trials import Trial, judged
 from verify.terms import Basis, Effort, Given, Kind, Problem, Term, apply, letters, size_of
 
@@ -125,6 +126,15 @@ class Candidate:
         is_full = self._is_stated or (self.reading.is_declared and not self.trials)
         trial = self._planned(form, more, Effort.FULL if is_full else Effort.QUICK)
         return self._run(replace(trial, has_relations=has_relations))
+
+    def passes(self, model: Form, is_rough: bool) -> bool:
+        """Whether it survives a glance, in the form in which a step that is nearly the same was tried."""
+        form = Form(flattened(self.claim)).like(model) if model.used else self.start
+        goal = self._planned(form, self.reading.conditions(form.claim), Effort.QUICK).goal
+        if is_rough:
+            goal = integrands(goal)
+            goal = replace(goal, givens=(*goal.givens, *self.reading.usual(goal.claim)))
+        return screened(goal, tries_proof=False, points=2)[0] is Outlook.HOLDS
 
     def _planned(self, form: Form, more: Sequence[Given], effort: Effort) -> Trial:
         problem, plan = self._rewritten(form, more, effort)

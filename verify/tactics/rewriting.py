@@ -56,6 +56,13 @@ class Form:
         parts = [*map(_outlines, self.claim.children)] or [frozenset()]
         return len(self.lonely), len(parts[0] ^ parts[-1]) + len(self.used)
 
+    def like(self, other: "Form") -> "Form":
+        """With the equations put in that the other form has, as far as they apply."""
+        form = self
+        for equation in other.used:
+            form = next(filter(None, map(form.by, _uses(equation))), form)
+        return form
+
     def by(self, use: _Use) -> "Form | None":
         equation, pattern, claim = use.equation, use.pattern, self.claim
         needed = pattern.free.difference(equation.variables.values())

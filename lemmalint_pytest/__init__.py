@@ -1,4 +1,7 @@
-"""The hooks that pytest loads wherever lemmalint is installed. They load nothing more until asked for cases."""
+"""The hooks that pytest loads wherever lemmalint is installed.
+
+They stand apart, and import nothing more until asked for cases, since a project may have a `verify` of its own.
+"""
 
 from fnmatch import fnmatch
 from os.path import relpath
@@ -18,6 +21,9 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     is_asked_for = config.getoption("lemmalint") and file_path.suffix.lower() == ".md"
     if not (is_asked_for or any(fnmatch(path, pattern) for pattern in config.getini("lemmalint_cases"))):
         return None
-    from verify.integrations.pytest_cases import CaseFile
+    try:
+        from verify.integrations.pytest_cases import CaseFile
+    except ModuleNotFoundError:
+        raise pytest.UsageError("this project's own `verify` hides lemmalint's; run `lemmalint suite`") from None
 
     return CaseFile.from_parent(parent, path=file_path)

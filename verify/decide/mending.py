@@ -1,0 +1,135 @@
+"""The smallest edit to the author's own text that makes a failed step hold."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice, starmap
+
+from verify.decide.readings import settled
+from verify.diagnose import triage
+from verify.diagnose.rewording import Edit, Typescript, edits_by_size, turned
+from verify.elaborate.readings import Reading
+from verify.engine.task import GaveUp
+from verify.evidence.result import Repair, Result, Verdict
+from verify.operators import ORDERS, latex, shape_error
+from verify.syntax.layout import Form, walk
+from verify.syntax.steps import Step
+from verify.syntax.tokens import Unreadable
+from verify.tactics.candidates import Candidate
+from verify.tactics.screening import is_costly
+from verify.terms import Problem
+
+_MOST_EDITS, _MOST_COSTLY_EDITS = 160, 24  # of one side
+_CONTEXT = 60  # characters
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """The links that share a member with the step."""
+
+    is_left_confirmed: bool = False
+    following: Reading | None = None
+    is_last: bool = True
+    orders: frozenset[str] = frozenset()  # the other inequality signs of the chain
+
+
+@dataclass(frozen=True)
+class _Fit:
+    edit: Edit
+    reading: Reading
+    verdict: Verdict
+
+
+def mended(finding: Result, failed: Candidate, neighbours: Neighbours, page: Typescript) -> Result:
+    """The finding with such an edit for its repair, if there is one."""
+    with suppress(GaveUp):
+        if repair := failed.checker.guarded(_Mender(finding, failed, neighbours, page).repair):
+            return replace(finding, repair=repair)
+    return finding
+
+
+class _Mender:
+    def __init__(self, finding: Result, failed: Candidate, neighbours: Neighbours, page: Typescript) -> None:
+        self._finding, self._failed, self._neighbours, self._page = finding, failed, neighbours, page
+        self._step = failed.reading.step
+        self._forms = [(trial.form, trial.is_rough) for trial in triage.failures(failed)[:2]] or [(failed.start, False)]
+
+    def repair(self) -> Repair | None:
+        step, near = self._step, self._neighbours
+        if step.sign is None:
+            return None
+        if self._failed.reading.claim.op in ORDERS:
+            turns = (self._fit(edit, replace(step, sign=edit.row[0])) for edit in turned(step.sign, self._page))
+            if not (fit := next(filter(None, turns), None)):
+                return None
+            # Turned round, it may be true and of no use to its chain.
+            return self._repair(fit, near.orders == {fit.edit.row[0].sign})
+        if not (fits := self._fits(is_right=True)):
+            lefts = [] if near.is_left_confirmed else self._fits(is_right=False)
+            return self._repair(lefts[0], False) if lefts else None
+        if joined := [fit for fit in fits if self._joins_the_next(fit.edit)]:
+            return self._repair(joined[0], len(joined) == 1)
+        is_alone = near.is_last and len(fits) == 1
+        is_anchored = near.is_left_confirmed or self._finding.verdict is Verdict.REFUTED or not self._failed.claim.free
+        return self._repair(fits[0], is_alone and is_anchored and (near.is_left_confirmed or not self._has_rivals()))
+
+    def _has_rivals(self) -> bool:
+        """Whether the left side could be mended instead. In a calculation with numbers, it is what was asked."""
+        return bool(self._failed.claim.free and self._fits(is_right=False))
+
+    def _fits(self, is_right: bool) -> list[_Fit]:
+        """All those of the least size that has any."""
+        step = self._step
+        row, other = (step.right, step.left) if is_right else (step.left, step.right)
+        if not is_right and self._failed.reading.claim.op == "implies":
+            return []
+        left = (
+            _MOST_COSTLY_EDITS
+            if any(is_costly(Problem(form.claim)) and not rough for form, rough in self._forms)
+            else _MOST_EDITS
+        )
+        for edits in edits_by_size(row, other, self._page, [*islice(self._numbers(), 4)]):
+            steps = [(e, replace(step, right=e.row) if is_right else replace(step, left=e.row)) for e in edits[:left]]
+            if fits := [fit for edit, new in steps if edit.row != other and (fit := self._fit(edit, new))]:
+                return fits
+            left -= len(steps)
+        return []
+
+    def _numbers(self) -> Iterator[str]:
+        """Those that the search among terms has found, and then those of the left side."""
+        old = {node.text for node in walk(self._step.row) if node.form is Form.NUMBER}
+        found = re.findall(r"\d+(?:\.\d+)?", self._finding.repair.read if self._finding.repair else "")
+        lefts = [node.text for node in walk(self._step.left) if node.form is Form.NUMBER]
+        return iter(dict.fromkeys(text for text in (*(one for one in found if one not in old), *lefts) if text != "0"))
+
+    def _fit(self, edit: Edit, step: Step) -> _Fit | None:
+        old = self._failed.reading
+        try:
+            reading = Reading(step, old.scope, old.setting)
+        except Unreadable:
+            return None
+        candidate = self._failed.rival(reading)
+        is_likely = step.is_approximate or (
+            not shape_error(reading.claim) and any(starmap(candidate.passes, self._forms))
+        )
+        result = settled(candidate, has_rivals=False) if is_likely else None
+        return _Fit(edit, reading, result.verdict) if result and result.verdict.is_confirmed else None
+
+    def _joins_the_next(self, edit: Edit) -> bool:
+        if (old := self._neighbours.following) is None:
+            return False
+        with suppress(Unreadable):
+            result = settled(self._failed.rival(Reading(replace(old.step, left=edit.row), old.scope, old.setting)))
+            return result is not None and result.verdict.is_confirmed
+        return False
+
+    def _repair(self, fit: _Fit, is_sure: bool) -> Repair:
+        span, new, page = fit.edit.span, fit.edit.text, self._page
+        before, old, after = page.line(span)[: span.column - 1], page.at(span), page.after(span)
+        summary = f"write `{new.strip()}` for `{old}`" if old else f"insert `{new.strip()}`"
+        line = (
+            "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:] + new + after[:_CONTEXT] + "…" * (len(after) > _CONTEXT)
+        )
+        summary = summary if new.strip() else f"delete `{old}`"
+        return Repair(summary, latex(fit.reading.claim), "", fit.verdict, old, span, new, line.strip(), is_sure)
