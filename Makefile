@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint extension
 
 # The example has a slip in it, so its check must end with status 1.
 run: .venv/installed
@@ -21,3 +21,6 @@ lint: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	$(BIN)/python -m compileall -q verify reductions cases
 	touch $@
+
+extension:
+	cd editors/vscode && npm install --no-audit --no-fund && npm run package

@@ -26,7 +26,7 @@ def key_of(background: Sequence[Statement], own: Sequence[Statement], lines: Seq
         starts = [getattr(statement, name) for name in _NUMBERS]
         order = [(bisect_left(numbers, start), bisect_right(numbers, start)) for start in starts]
         reaches = [*map(end, (statement.block, statement.goal_of, *statement.scopes))]
-        return _content(statement), order, reaches, [*map(ranks.get, statement.lines)]
+        return _content(statement), statement.theorem, order, reaches, [*map(ranks.get, statement.lines)]
 
     return _digest((len(background), [*map(placed, statements)]))
 

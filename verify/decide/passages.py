@@ -11,7 +11,7 @@ from verify.decide.links import Decision, decided, with_edits
 from verify.decide.mending import Neighbours, mended
 from verify.decide.moves import decided_move
 from verify.decide.passage import Passage
-from verify.decide.places import at, in_files, moved, shown, with_span
+from verify.decide.places import at, in_files, moved, outlined, shown, with_span
 from verify.diagnose.rewording import Typescript
 from verify.document.links import links_of
 from verify.document.moves import moves_in
@@ -94,6 +94,7 @@ class PassageTask(Task):
             for link, decision in with_edits(chain, self._typescript) if checker.options.repairs else chain:
                 role = link.use if decision.role is Use.CLAIM and not decision.is_reported else decision.role
                 result = at(decision.result, link.token, link.span, link.right)
+                result = outlined(result, statement, link.shown) if checker.options.plots else result
                 yield replace(decision, result=result, role=role, is_displayed=statement.is_display)
 
     @property
@@ -112,6 +113,8 @@ class PassageTask(Task):
                 near = Neighbours(is_confirmed, [*readings, None][place + 1], link is links[-1])
                 result = with_span(mended(result, Candidate(reading, checker), near, self._typescript), reading)
             right = (reading.step.right or reading.step.left) if reading else ()
+            if checker.options.plots:
+                result = outlined(result, statement, reading.step if reading else None)
             yield Decision(at(result, link.sign, link.span, right), role="stated claim")
 
 

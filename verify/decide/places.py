@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from verify.document.links import LINE_MARK, line_mark
+from verify.document.statements import Statement
 from verify.elaborate.formula import spans_in
 from verify.elaborate.readings import Reading
 from verify.evidence.result import Place, Repair, Result
 from verify.operators import latex
 from verify.sources import Line
-from verify.syntax.layout import Row, walk
+from verify.syntax.layout import Row, text_of, walk
+from verify.syntax.steps import Step
 from verify.syntax.tokens import Token
 from verify.terms import Span
 
@@ -25,6 +27,21 @@ def at(result: Result, sign: Token, span: tuple[int, int], right: Row = ()) -> R
     """With its place in the document's own count."""
     end = max((sign.end, sign.start, *(node.span[2:] for node in walk(right) if node.span)))
     return replace(result, place=Place("", sign.line, span, sign.column, region=Span(*sign.start, *end)))
+
+
+def outlined(result: Result, statement: Statement, step: Step | None) -> Result:
+    """With what a report needs in order to set the step as the document has it."""
+    left, sign, right = (
+        map(text_of, (step.left, step.row[len(step.left) :][:1], step.right)) if step else (result.read, "", "")
+    )
+    outline = {
+        "headings": [*statement.headings],
+        "theorem": statement.theorem,
+        "left": left,
+        "sign": sign,
+        "right": right,
+    }
+    return replace(result, extra={**result.extra, "outline": outline})
 
 
 def with_span(result: Result, reading: Reading) -> Result:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from verify.document import elimination
 from verify.document.statements import Statement, Use
-from verify.syntax.layout import Form, Node, Row, has_sign, is_name, lines_of, listed, names_in, split, text_of
+from verify.syntax.layout import Form, Node, Row, has_sign, is_name, lines_of, listed, names_in, parse, split, text_of
 from verify.syntax.layout.vocabulary import COMPARISONS, DIFFERENTIALS
 from verify.syntax.steps import APPROXIMATE, PROPORTIONAL, Step
 from verify.syntax.tokens import Token
@@ -41,6 +41,11 @@ class Link:
         sign = Node(Form.SIGN, self.sign, self.token, ((Node(Form.TEXT, self.note),),) * bool(self.note))
         guess = self.guess or ("" if self.index else self.statement.guess)
         return Step(self.left, sign, self.right, guess, self.constant_in)
+
+    @property
+    def shown(self) -> Step:
+        """As the author has it."""
+        return Step(parse(self.written)) if self.written else Step(self.left, Node(Form.SIGN, self.sign), self.right)
 
     @property
     def span(self) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from verify.document.assertions import assertions_in
 from verify.document.hints import Hint, hints_in
 from verify.document.hypotheses import MOST_HYPOTHESES, Hypotheses, Hypothesis
 from verify.document.narration import Says
-from verify.document.sentences import Sentence, sentences
+from verify.document.sentences import MARK, Sentence, sentences
 from verify.document.statements import Reach, Statement, Use
 from verify.document.tasks import Task, continuation
 from verify.document.theorems import is_self_contained
@@ -31,7 +31,7 @@ _ROLES = {use.value: use for use in (Use.CLAIM, Use.DEFINITION, Use.ASSUMPTION, 
 _VERDICTS = {verdict.value: verdict for verdict in Verdict}
 _TOO_MANY = f"more than {MOST_HYPOTHESES} `given:` comments bear on it; put them in sections of their own"
 _SHORT = 8  # statements; a minor heading after so few only marks a step of the same argument
-_CUE_REACH = 240  # characters
+_CUE_REACH, _WORDING = 240, 500  # characters
 
 
 @dataclass
@@ -84,6 +84,7 @@ class _Outliner:
         self._block: Reach | None = None
         self._theorem: Reach | None = None  # the latest one that has had no proof
         self._case: Reach | None = None
+        self._theorem_cases: list[Reach] = []
         self._sentence = Reach(0)
         self._start = 0  # the first statement under the latest heading that began something new
         self._is_asserting = self._is_doubting = self._is_local = False
@@ -115,6 +116,8 @@ class _Outliner:
             if not (is_minor and self._next - self._start < _SHORT):
                 self.outline.starts.add(self._next)
                 self._start = self._next
+        if self._is_asserting and self._theorem:
+            self._theorem.wording = f"{heading.title}."
         self._previous, self._latest, self._words, self._last = "", "", "", Chain(((),))
 
     def close_block(self) -> None:
@@ -140,7 +143,10 @@ class _Outliner:
         self.close_block()
         self._block = (self._theorem if kind["proof"] else None) or Reach(self._next)
         self._block.last = Reach(0).last
-        self._theorem = self._block if kind["theorem"] else None
+        # What a theorem supposes with its only "if" holds in its proof.
+        if self._block is self._theorem and len(self._theorem_cases) == 1:
+            self._theorem_cases[0].last = self._block.last
+        self._theorem, self._theorem_cases = self._block if kind["theorem"] else None, []
         self._is_asserting, self._stated = bool(kind["theorem"]), ("", [])
         self._is_local = (kind["other"] or "").lower() not in ("definition", "remark")
         if kind["theorem"]:
@@ -195,6 +201,9 @@ class _Outliner:
         self._words = f"{self._words[-2000:]} {sentence.between(len(rows))} "
         if self._is_asserting and len(self._stated[0]) < 2000:
             self._stated = f"{self._stated[0]} {text}", [*self._stated[1], *bare]
+            if self._theorem and len(self._theorem.wording) < _WORDING:
+                spelled = re.sub(MARK, lambda mark: f"`{text_of(bare[int(mark[1])])}`", text.replace("`", "'"))
+                self._theorem.wording = f"{self._theorem.wording} {spelled}{'.' * bool(text)}".strip()
         if text:
             self._previous = "" if sentence.formulas else text[-_CUE_REACH:]
 
@@ -365,6 +374,8 @@ class _Outliner:
             if self._case and self._case.first < statement.sentence:
                 self._case.last, self._case = statement.sentence - 1, None
             self._case = self._case or Reach(self._next)
+            if self._is_asserting and not any(case is self._case for case in self._theorem_cases):
+                self._theorem_cases.append(self._case)
             scopes.append(self._case)
         is_local = self._is_local and statement.cue != "sort" and not (self._is_asserting and is_goal)
         self.outline.statements.append(

@@ -40,6 +40,7 @@ class Reach:
 
     first: int
     last: int = sys.maxsize
+    wording: str = ""  # of a theorem, with its formulas in backticks
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,6 +154,11 @@ class Statement:
         endings = {text_of(member[-2:]) for member in self.chain.members}
         has_constant = any(f"+{name}" in endings for name in INTEGRATION_CONSTANTS)
         return has_constant and any(node.sign == r"\int" and not node.has_scripts for node in self.chain.row)
+
+    @property
+    def theorem(self) -> str:
+        """The wording of the one that it states, or helps to prove."""
+        return reach.wording if (reach := self.block or self.goal_of) else ""
 
     @property
     def is_remark(self) -> bool:

@@ -77,7 +77,10 @@ class _Worker:
 class Pool:
     """The executor for one machine."""
 
-    def __init__(self, size: int, options: Options, database: Path | None, folder: str | None = None) -> None:
+    def __init__(
+        self, size: int, options: Options, database: Path | None, folder: str | None = None, niceness: int = 0
+    ) -> None:
+        self._niceness = niceness
         self._size = size
         self._options = options
         self._database = database
@@ -131,6 +134,8 @@ class Pool:
             raise Unreachable(f"cannot start a worker ({error.strerror}); try fewer --jobs") from None
         self._busy[worker] = job
         if is_new:
+            with suppress(OSError):  # it has ended, or this process is nicer still
+                os.setpriority(os.PRIO_PROCESS, worker.process.pid, os.nice(0) + self._niceness)
             worker.send((self._options, self._database))
         worker.send((job.task, job.fatal))
 

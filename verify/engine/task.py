@@ -28,7 +28,7 @@ class Options:
     megabytes: int = 1024
     repairs: bool = True
     cache: bool = True
-    plots: bool = True  # of findings, which only HTML shows
+    plots: bool = True  # of findings, and the outline of the document, which only HTML shows
 
     def __post_init__(self) -> None:
         if not (self.seconds > 0 and self.megabytes >= LEAST_MEGABYTES):

@@ -42,9 +42,13 @@ class Tally:
             parts.append(f"{self.unexpected} not as expected" if self.unexpected else "all as expected")
         if self.errors:
             parts.append(f"{counted(len(self.errors), 'file')} could not be read")
-        if roles := Counter(one.role for one in self.unchecked).most_common():
-            parts.append("not checked: " + ", ".join(counted(number, role) for role, number in roles))
-        return "; ".join(parts)
+        return "; ".join([*parts, *[f"not checked: {self.passed_over}"] * bool(self.unchecked)])
+
+    @property
+    def passed_over(self) -> str:
+        return ", ".join(
+            counted(number, role) for role, number in Counter(one.role for one in self.unchecked).most_common()
+        )
 
 
 @dataclass(frozen=True)

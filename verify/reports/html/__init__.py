@@ -10,8 +10,11 @@ from markupsafe import Markup
 from verify.evidence.result import Result
 from verify.reports import wording
 from verify.reports.html.figures import Gallery
-from verify.reports.html.typesetting import formula, given, is_prose, sentence, values
+from verify.reports.html.paper import headings_of, is_in_a_paper, stretches
+from verify.reports.html.typesetting import formula, given, is_prose, sentence, values, worded
 from verify.reports.report import SUMMARY_ORDER, Report, counted, is_unexpected
+
+_TICKS = {"proved": "✓", "tested": "(✓)", "open": "·", "suspect": "?", "refuted": "✗"}
 
 
 def render(results: Iterable[Result], report: Report) -> Iterator[str]:
@@ -26,9 +29,12 @@ def fragment(results: Sequence[Result], report: Report) -> str:
 def _filled(template: str, results: Sequence[Result], report: Report) -> str:
     failures = sorted(filter(report.is_failure, results), key=lambda result: -result.verdict.severity)
     sections: dict[tuple[str, ...], list[Result]] = {}
+    papers: dict[tuple[str, ...], list[Result]] = {}
     for result in results:
-        if not report.is_failure(result):
-            sections.setdefault(wording.groups(result) or _file_of(result), []).append(result)
+        if is_paper := is_in_a_paper(result) and template == "page.j2":
+            papers.setdefault(headings_of(result), []).append(result)
+        if not (is_paper or report.is_failure(result)):
+            sections.setdefault(wording.groups(result) or headings_of(result)[:1], []).append(result)
     counts = Counter(result.verdict for result in results)
     page = _environment().get_template(template)
     return page.render(
@@ -36,7 +42,10 @@ def _filled(template: str, results: Sequence[Result], report: Report) -> str:
         results=results,
         failures=failures,
         sections=sections,
-        contents=_contents(sections),
+        papers=papers,
+        anchors={id(result): number for number, result in enumerate(results, 1)},
+        ticks=_TICKS,
+        contents=_contents([*papers, *sections]),
         counts=[(verdict, counts[verdict]) for verdict in SUMMARY_ORDER],
         drawn=Gallery().draw,
     )
@@ -49,10 +58,6 @@ def _contents(sections: Iterable[tuple[str, ...]]) -> dict[str, list[tuple[int, 
         if headings:
             contents.setdefault(headings[0] if headings[1:] else "", []).append((number, headings[-1]))
     return contents
-
-
-def _file_of(result: Result) -> tuple[str, ...]:
-    return (result.place.path,) if result.place else ()
 
 
 def _finalize(value: object) -> object:
@@ -72,5 +77,6 @@ def _environment() -> Environment:
     environment.filters |= {"formula": formula, "given": given, "values": values, "counted": counted}
     environment.filters |= {"location": wording.location, "origin": wording.origin, "excerpt": wording.excerpt}
     environment.filters |= {"parting": wording.parting, "sentence": sentence, "heading": wording.title}
+    environment.filters |= {"stretches": stretches, "worded": worded, "identity": id}
     environment.tests |= {"unexpected": is_unexpected, "prose": is_prose}
     return environment

@@ -67,7 +67,12 @@ def is_prose(latex: str) -> bool:
 def given(text: str) -> Markup:
     """A given is LaTeX, unless it is a sentence about a guess, which has its LaTeX in backticks."""
     is_sentence = "`" in text or _WORDS.search(re.sub(r"\\text[a-z]*\{[^{}]*\}", "", text))
-    return _marked_up(text, _QUOTED, formula) if is_sentence else formula(text)
+    return worded(text) if is_sentence else formula(text)
+
+
+def worded(text: str) -> Markup:
+    """Words, with their LaTeX in backticks."""
+    return _marked_up(text, _QUOTED, formula)
 
 
 def sentence(text: str) -> Markup:
