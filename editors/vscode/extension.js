@@ -1,5 +1,5 @@
 // Starts `lemmalint lsp`. All the work is the server's.
-const { workspace } = require("vscode");
+const { window, workspace } = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
 const LANGUAGES = ["latex", "tex", "markdown", "quarto", "rmd"];
@@ -17,7 +17,9 @@ exports.activate = () => {
       synchronize: { fileEvents: workspace.createFileSystemWatcher("**/*.{tex,sty,cls,md,qmd}") },
     },
   );
-  return client.start();
+  return client
+    .start()
+    .catch(() => window.showErrorMessage(`"${command}" did not start. Install lemmalint, or set lemmalint.path.`));
 };
 
 exports.deactivate = () => client?.stop();

@@ -84,3 +84,16 @@ def test_the_commands_own_process_loads_no_mathematics():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr.split()
     assert "verify.cli.claim" in loaded
     assert not {"flint", "sympy", "numpy", "z3", "jinja2", "rich", "bs4", "verify.elaborate"} & set(loaded)
+
+
+def test_a_full_disk_gets_a_message(tmp_path):
+    (tmp_path / "report.jsonl").write_text(
+        subprocess.getoutput(f"{sys.executable} -m verify.cli claim 1=1 --format jsonl 2>&-")
+    )
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "verify.cli", "replay", tmp_path / "report.jsonl"]
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (run.returncode, run.stderr) == (
+        2,
+        "lemmalint: error: cannot write standard output: no space left on device\n",
+    )

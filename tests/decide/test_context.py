@@ -49,14 +49,13 @@ def test_a_proof_may_not_use_its_theorem(verdicts):
 
 def test_a_failed_step_is_not_used(verdicts):
     step = "$$y = (a-b)^2 + c = a^2 + 2ab + b^2 + c$$\n\n"
-    assert verdicts(step + step.replace("y", "z")) == "suspect suspect"
+    assert verdicts(step + step.replace("y", "z")) == "suspect open"
 
 
 def test_nor_when_another_section_cites_it(verdicts):
     wrong = r"$$(a-b)^2 + c = a^2 + 2ab + b^2 + c \tag{1}$$"
     assert (
-        verdicts(wrong + "\n# Later\n" + r"$$z = (a-b)^2 + c \overset{(1)}{=} c + a^2 + 2ab + b^2$$")
-        == "suspect suspect"
+        verdicts(wrong + "\n# Later\n" + r"$$z = (a-b)^2 + c \overset{(1)}{=} c + a^2 + 2ab + b^2$$") == "suspect open"
     )
 
 

@@ -48,7 +48,7 @@ def test_an_unread_given_forbids_refuted(verdicts):
         ("2/3 = 0.7", "tested"),
         ("2/3 = 0.700", "refuted"),
         (r"\sqrt{2} \approx 1.41", "tested"),
-        (r"\pi \approx 3", "open"),
+        (r"\pi \approx 3", "tested"),
         (r"1.96 \cdot 0.33 = 0.653", "tested"),
         (r"0.01 / 0.06 = 0.176", "refuted"),
         (r"\log 8 = 3", "proved"),
@@ -93,5 +93,5 @@ def test_the_repair_is_the_edit_that_the_reason_speaks_of(check, checker):
     checker.options = replace(checker.options, repairs=True)
     (result,) = check(r"$$z = \frac{d}{dm} \frac{(x - m)^2}{2 s} = \frac{m - x}{2 s}$$")
     assert "One small edit" in result.reason
-    assert result.repair.summary.startswith("write ")
+    assert result.repair.summary == "insert `2`"
     assert check(f"<!-- role: claim -->\n$${result.repair.read}$$")[0].verdict == "proved"

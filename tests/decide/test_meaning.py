@@ -108,3 +108,16 @@ def test_a_repeated_formula_is_no_proof(verdicts):
 def test_a_random_premise_is_left_open(check):
     page = r"Let $Y$ be a random variable. $$E[Y] + Y = 2 \implies Y = 2 - E[Y]$$"
     assert not any("internal error" in result.reason for result in check(page))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$z = 3 \times 10^{7} \text{ s} = 1 \text{ yr}$$",
+        r"$$z = \lim_{h \to 0} \int_{-h}^{h} \frac{d^2}{dx^2} |x| \, dx = 0$$",
+        r"$$z = \frac{d}{dt} \left. (t^2 + a t) \right|_{t = s} = 0$$",
+        r"$$z = \int (w_j - a_j)^2 q(\mathbf{w}) \, d\mathbf{w} = \int w_j^3 q(\mathbf{w}) \, d\mathbf{w}$$",
+    ],
+)
+def test_a_step_that_may_mean_something_else_is_neither_confirmed_nor_refuted(check, text):
+    assert check(text)[-1].verdict in ("open", "suspect")

@@ -35,6 +35,15 @@ SVD = (
             r"\phi | \psi",
         ),
         (r"So $$\sum_{(i,j) \in E} (w_{ij} + w_{ij}) = %s \sum_{(i,j) \in E} w_{ij}$$", "2", "3"),
+        (
+            r"Let $g$ be convex, and $X$ a random variable. Then $$g(\mathbb{E}[X]) + 1 %s \mathbb{E}[g(X)] + 1$$",
+            r"\le",
+            r"\ge",
+        ),
+        (r"So $$1 + 3 + \dots + (2n - 1) = n^%s$$", "2", "3"),
+        (r"So $$1{,}200 + 3{,}400 = %s{,}600$$", "4", "5"),
+        (r"Let $u, v \in \mathbb{R}^d$. Then $$u'v + v'u = %s u'v$$", "2", "3"),
+        ("Lemma. If $c %s 0$, it is small.\n\nProof. " r"$$c (1 - c) = c - c^2 \le 2c$$", r"\ge", r"\le"),
         (r"So $$\lg(8 n) = %s + \lg n$$", "3", "2"),
     ],
 )

@@ -370,7 +370,6 @@ def test_plain_scalars_need_no_guess(case):
         (r"\forall x \, \exists y: y > x", "exists"),
         (r"\forall x > 0 \; x^3 > 0", "makes no claim"),
         (r"a := b ;; b := a ;; a = 1", "refers to itself"),
-        (r"u, v \in \mathbb{R}^3 ;; u \times v = 0", "between two vectors"),
     ],
 )
 def test_what_is_not_read_says_why(case, reason):

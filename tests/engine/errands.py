@@ -16,6 +16,9 @@ def perform(deed):
             sum(range(10**15))  # one call into compiled code, which no Python handler could interrupt
         case ["crash"]:
             os.kill(os.getpid(), signal.SIGSEGV)
+        case ["be killed", path] if not os.path.exists(path):
+            open(path, "w").close()
+            os.kill(os.getpid(), signal.SIGKILL)
         case ["hoard"]:
             bytearray(2**31)
         case ["raise"]:

@@ -77,6 +77,11 @@ def test_a_worker_killed_while_idle_costs_nothing():
         assert reasons(runner.run([errand("b")])) == ["b"]
 
 
+def test_the_step_of_a_worker_that_was_killed_is_tried_again(tmp_path):
+    with Runner(jobs=1) as runner:
+        assert reasons(runner.run([errand(deed := f"be killed:{tmp_path}/once")])) == [deed]
+
+
 def test_what_a_worker_prints_stays_out_of_the_report(capfd):
     run(errand("print"))
     assert capfd.readouterr().out == ""

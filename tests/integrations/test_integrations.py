@@ -34,12 +34,24 @@ def test_pytest_collects_cases_only_when_asked(tmp_path):
     assert "expected proved" in output
 
 
+def test_a_project_keeps_its_own_names(tmp_path):
+    (tmp_path / "cases").mkdir()
+    for name in ("verify.py", "cases/mine.py"):
+        (tmp_path / name).write_text("OWN = True")
+    (tmp_path / "test_own.py").write_text("import verify, cases.mine\ndef test(): assert verify.OWN and cases.mine.OWN")
+    assert "1 passed" in run_pytest(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("cell", "verdicts"),
     [
         ("%lemmalint 2x = x + x", ["proved"]),
         ("%%lemmalint\ngiven: x \\ge 0\n|x| = x\n", ["proved"]),
         ("%%lemmalint\n<!-- role: claim -->\n$$|x| = \\sqrt{x^2} = x$$\n", ["proved", "refuted"]),
+        ("%%lemmalint\n2 + 2 = 4\n(3)(3) = 9\n", ["proved", "proved"]),
+        ("%%lemmalint\n(x + 1)^2 = x^2\n + 2x + 1\n= x(x + 2) + 1\n", ["proved"]),
+        ("%%lemmalint\ngiven: $x > 0$\n|x| = x\n", ["proved"]),
+        ("%%lemmalint\ngiven: $x > 0$\n$$|x| + x = x + x = 2x$$\n", ["proved", "proved"]),
         ("%lemmalint \\frac{2}{1+1} = x^{0}", ["proved"]),
     ],
 )

@@ -1,6 +1,7 @@
 import pytest
 
 from reductions import CnfFormula, Colouring, Malformed, Satisfiability, SetSplitting, SetSystem, complete_graph
+from reductions.instances.files import read_graph
 
 GRAPHS, FORMULAS, SETS = Colouring(), Satisfiability(), SetSplitting()
 
@@ -65,3 +66,10 @@ def test_a_malformed_instance_gets_its_line_and_cause(problem, suffix, text, lin
     with pytest.raises(Malformed, match=cause) as caught:
         problem.read(text, suffix)
     assert caught.value.line == line
+
+
+@pytest.mark.parametrize("title", ["Node1,Node2", "Petersen graph", "left right", "src;dst"])
+def test_a_title_row_is_no_edge(title):
+    with pytest.raises(Malformed, match="heading"):
+        read_graph(f"{title}\na b\nb c\n")
+    assert len(read_graph("Oslo Bergen\nRome Milan\n").edges) == 2

@@ -16,6 +16,7 @@ from verify.reports.readable import readable
 def test_text_shows_a_finding_in_full_and_the_conditions_of_a_proof():
     assert rendered("text", [QUOTIENT, LONG, TRACES, UNREAD]).splitlines() == [
         "notes.md:3: proved: x/x = 1   where x ≠ 0",
+        r"notes.md:30: open: \foo is not known.",
         "",
         "notes.md:14: refuted: tr(ABC) = tr(BAC)",
         r"   14 |   &= \operatorname{tr}(BAC)",
@@ -25,8 +26,6 @@ def test_text_shows_a_finding_in_full_and_the_conditions_of_a_proof():
         "  given A, B, C ∈ ℝ^(n×n)   (line 9)",
         "  try   swap A and C",
         r"        \operatorname{tr}(ABC) = \operatorname{tr}(BCA)",
-        "",
-        r"notes.md:30: open: \foo is not known.",
         "",
         "4 steps: 1 proved, 1 tested, 1 refuted, 0 suspect, 1 open",
     ]
@@ -100,8 +99,8 @@ def test_a_page_shows_a_statement_in_words_as_text():
 def test_github_gets_one_line_for_each_finding():
     warning, error, hostile = rendered("github", [*RESULTS, HOSTILE]).splitlines()
     assert warning.startswith("::warning file=my notes.md,line=20,")
-    assert error.startswith("::error file=notes.md,line=14,col=4,title=lemmalint%3A refuted::refuted: tr(ABC)")
-    assert hostile.split("::")[1].count(",") == 3
+    assert error.startswith("::error file=notes.md,line=14,endLine=14,col=1,endColumn=27,title=lemmalint%3A refuted::")
+    assert hostile.split("::")[1].count(",") == 5
     assert "%250A" in hostile
 
 

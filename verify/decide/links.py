@@ -74,10 +74,11 @@ def with_edits(chain: Sequence[Decided], page: Typescript) -> Iterator[Decided]:
             and decision.candidates
             and not (link.written or link.statement.is_worded)
         ):
-            before = [one.result.verdict for other, one in chain[:place] if other.right is link.left]
+            before = [one for other, one in chain[:place] if other.right is link.left]
             after = [one.candidates for other, one in chain[place + 1 : place + 2] if other.left is link.right]
             near = Neighbours(
-                any(verdict.is_confirmed for verdict in before),
+                any(one.result.verdict.is_confirmed for one in before),
+                before[0].candidates[-1].reading if before and before[0].candidates else None,
                 after[0][-1].reading if after and after[0] else None,
                 place == len(chain) - 1,
                 frozenset(other.sign for other, _ in chain if other is not link and other.sign != "="),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import islice, starmap
 
 from verify.decide.readings import settled
@@ -13,7 +14,7 @@ from verify.elaborate.readings import Reading
 from verify.engine.task import GaveUp
 from verify.evidence.result import Repair, Result, Verdict
 from verify.operators import ORDERS, latex, shape_error
-from verify.syntax.layout import Form, walk
+from verify.syntax.layout import Form, Row, text_of, walk
 from verify.syntax.steps import Step
 from verify.syntax.tokens import Unreadable
 from verify.tactics.candidates import Candidate
@@ -21,6 +22,7 @@ from verify.tactics.screening import is_costly
 from verify.terms import Problem
 
 _MOST_EDITS, _MOST_COSTLY_EDITS = 160, 24  # of one side
+_OF_LETTERS = 3  # the size of the edits that change a letter, which may be one that has no meaning there
 _CONTEXT = 60  # characters
 
 
@@ -29,6 +31,7 @@ class Neighbours:
     """The links that share a member with the step."""
 
     is_left_confirmed: bool = False
+    preceding: Reading | None = None
     following: Reading | None = None
     is_last: bool = True
     orders: frozenset[str] = frozenset()  # the other inequality signs of the chain
@@ -39,6 +42,7 @@ class _Fit:
     edit: Edit
     reading: Reading
     verdict: Verdict
+    is_plain: bool = True  # the whole step was confirmed, and no letter was changed
 
 
 def mended(finding: Result, failed: Candidate, neighbours: Neighbours, page: Typescript) -> Result:
@@ -65,21 +69,25 @@ class _Mender:
                 return None
             # Turned round, it may be true and of no use to its chain.
             return self._repair(fit, near.orders == {fit.edit.row[0].sign})
-        if not (fits := self._fits(is_right=True)):
-            lefts = [] if near.is_left_confirmed else self._fits(is_right=False)
-            return self._repair(lefts[0], False) if lefts else None
-        if joined := [fit for fit in fits if self._joins_the_next(fit.edit)]:
+        # A slip in the left member may have left the link before it only open.
+        lefts = self._fits(is_right=False) if near.preceding and not near.is_left_confirmed else []
+        if joined := [fit for fit in lefts if self._holds(near.preceding, right=fit.edit.row)]:
             return self._repair(joined[0], len(joined) == 1)
-        is_alone = near.is_last and len(fits) == 1
-        is_anchored = near.is_left_confirmed or self._finding.verdict is Verdict.REFUTED or not self._failed.claim.free
-        return self._repair(fits[0], is_alone and is_anchored and (near.is_left_confirmed or not self._has_rivals()))
-
-    def _has_rivals(self) -> bool:
-        """Whether the left side could be mended instead. In a calculation with numbers, it is what was asked."""
-        return bool(self._failed.claim.free and self._fits(is_right=False))
+        if not (fits := self._fits(is_right=True)):
+            lefts = lefts if near.preceding or near.is_left_confirmed else self._fits(is_right=False)
+            return self._repair(lefts[0], False) if lefts else None
+        if joined := [fit for fit in fits if self._holds(near.following, left=fit.edit.row)]:
+            return self._repair(joined[0], len(joined) == 1)
+        is_answer = not self._failed.claim.free and [node.form for node in step.right] == [Form.NUMBER]
+        is_anchored = (
+            near.is_left_confirmed
+            or is_answer
+            or (self._failed.reading.context.stated and not self._fits(is_right=False))
+        )
+        return self._repair(fits[0], near.is_last and len(fits) == 1 and is_anchored)
 
     def _fits(self, is_right: bool) -> list[_Fit]:
-        """All those of the least size that has any."""
+        """All those of the least size that has any. The one that makes the sides look most alike is first."""
         step = self._step
         row, other = (step.right, step.left) if is_right else (step.left, step.right)
         if not is_right and self._failed.reading.claim.op == "implies":
@@ -89,10 +97,11 @@ class _Mender:
             if any(is_costly(Problem(form.claim)) and not rough for form, rough in self._forms)
             else _MOST_EDITS
         )
-        for edits in edits_by_size(row, other, self._page, [*islice(self._numbers(), 4)]):
+        for size, edits in enumerate(edits_by_size(row, other, self._page, [*islice(self._numbers(), 4)])):
             steps = [(e, replace(step, right=e.row) if is_right else replace(step, left=e.row)) for e in edits[:left]]
             if fits := [fit for edit, new in steps if edit.row != other and (fit := self._fit(edit, new))]:
-                return fits
+                fits.sort(key=lambda fit: -SequenceMatcher(None, text_of(other), text_of(fit.edit.row), False).ratio())
+                return [replace(fit, is_plain=fit.is_plain and size < _OF_LETTERS) for fit in fits]
             left -= len(steps)
         return []
 
@@ -109,19 +118,22 @@ class _Mender:
             reading = Reading(step, old.scope, old.setting)
         except Unreadable:
             return None
-        candidate = self._failed.rival(reading)
-        is_likely = step.is_approximate or (
-            not shape_error(reading.claim) and any(starmap(candidate.passes, self._forms))
-        )
-        result = settled(candidate, has_rivals=False) if is_likely else None
-        return _Fit(edit, reading, result.verdict) if result and result.verdict.is_confirmed else None
+        candidate = Candidate(reading, self._failed.checker)
+        goals = () if shape_error(reading.claim) else filter(None, starmap(candidate.likely_goal, self._forms))
+        if not ((goal := next(iter(goals), None)) or step.is_approximate):
+            return None
+        if (result := settled(candidate)) and result.verdict.is_confirmed:
+            return _Fit(edit, reading, result.verdict)
+        is_tested = goal is not None and self._failed.checker.judge(goal).verdict.is_confirmed
+        return _Fit(edit, reading, Verdict.TESTED, is_plain=False) if is_tested else None
 
-    def _joins_the_next(self, edit: Edit) -> bool:
-        if (old := self._neighbours.following) is None:
-            return False
-        with suppress(Unreadable):
-            result = settled(self._failed.rival(Reading(replace(old.step, left=edit.row), old.scope, old.setting)))
-            return result is not None and result.verdict.is_confirmed
+    def _holds(self, old: Reading | None, left: Row = (), right: Row = ()) -> bool:
+        """Whether a neighbour is confirmed with that member."""
+        if old is not None:
+            with suppress(Unreadable):
+                step = replace(old.step, left=left or old.step.left, right=right or old.step.right)
+                result = settled(Candidate(Reading(step, old.scope, old.setting), self._failed.checker))
+                return result is not None and result.verdict.is_confirmed
         return False
 
     def _repair(self, fit: _Fit, is_sure: bool) -> Repair:
@@ -132,4 +144,6 @@ class _Mender:
             "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:] + new + after[:_CONTEXT] + "…" * (len(after) > _CONTEXT)
         )
         summary = summary if new.strip() else f"delete `{old}`"
-        return Repair(summary, latex(fit.reading.claim), "", fit.verdict, old, span, new, line.strip(), is_sure)
+        return Repair(
+            summary, latex(fit.reading.claim), "", fit.verdict, old, span, new, line.strip(), is_sure and fit.is_plain
+        )

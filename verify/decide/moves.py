@@ -54,7 +54,9 @@ class _Marker:
         yield move.from_(self._before)
         if (move.is_elementary and move.way is not Way.UNSAID) or self._problem:
             yield from (move.from_(*lines) for lines in self._systems())
-            yield from map(move.from_, move.earlier[1:4])
+            # The rows of one display follow from each other.
+            is_apart = move.statement.formula != self._before.formula
+            yield from (move.from_(one) for one in move.earlier[1:4] if is_apart or one.formula == self._before.formula)
 
     def _systems(self) -> list[list[Statement]]:
         """The line before with the problem, and with the latest line for each other set of letters."""

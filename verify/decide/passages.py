@@ -110,7 +110,9 @@ class PassageTask(Task):
                 result = replace(result, reason=f"Not read: {result.reason}.")
             elif result.verdict.is_finding and checker.options.repairs:
                 is_confirmed = place > 0 and results[place - 1].verdict.is_confirmed
-                near = Neighbours(is_confirmed, [*readings, None][place + 1], link is links[-1])
+                near = Neighbours(
+                    is_confirmed, [None, *readings][place], [*readings, None][place + 1], link is links[-1]
+                )
                 result = with_span(mended(result, Candidate(reading, checker), near, self._typescript), reading)
             right = (reading.step.right or reading.step.left) if reading else ()
             if checker.options.plots:

@@ -172,7 +172,8 @@ def _way(statement: Statement, says: frozenset[Says], last: Statement) -> Way:
         # A row with an arrow inside it is a derivation of its own.
         return Way.NEXT if is_next and (last.chain.starts_row or last.chain.lead not in _ARROWS) else Way.UNSAID
     if Says.WORDS not in says:
-        return Way.NEXT if statement.is_display and last.is_display and not statement.is_listed else Way.UNSAID
+        is_under = statement.is_display and (last.is_display or Says.TASK in last.says)
+        return Way.NEXT if is_under and not statement.is_listed else Way.UNSAID
     if Says.TURNS in says or says.isdisjoint({Says.REWRITES, Says.DRAWS}):
         return Way.UNSAID
     return Way.COMBINED if Says.COMBINES in says else Way.REWRITTEN if Says.REWRITES in says else Way.DRAWN

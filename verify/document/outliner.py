@@ -238,7 +238,8 @@ class _Outliner:
             formula, known = directive.formula, _ROLES if directive.name == "role" else _VERDICTS
             if directive.name == "given":
                 broken = (Node(Form.BROKEN, formula.error or "it is empty", Token(directive.text, formula.line)),)
-                row = layout(formula.tokens) if formula.tokens else broken
+                tokens = formula.tokens[1:-1] if re.fullmatch(r"\$[^$]+\$", directive.text) else formula.tokens
+                row = layout(tokens) if tokens else broken
                 self._sections[-1].givens.add(Hypothesis(directive.text, row, formula.line))
             elif directive.name == "lemmalint":
                 if ignore := re.fullmatch(r"ignore\b\W*(.*)", directive.text, re.IGNORECASE):

@@ -25,7 +25,7 @@ class Trait(StrEnum):
 _STOPS = "of|with|and|in|on|for|that|which|such|where|to|from|by|at|as|if|is|are|be|then|between|over|whose|the|an?"
 _WORD = rf"(?!(?:{_STOPS})\b)[A-Za-z-]+"
 _PREDICATE = re.compile(
-    rf"(?P<lead>\w+ )?{NAMES} (?P<verb>is|are|be|as|denotes?|represents?|being)"
+    rf"(?P<lead>\w+ )?{NAMES} (?P<verb>is|are|be|as|denotes?|represents?|being|(?<=⟧ )an?(?= ⟦))"
     r" (?:both |all |also |(?:assumed )?to be )?(?:(?:an?|the|some|two|three) )?"
     rf"(?P<words>(?:(?:{_WORD}|⟦\d+⟧),? ?(?:, )?(?:and (?=\w+ ?(?:definite|,|$)|pos|idem|symm))?){{1,8}}"
     r"(?:of (?:size|dimensions?|length) ⟦\d+⟧|(?:of|in) (?:the |an? )?\w+(?: plane| space)?)?)"

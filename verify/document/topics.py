@@ -118,6 +118,8 @@ class Trade(Enum):
     IMPULSES = r"dirac|delta[- ]functions?|unit impulse"
     STEPS = r"unit[ -]step|heaviside|step functions?"
     ELIMINATION = r"row[ -](?:reduc|operation|equivalen)\w+|echelon|gauss(?:ian|.jordan) elimination|augmented matrix"
+    POLYNOMIALS = r"polynomials?|(?:root|zero)s? of"
+    CHANCE = r"probabilit\w+|densit\w+|distribut(?:ions?|ed)|likelihoods?|random|entropy|bayes\w*"
     MINIMA = r"minimi[sz]\w+|(?:gradient|steepest) descent"
     MAXIMA = r"maximi[sz]ers?|gradient ascent"
     DECOMPOSITIONS = r"svd|(?:singular[- ]value|spectral|eigen(?:value)?|qr)[- ]?decomposition"

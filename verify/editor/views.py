@@ -94,8 +94,9 @@ class View:
             yield "Ignore this row", Span(place.line, end, place.line, end), " <!-- lemmalint: ignore -->", False
 
     def _diagnostic(self, step: Result, place: Place) -> types.Diagnostic:
-        rows = [(label, text) for label, text in details(step) if label in ("at", "left", "right", "try")]
-        message = "\n".join(one_line(line) for line in (step.reason, *(f"{label}: {text}" for label, text in rows)))
+        witness = [f"{label} {text}" for label, text in details(step) if label in ("at", "left", "right")]
+        words = f"Try: {step.repair.summary}." if step.repair else step.reason
+        message = one_line(f"{words} It fails: {'; '.join(witness)}." if witness else words)
         where = self._range(region_of(step, place), place)
         return types.Diagnostic(where, message, _SEVERITIES[step.verdict], step.verdict.value, source=_SOURCE)
 

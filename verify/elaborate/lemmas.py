@@ -41,11 +41,12 @@ def _of_minimiser(optimum: Symbol, parts: list[Term]) -> Iterator[Given]:
 
 
 def jensen(f: Symbol, relation: str, claim: Term) -> Iterator[Term]:
-    """For each weighted sum at which the claim takes f: the inequality, if the weights are those of a mean."""
-    parts = (
-        [*subterms(flattened(claim))] if any(part.op == "sum" and f in part.free for part in subterms(claim)) else []
-    )
+    """At each expectation at which the claim takes f, and at each weighted sum if the weights are those of a mean."""
+    is_averaged = any(part.op in ("sum", "expectation") and f in part.free for part in subterms(claim))
+    parts = subterms(flattened(claim)) if is_averaged else ()
     for call in (part for part in parts if part.op == "call" and part.children[:-1] == (f,)):
+        if (mean := call.children[1]).op == "expectation" and len(mean.children) == 1 and call.free <= claim.free:
+            yield apply(relation, call, apply("expectation", apply("call", f, mean.children[0])))
         scale, total = _weighted(call.children[1])
         if isinstance(total, Bind) and total.op == "sum" and call.free <= claim.free:
             (weight, point), index = _weighted(total.body), total.variable

@@ -23,7 +23,7 @@ from verify.operators import RELATIONS, kind_of, latex, shape_error
 from verify.syntax.layout import walk
 from verify.syntax.steps import PROPORTIONAL, Step
 from verify.syntax.tokens import Unreadable
-from verify.terms import Basis, Given, Kind, Problem, Term, letters, mentions, substitute
+from verify.terms import Basis, Given, Kind, Problem, Term, letters, mentions, substitute, subterms
 
 _MOST_RIVALS = 7
 _PLAIN = Variant(())
@@ -159,6 +159,8 @@ class Reading:
                 return f"A given that was not read may change what the step means: {one.given.text}."
         if not mentions(self.claim, "derivative", "limit", "integral", "antiderivative"):
             return ""
+        if not self.context.stated and _integrates_an_impulse(self.claim):
+            return "The derivative of a jump may be meant as an impulse there, and that is not read."
         unread = [one.row for one in self._stated if one.given.basis is Basis.UNREAD]
         facts = [*self.problem.facts, *(one.fact for one in self.equations if one.is_binding and one.is_constraint)]
         return words.unread_tie(self.claim, unread) or dependence.unsolved_tie(self.claim, facts, self._is_partial)
@@ -220,6 +222,15 @@ class Reading:
         variants = proposed(subject, Variant, Force.ASKS)
         variants = [variant for variant in variants if self.context.stated or not self.is_declared or variant.change]
         yield from self._variants([*[Variant(ranges)] * bool(ranges), *variants])
+
+
+def _integrates_an_impulse(claim: Term) -> bool:
+    def has_jump(term: Term) -> bool:
+        kinks = (part for part in subterms(term) if part.op == "derivative" and mentions(part, "abs", "max", "min"))
+        return mentions(term, "sign", "indicator", "cases") or any(kinks)
+
+    inside = (inner for part in subterms(claim) if part.op == "integral" for inner in subterms(part))
+    return any(part.op == "derivative" and has_jump(part.children[0]) for part in inside)
 
 
 def _is_sum_rule(fact: Term) -> bool:

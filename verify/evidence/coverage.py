@@ -24,6 +24,9 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
         return "the left side held at no point"
     if claim.op in (*ORDERS, *LOEWNER_ORDERS) and sum(_could_fail(claim, f) for _, f in support) < _FEWEST_FOR_AN_ORDER:
         return "too few points could be checked to test an inequality"
+    is_product = claim.op == "eq" and all(side.op in ("mul", "div") for side in claim.children)
+    if is_product and all(found.sides and found.sides[0] == found.sides[1] == 0 for _, found in support):
+        return "a factor of each side was 0 at every point"
     pinned = frozenset().union(*(fact.free for fact in problem.facts if mentions(fact, "eq", "le", "ge")))
     sizes = frozenset().union(*(size.free for symbol in claim.free for size in symbol.shape))
     fixed = {size for size in sizes if apply("eq", size, ONE) in problem.facts}

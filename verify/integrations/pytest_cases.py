@@ -33,6 +33,7 @@ class Case(pytest.Item):
     def __init__(self, *, task: MarkdownCase, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.task = task
+        self.funcargs: dict[str, object] = {}  # some plugins expect this of every item
 
     def runtest(self) -> None:
         if _BATCH not in self.config.stash:

@@ -127,14 +127,14 @@ class Candidate:
         trial = self._planned(form, more, Effort.FULL if is_full else Effort.QUICK)
         return self._run(replace(trial, has_relations=has_relations))
 
-    def passes(self, model: Form, is_rough: bool) -> bool:
-        """Whether it survives a glance, in the form in which a step that is nearly the same was tried."""
+    def likely_goal(self, model: Form, is_rough: bool) -> Problem | None:
+        """Its goal in the form in which a step that is nearly the same was tried, if that survives a glance."""
         form = Form(flattened(self.claim)).like(model) if model.used else self.start
         goal = self._planned(form, self.reading.conditions(form.claim), Effort.QUICK).goal
         if is_rough:
             goal = integrands(goal)
             goal = replace(goal, givens=(*goal.givens, *self.reading.usual(goal.claim)))
-        return screened(goal, tries_proof=False, points=2)[0] is Outlook.HOLDS
+        return goal if screened(goal, is_costly(goal), points=2)[0] is Outlook.HOLDS else None
 
     def _planned(self, form: Form, more: Sequence[Given], effort: Effort) -> Trial:
         problem, plan = self._rewritten(form, more, effort)

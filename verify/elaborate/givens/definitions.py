@@ -45,7 +45,8 @@ def _parameters(reader: Reader, head: Node, bracket: Node, body: Row) -> tuple[s
         return ()
     parameters, stated = tuple(map(text_of, parts)), reader.context.stated
     # A density is another function for each list of variables, and an entropy H(X) is no function of a number.
-    is_density = head.text in densities.NAMES and (has_sign(bracket.inside, (r"\mid",)) or not stated)
+    is_density = head.text in densities.NAMES and has_sign(bracket.inside, (r"\mid",))
+    is_density = is_density or densities.is_usual_name(head.text, reader.context)
     is_functional = not stated and not any(free_in(body, name) for name in parameters)
     return () if is_density or is_functional else parameters
 

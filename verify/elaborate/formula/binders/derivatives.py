@@ -7,7 +7,7 @@ from verify.elaborate.context import Definition
 from verify.elaborate.formula.naming import scripts
 from verify.elaborate.formula.reader import SLOT, Cursor, Reader, Refused, stop
 from verify.operators import is_scalar, kind_of, loose_shape
-from verify.syntax.layout import Form, Node, Row, has_sign, is_name, listed, split, text_of, walk
+from verify.syntax.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of, walk
 from verify.syntax.layout.nodes import CURLY, EVALUATION, GROUP, ROUND, SQUARE
 from verify.syntax.layout.vocabulary import ADDITIVE, DIFFERENTIALS, MEANS
 from verify.syntax.tokens import Unreadable
@@ -28,6 +28,10 @@ def derivative(reader: Reader, cursor: Cursor) -> Term | None:
         operand = cursor.term_at(cursor.index + 1)
         cursor.index += 1 + len(operand)
         return reader.formula((replace(node, args=((*node.inside, *operand),)),))
+    if _is_operator(node) and (bar := cursor.peek(1)).bracket == EVALUATION and _sets_variable(bar, node):
+        # Nobody differentiates what no longer has the variable, so the bar comes after the derivative.
+        cursor.index += 2
+        return reader.formula((replace(bar, args=((node, grouped(bar.inside, ROUND)),)),))
     if node.command == r"\frac" and all(part and part[0].latex == r"\delta" for part in node.args):
         _doubt_variation(reader, node)
     if node.command == r"\frac" and _is_material(node) and not reader.knows("D"):
@@ -40,6 +44,11 @@ def derivative(reader: Reader, cursor: Cursor) -> Term | None:
         cursor.take()
         return _quotient(reader, cursor, node)
     return None
+
+
+def _sets_variable(bar: Node, operator: Node) -> bool:
+    variables = names_in(operator.args[1] if operator.args else operator.sub)
+    return not bar.sup and has_sign(bar.sub, ("=",)) and bar.sub[0].name in variables
 
 
 def slashed(reader: Reader, cursor: Cursor) -> Term | None:

@@ -35,7 +35,7 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
             return _by_substitution(reader, node, integrand, (differential,))
     reader.uses.integrated[name] = node
     variable = reader.placeholder(name, SCALAR if name in ("e", r"\pi") else reader.shape_for(name))
-    is_indefinite = not node.has_scripts and _is_indefinite(reader, integrand)
+    is_indefinite = not node.has_scripts and variable.shape == SCALAR and _is_indefinite(reader, integrand)
     limits = None if is_indefinite else _limits(reader, node, differential, variable)
     with reader.binding({name: variable}, moving=True):
         body = reader.formula(integrand)

@@ -2,6 +2,8 @@
 
 import re
 
+from verify.document.topics import Trade
+from verify.elaborate.context import Context
 from verify.elaborate.formula.dots.ellipses import Run, column, listing
 from verify.elaborate.formula.naming.indices import is_counter
 from verify.elaborate.formula.reader import Reader
@@ -14,13 +16,19 @@ _JOINT = re.compile(r"(\w|\\pi|\\math\w+\{\w\w?\}|\{.*?\})_\{(.*)\}")
 _GIVEN = (r"\mid", ";", r"\|")
 
 
+def is_usual_name(name: str, context: Context) -> bool:
+    """Whether it names a density even with no bar. In a text on algebra, p and q are polynomials."""
+    is_algebra = Trade.POLYNOMIALS in context.trades and Trade.CHANCE not in context.trades
+    return name in NAMES and not (context.stated or is_algebra)
+
+
 def density(reader: Reader, node: Node, name: str, bracket: Node, extra: list[Row]) -> Term | None:
     """None unless the call is plainly one of a density, whose arguments say which."""
     is_conditional = has_sign(bracket.inside, (r"\mid",))
     variables = [] if extra else _variables(node.sub, bracket.inside)
     if is_conditional and (node.text in NAMES or (node.text in ("f", r"\pi") and (variables or not node.sub))):
         reader.uses.densities.add(node.text)
-    is_named = node.text in reader.context.densities or (node.text in NAMES and not reader.context.stated)
+    is_named = node.text in reader.context.densities or is_usual_name(node.text, reader.context)
     # With no bar, Q(s, a) and q_π(s, a) are mostly other functions.
     is_named = is_named and (node.text in reader.context.densities or node.text != "Q")
     is_named = is_named and not (
