@@ -389,7 +389,7 @@ def test_each_arrow_between_equations_is_a_step():
 @pytest.mark.parametrize(
     "given",
     [
-        r"f \text{ convex}",
+        r"f \text{ quasiconvex}",
         r"X \sim \mathrm{Zipf}(s)",
         r"x \in S",
         "x >",

@@ -12,7 +12,10 @@ from verify.engine.checker import Checker
 from verify.engine.records import evidence_record
 from verify.evidence import verdicts
 from verify.evidence.result import Result, Verdict
+from verify.operators import ORDERS
 from verify.tactics.candidates import Candidate
+from verify.tactics.instances import is_general
+from verify.tactics.models import refutation
 from verify.tactics.trials import Trial
 from verify.terms.storage import point_from_json
 
@@ -34,6 +37,15 @@ def link_result(link: Reading | Unread, checker: Checker, mends: bool = True) ->
         return Result(Verdict.OPEN, link.reason, link.text, link.text)
     candidate = Candidate(link, checker)
     result = settled(candidate) or _unconfirmed(candidate)
+    if result.verdict in (Verdict.OPEN, Verdict.TESTED) and not link.obstacle:
+        is_thin = (
+            result.verdict is Verdict.TESTED and link.claim.op in ORDERS and any(map(is_general, link.problem.facts))
+        )
+        result = refutation(link.problem, checker) or (
+            verdicts.undecided(link.problem, _ONLY_INSTANCES) if is_thin else result
+        )
+    if link.step.is_of_growth and result.evidence and result.evidence.kind == "nowhere":
+        result = verdicts.undecided(link.problem, "The ratio of its terms has no limit, which settles nothing.")
     result = repaired(link.problem, result, checker) if mends else result
     return replace(result, givens=(*link.idle, *result.givens))
 

@@ -26,7 +26,7 @@ from verify.engine.records import Record, from_record, to_record
 from verify.engine.task import Reported, Task, Unchecked
 from verify.evidence.result import Result, Verdict
 from verify.sources import Line
-from verify.syntax.layout import Row, names_in
+from verify.syntax.layout import Row, has_sign, names_in
 from verify.syntax.tokens import Token
 from verify.tactics.candidates import Candidate
 
@@ -154,8 +154,10 @@ def _needs_no_check(statement: Statement) -> bool:
     chain = statement.chain
     head = chain.members[0]
     is_naming = 0 < len(head) <= 2 and head[0].name and head[0].name not in names_in(chain.members[-1])
-    is_naming = bool(is_naming) and not statement.cue and not statement.is_stated
-    return not statement.error and len(chain.signs) <= 1 and (statement.use is not Use.CLAIM or is_naming)
+    is_recurrence = len(head) == 1 and has_sign(head[0].sub, ("+",)) and not statement.is_display
+    is_naming = bool(is_naming or is_recurrence) and not statement.cue and not statement.is_stated
+    is_short = len(chain.signs) <= 1 or (statement.is_range and statement.use is Use.ASSUMPTION)
+    return not statement.error and is_short and (statement.use is not Use.CLAIM or is_naming)
 
 
 def _runs(outline: Outline) -> Iterator[list[Statement]]:

@@ -69,6 +69,8 @@ def sign_of_slip(
     sides = (1,) if is_worked_out else (0, 1)
     if _is_worth_mending(link, claim, trial) and (edit := slip(trial.goal, sides, candidate.checker)):
         return edit
+    if _cancels_itself(claim):
+        return "One of its terms is taken from itself."
     if link.constant_in:
         return None  # what the step leaves out was guessed
     if _is_a_whole_theorem(link, trial):
@@ -130,6 +132,12 @@ def _is_said_to_be_an_identity(link: Link, candidate: Candidate, trial: Trial) -
     shapes = sorted(flattened(side).op for side in claim.children)
     is_factored = shapes in (["add", "mul"], ["add", "pow"]) and min(map(size_of, claim.children)) >= _LONG - 3
     return is_plain and is_announced and is_factored and not mentions(claim, "div", "sum", "exp", "log", "sin", "cos")
+
+
+def _cancels_itself(claim: Term) -> bool:
+    """Whether a factor or a numerator is X − X, which nobody writes in a step that needs more than that."""
+    wholes = (inner for part in subterms(claim) if part.op in ("mul", "div") for inner in part.children)
+    return any(one.op == "add" and one.children[1:] == (-one.children[0],) and one.free for one in wholes)
 
 
 def _is_a_whole_theorem(link: Link, trial: Trial) -> bool:

@@ -10,6 +10,7 @@ from verify.elaborate.conventions.proposals import guessed
 from verify.engine.checker import Checker, described
 from verify.engine.records import Record, repair_of, repair_record
 from verify.evidence.result import Judge, Repair, Result, Verdict
+from verify.kernel.forms import joined
 from verify.operators import is_scalar, latex, plain, shape_error, zero_like
 from verify.syntax.layout.dirac import KET
 from verify.tactics.screening import Outlook, is_costly, screened
@@ -58,7 +59,7 @@ def _slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None
             return Repair(summary, latex(other.claim), unsaid)
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
     kinds: tuple[EditKind, ...] = (
-        (_limits, _signs, _numbers, _marks, _twins, _factors) if op_of(claim) == "eq" else (_signs,)
+        (_limits, _signs, _numbers, _marks, _twins, _factors, _pluses) if op_of(claim) == "eq" else (_signs,)
     )
     # Which states the kets are is seldom in the equations, and special ones explain many a transpose.
     kinds = tuple(kind for kind in kinds if not (kind is _marks and has_kets(claim)))
@@ -113,7 +114,9 @@ def _vanishes(side: Term, problem: Problem) -> bool:
 
 
 def _limits(site: Site) -> Iterator[Term]:
-    """A sum that starts or ends one term off."""
+    """A sum that starts or ends one term off, or a binomial coefficient that is one place off."""
+    if op_of(site.parent) == "binomial" and site.term.free:
+        yield from (site.term - 1, site.term + 1)
     if op_of(site.parent) in ("sum", "product") and site.path[-1] and isinstance(site.term, Number):
         yield from (Number(site.term.value + step) for step in (-1, 1))
 
@@ -162,6 +165,13 @@ def _twins(site: Site) -> Iterator[Term]:
         case Apply("pow", (Symbol(role=Role.VARIABLE) as base, Symbol() as index)):
             yield from (other for other in site.scope if other.name == f"{base.name}_{index.name}")
             yield apply("member", replace(base, role=Role.FAMILY), index)
+
+
+def _pluses(site: Site) -> Iterator[Term]:
+    """A plus that is missing before a sum."""
+    *factors, last = children(site.term) if op_of(site.term) == "mul" else (site.term,)
+    if factors and op_of(last) == "sum" and is_scalar(site.term):
+        yield joined("mul", factors) + last
 
 
 def _factors(site: Site) -> Iterator[Term]:

@@ -26,7 +26,7 @@ class Membership(NamedTuple):
 
 
 _ADJECTIVE = (
-    r"(?:⟦\d+⟧ )?(?:strongly |strictly |continuously |twice )?"
+    r"(?:⟦\d+⟧ )?(?:strongly |strictly |(?:twice |infinitely |\w+ times )?(?:continuously )?)"
     r"(?:convex|concave|smooth|lipschitz(?: continuous)?(?: gradients?)?|differentiable|continuous|closed|proper)"
 )
 _MODULUS = r"(?: with (?:a |the )?(?:[a-z]+ )?(?:parameter|constant|modulus) ⟦\d+⟧)?"
@@ -40,6 +40,13 @@ _CLASS = re.compile(
     r"(?: with [^⟦]*⟦(\d+)⟧)?"
 )
 _DEFINING = re.compile(r"(?:function )?(?:(?:on|over) \S+ )?(?:if|iff|when|or)\b")
+
+
+def is_only_classes(text: str) -> bool:
+    """Whether the sentence says no more of its first formula than `memberships` reads, or that it is differentiable."""
+    said = re.fullmatch(rf"⟦0⟧ (?:is|are|has) (?:an? )?{_WORDS}(?:functions?)?\.?", text, re.IGNORECASE)
+    is_vague = re.search(r"strictly|(?<!⟧ )(?:strongly|lipschitz)(?!.* with )", text, re.IGNORECASE)
+    return bool(said) and not is_vague
 
 
 def memberships(text: str, rows: Sequence[Row]) -> Iterator[Membership]:

@@ -157,3 +157,10 @@ def lists_equations(before: str) -> bool:
 
 def announces_goal(before: str) -> bool:
     return bool(_GOAL.search(before))
+
+
+def counts_things(after: str) -> bool:
+    """Whether the formula before those words stands for a number of things, as in "there are N ≥ 2 experts"."""
+    return bool(
+        re.match(r" (?!(?:holds|is|was|has|as|implies|gives|yields|means|follows|this|thus)\b)[a-z]+s\b", after)
+    )

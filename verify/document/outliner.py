@@ -24,7 +24,7 @@ from verify.syntax.units import without_units
 
 _BLOCK = re.compile(
     r"\W*(?:(?P<theorem>theorem|lemma|proposition|corollary|claim|fact)|(?P<proof>proof)"
-    r"|(?P<other>definition|example|exercise|remark))(?:\W*$|\s*[\d:(\[]| of | by | [A-Z]\b)",
+    r"|(?P<other>definition|assumption|example|exercise|remark))(?:\W*$|\s*[\d:(\[]| of | by | [A-Z]\b)",
     re.IGNORECASE,
 )
 _ROLES = {use.value: use for use in (Use.CLAIM, Use.DEFINITION, Use.ASSUMPTION, Use.SKIP)}
@@ -87,7 +87,7 @@ class _Outliner:
         self._theorem_cases: list[Reach] = []
         self._sentence = Reach(0)
         self._start = 0  # the first statement under the latest heading that began something new
-        self._is_asserting = self._is_doubting = self._is_local = False
+        self._is_asserting = self._is_doubting = self._is_local = self._is_supposing = False
         self._base_of_logarithms, self._trades = "", frozenset[topics.Trade]()
         self._directives: dict[str, Directive] = {}  # those that wait for the next display
         self._last = Chain(((),))  # the last chain of the latest display
@@ -127,7 +127,7 @@ class _Outliner:
         for reach in filter(None, (self._block, self._case)):
             reach.last = self._next - 1
         self._block = self._case = None
-        self._is_asserting = self._is_doubting = self._is_local = False
+        self._is_asserting = self._is_doubting = self._is_local = self._is_supposing = False
         self._sections[-1].particular, self._sections[-1].has_induction = frozenset(), False
 
     def drop_directives(self) -> None:
@@ -148,7 +148,8 @@ class _Outliner:
             self._theorem_cases[0].last = self._block.last
         self._theorem, self._theorem_cases = self._block if kind["theorem"] else None, []
         self._is_asserting, self._stated = bool(kind["theorem"]), ("", [])
-        self._is_local = (kind["other"] or "").lower() not in ("definition", "remark")
+        self._is_local = (kind["other"] or "").lower() not in ("definition", "assumption", "remark")
+        self._is_supposing = (kind["other"] or "").lower() == "assumption"
         if kind["theorem"]:
             self.outline.starts.add(self._next)
         return bool(kind["proof"])
@@ -313,6 +314,9 @@ class _Outliner:
                 use, cue = Use.CLAIM, elimination.CUE
             is_condition = chain is not found[0] and not chain.starts_row and use is Use.CLAIM and _is_bound(chain)
             use, cue = (Use.ASSUMPTION, "for") if is_condition else (use, cue)
+            is_count = not (cue or formula.is_display) and _is_bound(chain) and cues.counts_things(words.after)
+            if use is Use.CLAIM and not stated and len(chain.signs) <= 2 and (self._is_supposing or is_count):
+                use, cue = Use.ASSUMPTION, "assume"
             own = (
                 says
                 if chain is found[0]
@@ -340,7 +344,11 @@ class _Outliner:
                 particular=self._particular(chain, use, words) - words.general,
                 general=words.general,
             )
-            self._add(statement, self._is_goal(statement, before), _is_passing(cue, before, self._is_asserting))
+            self._add(
+                statement,
+                self._is_goal(statement, before),
+                _is_passing(cue, before, self._is_asserting or self._is_supposing),
+            )
             for reason in _reasons(chain, line) if not stated else ():
                 aside = replace(base, chain=reason, line=line, use=Use.ASSUMPTION, cue="for", is_aside=True)
                 self._add(replace(aside, is_display=False), is_passing=True)

@@ -153,7 +153,10 @@ def descriptions(text: str, rows: Sequence[Row]) -> Iterator[Description]:
         for match in pattern.finditer(text):
             parts = match.groupdict()
             lead = (parts.get("lead") or "").strip().lower()
-            places = map(int, re.findall(MARK, match["names"]))
+            places = [*map(int, re.findall(MARK, match["names"]))]
+            # In "x > 0, and P is a projection", a new clause starts.
+            if parts.get("verb") in ("is", "denotes", "represents"):
+                places = places[-1:]
             names = tuple((place, name) for place in places for name in introduced(rows[place]))
             if names and lead not in ("of", "in", "on", "to", "by", "between"):
                 sizes = tuple(rows[int(place)] for place in re.findall(MARK, match["words"]))

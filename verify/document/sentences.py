@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from verify.sources import Block, Break, Directive, Formula, Heading, Text
-from verify.syntax.layout import Row, listed, split, text_of
+from verify.syntax.layout import Form, Row, listed, split, text_of
 from verify.syntax.tokens import tokenize, untokenize
 
 MARK = r"⟦(\d+)⟧"  # the number is a position in `Sentence.formulas`
@@ -15,6 +16,7 @@ _FULL_STOP = re.compile(
     r"(?<=\?)[\"')]*(?:\s+|$)|(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\b[a-z]\.[a-z])(?<!\bcf)[.!]+[\"')]*(?:\s+|$)|。"
 )
 _VALUE = re.compile(r" ?([a-zA-Z]|\\[a-z]+) ?(=|[<>]|\\[lg]eq?\b)")
+_VERB = re.compile(r"(?:is|are|be|denotes?|depends?|var(?:y|ies))\b")
 _MOST_FORMULAS = 40
 
 
@@ -102,6 +104,19 @@ def _ends_before(sentence: Sentence, block: Formula | Text, is_broken: bool) -> 
         return is_broken and not (isinstance(block, Formula) and block.is_display)
     first = block.words.lstrip()[0] if isinstance(block, Text) else ""
     return first.isupper() or (is_broken and first.isdigit())
+
+
+def in_words(row: Row) -> tuple[str, list[Row]]:
+    """As a sentence of prose, with its formulas."""
+    text, rows = "", list[Row]()
+    for is_text, run in groupby(row, lambda node: node.form is Form.TEXT):
+        if is_text:
+            words = " ".join(node.text for node in run).lstrip("-")
+            text += f" {'is ' * (text == ' ⟦0⟧' and not _VERB.match(words))}{words}"
+        else:
+            text += f" ⟦{len(rows)}⟧"
+            rows.append(tuple(run))
+    return text.strip(), rows
 
 
 def introduced(row: Row) -> list[str]:

@@ -155,7 +155,10 @@ class Reading:
             if not topic.keeps_identities:
                 return f"The text speaks of {topic.subject}, and that notation is not read."
         for one in self._stated:
-            if one.given.basis is Basis.UNREAD and words.redefines(one.row, self.step.row):
+            is_unread = one.given.basis is Basis.UNREAD
+            if is_unread and (
+                words.redefines(one.row, self.step.row) or words.widens(one.row, self.step.row, self.claim)
+            ):
                 return f"A given that was not read may change what the step means: {one.given.text}."
         if not mentions(self.claim, "derivative", "limit", "integral", "antiderivative"):
             return ""

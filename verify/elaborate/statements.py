@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from verify.elaborate.readings import Reading
 from verify.elaborate.scopes import ClaimScope
+from verify.syntax.asymptotics import as_limits, is_approach
 from verify.syntax.layout import Row, lines_of, split, text_of, with_words
 from verify.syntax.steps import steps_of
 from verify.syntax.tokens import Token, Unreadable
@@ -43,8 +44,11 @@ def read_statement(claim: str, givens: Sequence[str] = ()) -> list[Problem | Unr
 def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[StatedLink]:
     if spelled := {word for given, _ in givens if (word := _defined_word(given))}:
         row, givens = with_words(row, spelled), [(with_words(given, spelled), shown) for given, shown in givens]
+    if limits := as_limits(row, [given for given, _ in givens if is_approach(given)]):
+        row, givens = limits, [(given, shown) for given, shown in givens if not is_approach(given)]
     try:
         steps, conditions = steps_of(row)
+        steps = [replace(step, is_of_growth=bool(limits)) for step in steps]
     except Unreadable as error:
         token = error.token or (row[0].token if row else Token(""))
         return [StatedLink(Unread(error.reason, text_of(row), token), token, lines_of(row))]

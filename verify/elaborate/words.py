@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from verify.document import prose, topics
 from verify.document.hints import hints_in
 from verify.document.prose import Trait
+from verify.document.sentences import in_words
 from verify.elaborate.dependence import ANALYTIC
 from verify.elaborate.inference.clues import shown_scalar
 from verify.kernel.logic import speaks_of_chance
 from verify.operators import ORDERS, is_scalar
-from verify.syntax.layout import Form, Row, has_sign, listed, names_in, parse, split, walk
+from verify.syntax.layout import Form, Row, has_sign, is_name, listed, names_in, parse, split, walk
 from verify.syntax.layout.vocabulary import RELATIONS
 from verify.terms import ONE, Bind, Kind, Role, Symbol, Term, letters, subterms
 
-_VERB = re.compile(r"(?:is|are|be|denotes?|depends?|var(?:y|ies))\b")
 _OF_NOTATION = re.compile(
     r"\b(?:log|base|norm|degree|matri|commut|complex|quaternion|operator|group|ring|binary)", re.I
 )
@@ -32,20 +32,8 @@ class Paraphrase:
     is_whole: bool = False  # it says all that the given does
 
 
-def _sentence(row: Row) -> tuple[str, list[Row]]:
-    text, rows = "", list[Row]()
-    for is_text, run in groupby(row, lambda node: node.form is Form.TEXT):
-        if is_text:
-            words = " ".join(node.text for node in run)
-            text += f" {'is ' * (text == ' ⟦0⟧' and not _VERB.match(words))}{words}"
-        else:
-            text += f" ⟦{len(rows)}⟧"
-            rows.append(tuple(run))
-    return text.strip(), rows
-
-
 def paraphrase(row: Row) -> Paraphrase:
-    text, rows = _sentence(row)
+    text, rows = in_words(row)
     found = Paraphrase(base_of_logarithms=topics.base_of_logarithms(text, rows))
     for hint in hints_in(text, rows, ""):
         if hint.traits:
@@ -73,12 +61,24 @@ def subjects_of(row: Row) -> frozenset[str]:
 
 def redefines(given: Row, step: Row) -> bool:
     """Whether an unread given may change what the notation of the step means: a norm, a sign, a function's name."""
-    text, rows = _sentence(given)
+    text, rows = in_words(given)
     if any(topic.uses(step) and not topic.keeps_identities for topic in topics.topics_in(text, rows)):
         return True
     if not rows or text[0] != "⟦":
         return not any(map(names_in, rows)) and bool(_OF_NOTATION.search(text))
     return _is_notation(given) and any(other.text == given[0].text for other in walk(step))
+
+
+def widens(given: Row, step: Row, claim: Term) -> bool:
+    """Whether an unread given may make something random, or a function, that the claim has as a plain number."""
+    subjects = {node.name for name in subjects_of(given) for node in parse(name)[:1]}
+    plain = [symbol for symbol in letters(claim) if symbol.name.partition("_")[0] in subjects and not symbol.opaque]
+    calls = [
+        first.name for first, second in pairwise(walk(given)) if second.bracket == "( )" and is_name(second.inside)
+    ]
+    applied = subjects.intersection(first.name for first, second in pairwise(walk(step)) if second.bracket == "( )")
+    is_fixed = speaks_of_chance(claim) and any(one.role is Role.FAMILY and not one.random for one in plain)
+    return is_fixed or any(not one.role and one.name in (*applied, *calls) for one in letters(claim))
 
 
 def _is_notation(given: Row) -> bool:

@@ -168,9 +168,39 @@ class Drawing:
             cells = [apply("entry", x, i + 1, j + 1) for i in range(height) for j in range(width)]
             inputs += cells[:6] if len(cells) > 1 else [x]
         height, width = self._size(self.symbol)
+        if any(fact.op == "forall" and not fact.children[1:] for fact in self.facts) and width == 1:
+            return _lambda(variables, self._of_low_degree(key, inputs, height))
         return _lambda(
             variables, _block([[self._formula((key, i, j), inputs) for j in range(width)] for i in range(height)])
         )
+
+    def _of_low_degree(self, key: Key, inputs: Sequence[Term], height: int) -> Term:
+        """A fact about all its values can be checked only if it is a quadratic, or a linear map."""
+        is_curved = height == 1 and bool(self.choices.pick((key, "curved"), 2, (1, 3)))
+        is_even = not self.choices.pick((key, "uneven"), 2, (3, 2))
+
+        known = sorted({one for fact in self.facts for one in fact.free if one.kind is Kind.REAL}, key=hash)
+        moduli = [value.value for one in known if isinstance(value := self.point.get(one), Number)]
+
+        def times(name: Key, term: Term) -> list[Term]:
+            """A bound is likeliest to fail for a function that has just the modulus of its class."""
+            is_leading = name in (0, 1, "slope") or not (is_curved or height > 1)
+            place = self.choices.pick((key, name, "modulus"), 1 + len(moduli)) if is_leading else 0
+            if place:
+                number = moduli[place - 1] * (1, -1)[self.choices.pick((key, name, "sign"), 2, (4, 1))]
+            else:
+                number = self.choices.number((key, name))
+            return [term if number == 1 else number * term] if number else []
+
+        def row(i: int) -> Term:
+            parts = [part for k, x in enumerate(inputs) if is_curved for part in times(0 if is_even else k, x**2 / 2)]
+            for k, x in enumerate(inputs):
+                is_apart = is_even and height > 1
+                parts += (times("slope", x) if k == i else []) if is_apart else times((i, k), x)
+            parts += times((i, "constant"), ONE)
+            return Apply("add", tuple(parts)) if parts[1:] else (*parts, ZERO)[0]
+
+        return _block([[row(i)] for i in range(height)])
 
     def _formula(self, key: Key, inputs: Sequence[Term]) -> Term:
         """A smooth function: a polynomial, or one that is made positive, made to decay or made to wave."""

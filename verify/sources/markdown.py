@@ -46,7 +46,9 @@ _PROSE_DIRECTIVES = re.compile(
 )
 _CODE_DIRECTIVES = re.compile(r"\{(?:code[\w-]*|(?:literal)?include|mermaid|raw)\}")
 _STATEMENTS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition", "def": "definition"}
-_STATEMENT = re.compile(r"(?:prf:|[{.\"]|^)(theorem|lemma|corollary|proposition|definition|proof|example)|#(\w{3})-")
+_STATEMENT = re.compile(
+    r"(?:prf:|[{.\"]|^)(theorem|lemma|corollary|proposition|definition|assumption|proof|example)|#(\w{3})-"
+)
 _DISPLAY = re.compile(r"\$\$|\\begin\{(?:equation|align|eqnarray)")
 _WORDS = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}[,.:;]? [^\W\d_]{2,}|[.?!] [A-Z][a-z]")
 _OPEN_BEFORE = re.compile(r"(?:[-+*×÷/^·\d)%\\_{√|]|\b(?:of|x|mod|log|ln|sin|cos|tan|sqrt|times|plus|minus|by))[ \t]*$")

@@ -11,7 +11,9 @@ from verify.syntax.tokens import Token, Unreadable, tokenize
 
 _HEADINGS = {rf"\{name}": n for n, name in enumerate(["part", "chapter", "section", "subsection", "subsubsection"], 1)}
 _NO_PROSE = re.compile(r"\\(?:label|cite[pt]?|index|includegraphics|(?:text)?color|[hv]space)")
-_STATEMENT = re.compile("theorem|lemma|corollary|proposition|claim|proof|definition|example|exercise|remark|solution")
+_STATEMENT = re.compile(
+    "theorem|lemma|corollary|proposition|claim|proof|definition|assumption|example|exercise|remark|solution"
+)
 _CLOSERS = {"$": "$", r"\(": r"\)", r"\[": r"\]", r"\begin{math}": r"\end{math}"}
 _ENVIRONMENT = re.compile(r"%?\\(begin|end)\{(.*?)\*?\}")
 _ONLY_IN_FORMULAS = (r"\frac", r"\sum", r"\int", r"\sqrt", r"\leq", r"\le", r"\geq", r"\ge", r"\cdot", r"\left", "^")

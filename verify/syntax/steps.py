@@ -24,6 +24,7 @@ class Step:
     right: Row = ()
     guess: str = ""
     constant_in: tuple[str, ...] = ()  # the sides may differ by what is constant in one of these names
+    is_of_growth: bool = False  # it is the limit that stands for an order of growth
 
     @property
     def row(self) -> Row:

@@ -9,7 +9,7 @@ from itertools import islice, product
 from verify.kernel import Detach, Instantiate, Rejected, Sequent, Weaken
 from verify.kernel.forms import canonical, flattened
 from verify.kernel.logic import instance
-from verify.operators import is_random
+from verify.operators import is_random, loose_shape
 from verify.tactics.matching import Matcher
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
@@ -94,6 +94,12 @@ def _values(fact: Term, parts: list[Term]) -> Iterator[tuple[Term, ...]]:
     choices = [
         dict.fromkeys((*(s for s in named if s.name == variable.name), *(b[variable] for b in found if variable in b)))
         for variable in variables
+    ]
+    # A letter that the step gives no point takes those of the others.
+    pool = [point for points in choices for point in points]
+    choices = [
+        points or dict.fromkeys(point for point in pool if loose_shape(point) == variable.shape)
+        for variable, points in zip(variables, choices, strict=True)
     ]
     tuples = islice(product(*choices), 50 * _MOST_INSTANCES)
     return iter(sorted(tuples, key=lambda values: -len({*values})))

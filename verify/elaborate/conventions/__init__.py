@@ -78,7 +78,7 @@ CONVENTIONS = (
     Convention("n is whole", Variant, notations.whole_n, _CONFIRMS, _ASKS),
     Convention("i or j is the imaginary unit", Variant, notations.imaginary_units, _CONFIRMS, _CONFIRMS),
     Convention("a comma in a number is a decimal one", Variant, notations.decimal_commas, _CONFIRMS, _CONFIRMS),
-    Convention("H is entropy, and I mutual information", Variant, entropies.joint_entropies, _CONFIRMS, _NONE),
+    Convention("H is entropy, and I mutual information", Variant, entropies.joint_entropies, _CONFIRMS, _CONFIRMS),
     Convention("densities are marginals of one law", Variant, finite.finite_model, _CONFIRMS, _NONE),
     Convention("δ sifts", Variant, impulses.sifting, _CONFIRMS, _NONE),
     Convention("an equation has some shapes that fit", Variant, formal.any_shapes, _RESCUES, _NONE),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import combinations
 
 from verify.elaborate.conventions.proposals import Subject, Variant, guessed, worded
 from verify.kernel.forms import flattened, parts_of
@@ -11,6 +12,7 @@ from verify.terms import ZERO, Kind, Role, Symbol, Term, apply, rewrite, subterm
 
 # The name of a function shows its separators, if one of them is a bar.
 _NAME = re.compile(r"(?:\\math\w+\{)?(?P<letter>[HI])\}?(?:\^\{(?P<marks>[,;: ]*\\mid[, ]*)\})?(?:\{\})*")
+_MOST_VARIABLES = 4
 
 
 def joint_entropies(subject: Subject) -> Iterator[Variant]:
@@ -22,14 +24,17 @@ def joint_entropies(subject: Subject) -> Iterator[Variant]:
 
 
 def _bounds(claim: Term) -> Iterator[Term]:
-    """Information is not negative, so each further condition can only lower an entropy."""
-    for part in (part for part in subterms(claim) if part.free <= claim.free):
-        if (name := _name_of(part)) and name["letter"] == "I":
-            yield apply("ge", spelled(part), 0)
-        elif name and name["marks"]:
-            stem, subjects, given = _parts(part, name)
-            for fewer in dict.fromkeys(((), given[:-1], given[1:])):
-                yield apply("le", spelled(part), _joint(stem, (*subjects, *fewer)) - _joint(stem, fewer))
+    """Shannon's elemental inequalities in its variables: no information is negative."""
+    calls = [part for part in subterms(rewrite(claim, spelled)) if is_entropy(part) and part.free <= claim.free]
+    variables = sorted({one for call in calls for one in call.children[1:]}, key=latex)
+    stem = next((_parts(call, name)[0] for call in calls if (name := _name_of(call))), "")
+    for x, y in combinations(variables, 2) if len(variables) <= _MOST_VARIABLES else ():
+        rest = [one for one in variables if one not in (x, y)]
+        for given in (some for count in range(len(rest) + 1) for some in combinations(rest, count)):
+            apart = _joint(stem, (x, *given)) + _joint(stem, (y, *given))
+            yield apply("le", _joint(stem, (x, y, *given)) + _joint(stem, given), apart)
+    for x in variables if len(variables) <= _MOST_VARIABLES else ():
+        yield apply("le", _joint(stem, [one for one in variables if one != x]), _joint(stem, variables))
 
 
 def _name_of(term: Term) -> re.Match[str] | None:

@@ -7,6 +7,7 @@ from verify.elaborate.conventions.proposals import Subject, Variant, guessed
 from verify.kernel.forms import flattened
 from verify.operators import ORDERS, is_infinite, is_scalar, kind_of, loose_shape, same_size, zero_like
 from verify.terms import (
+    INFINITY,
     ONE,
     Bind,
     Given,
@@ -187,6 +188,7 @@ def allowances(subject: Subject) -> Iterable[Variant]:
     claim, names = subject.claim, _names(subject)
     reals = [name for name in names if _is_real(name)]
     usual = [_positive(name) for name in names if _is_real(name) or _may_be_definite(name, claim)]
+    usual += _positive_members(subject) if claim.op in ORDERS else ()
     found = [usual, [guessed(apply("eq", apply("abs", name), 1)) for name in reals if _is_lost_square(name, claim)]]
     if op_of(claim) != "eq" or mentions(claim, "abs", "sqrt", "max", "min"):
         found.append([*usual, *(guessed(apply("lt", name, 1)) for name in reals)])
@@ -195,6 +197,17 @@ def allowances(subject: Subject) -> Iterable[Variant]:
     ]
     found.append([guessed(apply("le", *ends)) for ends in ranges if _may_be_empty(*ends)])
     return [Variant(tuple(givens)) for givens in found if givens]
+
+
+def _positive_members(subject: Subject) -> Iterator[Given]:
+    """Of the families that a sum runs through, as weights do."""
+    claim = subject.claim
+    for member in (part for part in subterms(claim) if part.op == "member" and not part.free <= claim.free):
+        if isinstance(member.children[0], Symbol) and _is_real(member) and not subject.is_spoken_for(member):
+            indices = sorted(member.free - claim.free, key=hash)
+            yield guessed(
+                reduce(lambda fact, k: bind("forall", k, fact, ONE, INFINITY), indices, apply("gt", member, 0))
+            )
 
 
 def _may_be_empty(low: Term, high: Term) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from verify.elaborate.context import Context
 from verify.elaborate.formula import Meaning, Reader, read_with
 from verify.elaborate.givens.declarations import declare, define
-from verify.elaborate.givens.forms import clauses_of
+from verify.elaborate.givens.forms import Is, clauses_of
 from verify.elaborate.givens.quantifiers import quantified
 from verify.syntax.layout import Row
 from verify.terms import TRUE, Term, apply, children
@@ -22,8 +22,8 @@ def read_given(row: Row, context: Context, others: Sequence[Row] = ()) -> Meanin
 
 def given_term(reader: Reader, row: Row, others: Sequence[Row] = ()) -> Term:
     """The conjunction of its facts."""
-    others = [other for other in others if other is not row]
     clauses = clauses_of(row)
+    others = [other for other in others if other is not row or clauses[-1].form is Is.CLASSED]
     facts = [
         fact
         for clause in clauses

@@ -20,7 +20,7 @@ from verify.syntax.layout.vocabulary import ORDERS
 from verify.syntax.tokens import Unreadable
 from verify.terms import ONE, SCALAR, ZERO, Apply, Kind, Role, Shape, Symbol, Term, op_of
 
-CHANCY = ("random", "independent", "iid", "uncorrelated")
+CHANCY = ("random", "rademacher", "independent", "iid", "uncorrelated")
 _ROUNDS = 4  # a size may rest on a declaration that rests on another
 
 
@@ -86,6 +86,9 @@ class _Declarations:
                 self._member(clause)
             case Is.FUNCTION:
                 self._function(clause)
+            case Is.CLASSED:
+                for head in clause.heads:
+                    self._add((Role.FUNCTION, head.latex))
             case Is.DEFINITION:
                 self._definition(clause)
             case Is.DRAWN:

@@ -14,12 +14,29 @@ from verify.elaborate.formula.sets import membership, space
 from verify.elaborate.formula.shapes import alike, is_column
 from verify.elaborate.givens.definitions import definitions_of
 from verify.elaborate.givens.forms import Clause, Is
-from verify.operators import is_random, is_scalar, kind_of, loose_shape, same_shape
+from verify.operators import is_random, is_scalar, kind_of, loose_shape, same_shape, zero_like
 from verify.syntax.layout import Form, Node, Row, listed, names_in, split, text_of
 from verify.syntax.tokens import Unreadable
-from verify.terms import ONE, SCALAR, ZERO, Kind, Role, Symbol, Term, apply, children, op_of, substitute, subterms
+from verify.terms import (
+    ONE,
+    SCALAR,
+    TRUE,
+    ZERO,
+    Bind,
+    Kind,
+    Role,
+    Symbol,
+    Term,
+    apply,
+    bind,
+    children,
+    op_of,
+    substitute,
+    subterms,
+)
 
 _SORTS = ("scalar", "vector", "matrix", "square", "constant", "complex")
+_OPTIMA = {"argmin": "le", "argmax": "ge"}
 _ORDERS = ("lt", "le", "gt", "ge")
 
 
@@ -38,10 +55,25 @@ def facts_of(reader: Reader, clause: Clause) -> list[Term]:
         case Is.INDEPENDENT:
             return _perpendicular(reader, clause.subject)
     fact = logic.conjunction(reader, clause.subject)
+    best = fact.children[1] if reader.context.stated and fact.op == "eq" else None
+    if isinstance(best, Bind) and best.op in _OPTIMA and not best.args:
+        return _optimal(reader, fact.children[0], best, is_unique=not clause.words)
+    if clause.words:
+        raise stop("the set of optima in {} is read only over a whole space", clause.subject)
     for call in subterms(fact) if reader.context.stated else ():
         if op_of(call) == "call" and any(not symbol.role for symbol in call.free & reader.uses.seen.keys()):
             note_pointwise(reader, clause)
     return [_spread(part) for part in _conjuncts(fact)]
+
+
+def _optimal(reader: Reader, point: Term, best: Bind, is_unique: bool) -> list[Term]:
+    """No value is better, and a lone function has no slope there."""
+    variable, body = best.variable, best.body
+    if is_unique:
+        reader.guess("the optimum need not be the only one")
+    facts = [bind("forall", variable, apply(_OPTIMA[best.op], substitute(body, {variable: point}), body))]
+    is_lone = body.op == "call" and body.children[1:] == (variable,)
+    return [*facts, *[apply("eq", bind("derivative", variable, body, point), zero_like(point))] * is_lone]
 
 
 def note_pointwise(reader: Reader, clause: Clause) -> None:
@@ -174,6 +206,9 @@ def _described(reader: Reader, clause: Clause) -> list[Term]:
     for head in clause.heads if sorts else ():
         reader.describe(reader.formula((head,)), *sorts)
     words = " ".join(word for word in clause.words.split() if word not in (*_SORTS, "random"))
+    if "rademacher" in words.split():
+        rest = replace(clause, words=" ".join(word for word in words.split() if word != "rademacher"))
+        return [*_described(reader, rest), *_for_each(reader, clause, _fair_sign)]
     if words == "uncorrelated" and len(clause.heads) == len(listed(clause.subject)) > 1:
         variables = [reader.formula((head,)) for head in clause.heads]
         return [apply("eq", *alike([apply("covariance", x, y), ZERO])) for x, y in combinations(variables, 2)]
@@ -199,6 +234,10 @@ def _described(reader: Reader, clause: Clause) -> list[Term]:
     if not all(phrase in _PROPERTIES for phrase in phrases):
         raise Unreadable(f"the words “{clause.words}” were not understood", clause.subject[0].token)
     return _for_each(reader, clause, lambda x: [_PROPERTIES[phrase](reader, x) for phrase in phrases])
+
+
+def _fair_sign(x: Term) -> list[Term]:
+    return [apply("or", apply("eq", x, -1), apply("eq", x, 1)), apply("eq", apply("expectation", x), 0)]
 
 
 def _beside_zero(op: str) -> Callable[[Reader, Term], Term]:
@@ -237,6 +276,7 @@ _PROPERTIES: dict[str, Callable[[Reader, Term], Term]] = {
     "full column rank": lambda reader, a: apply("eq", apply("rank", a), loose_shape(a)[1]),
     "full row rank": lambda reader, a: apply("eq", apply("rank", a), loose_shape(a)[0]),
     "integer": lambda reader, n: apply("integer", reader.want(n, Kind.INTEGER)),
+    "event": lambda reader, a: TRUE,
     "even": _parity(0),
     "odd": _parity(1),
 }

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
+from verify.document.classes import is_only_classes, memberships
+from verify.document.sentences import in_words
 from verify.elaborate.formula.dots.ellipses import is_dots
 from verify.syntax.conditions import with_closing_condition
 from verify.syntax.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, split, text_of, walk
@@ -15,7 +17,7 @@ from verify.syntax.tokens import Unreadable
 
 _FILLERS = words("is are a an and be variable variables number numbers real mutually")
 _WHOLE = (r"\mathbb{Z}", r"\mathbb{N}", r"\{0,1\}")
-_SINGULARS = {"matrices": "matrix", "vectors": "vector", "integers": "integer"}
+_SINGULARS = {"matrices": "matrix", "vectors": "vector", "integers": "integer", "events": "event"}
 _SETS = {"complex": r"\mathbb{C}", "natural": r"\mathbb{N}"}
 
 
@@ -25,6 +27,7 @@ class Is(Enum):
     DEFINITION = auto()
     DRAWN = auto()
     DESCRIBED = auto()
+    CLASSED = auto()
     INDEPENDENT = auto()
     RELATION = auto()
 
@@ -33,7 +36,7 @@ class Is(Enum):
 class Clause:
     form: Is
     subject: Row
-    rest: Row = ()  # the set, the type, the body or the law
+    rest: Row = ()  # the set, the type, the body, the law or the modulus
     words: str = ""  # the description, or what is written on `\sim`
     qualifiers: tuple[Row, ...] = ()  # "for all i < n"
 
@@ -57,7 +60,21 @@ class Clause:
         return [part[0] for part in parts] if all(map(is_name, parts)) else []
 
 
+def class_clauses(row: Row) -> list[Clause]:
+    """Those of `f is convex and L-smooth`, with or without the type of f. Nothing if it says anything else."""
+    text, rows = in_words(row)
+    if not (rows and is_only_classes(text)):
+        return []
+    names, *rest = split(rows[0], (":",))[0]
+    found = [Clause(Is.CLASSED, names, one.modulus, one.kind) for one in memberships(text, rows) if one.place == 0]
+    if not Clause(Is.CLASSED, names).heads or not (found or (rest and "differentiable" in text)):
+        return []
+    return [*(_classified(rows[0]) if rest else ()), *dict.fromkeys(found)]
+
+
 def clauses_of(row: Row) -> list[Clause]:
+    if classed := class_clauses(row):
+        return classed
     sentence = sentence_of(with_closing_condition(row), QUANTIFYING)
     if not sentence.statements:
         raise Unreadable("it states nothing", row[0].token if row else None)
@@ -133,6 +150,8 @@ def _classified(row: Row) -> list[Clause]:
         note = text_of((*notes, *(node for part in signs[0].rows for node in part)))
         subject, law = (tuple(node for node in member if node.form is not Form.TEXT) for member in members)
         return [Clause(Is.DRAWN, subject, law, note.lower().replace(".", ""))]
+    if texts == [r"\in"] and members[1][:1] and members[1][0].word in ("argmin", "argmax"):
+        return [Clause(Is.RELATION, (*members[0], replace(signs[0], text="="), *members[1]), words="one of")]
     if texts == [r"\in"] and Clause(Is.MEMBER, members[0]).heads:
         return [Clause(Is.MEMBER, members[0], members[1])]
     if not signs and has_sign(row, (r"\perp",)):

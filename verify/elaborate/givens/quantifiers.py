@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from verify.elaborate.context import Definition
 from verify.elaborate.formula import Reader, logic
 from verify.elaborate.formula.dots.ellipses import DOTS
 from verify.elaborate.formula.naming import indices
 from verify.elaborate.formula.reader import joined_by, rational, shifted
 from verify.elaborate.formula.sets import space
 from verify.elaborate.formula.uses import Extent
+from verify.elaborate.givens.classes import of_class
 from verify.elaborate.givens.facts import facts_of, note_pointwise
 from verify.elaborate.givens.forms import Clause, Is
 from verify.syntax.layout import Form, Row, free_in, grouped, has_sign, is_name, listed, names_in, split, text_of, walk
 from verify.syntax.layout.nodes import CURLY
 from verify.syntax.layout.scope import is_binder
 from verify.syntax.layout.vocabulary import BIG, RELATIONS
-from verify.terms import INFINITY, ONE, ZERO, Apply, Kind, Symbol, Term, apply, as_term
+from verify.terms import INFINITY, ONE, SCALAR, ZERO, Apply, Kind, Shape, Symbol, Term, apply, as_term
 
 _SIZED = ("I", r"\mathbf{1}", r"\mathbb{1}", r"\mathcal{N}", r"\chi")  # names whose subscript is a size
 
@@ -25,6 +27,8 @@ def quantified(reader: Reader, clause: Clause, others: Sequence[Row], siblings: 
 
     `siblings` are the other clauses of its own given, such as the `i < j` of `A_{ij} = 0, i < j`.
     """
+    if clause.form is Is.CLASSED:
+        return of_class(reader, clause, others)
     row = clause.subject + clause.rest
     letters = _free_indices(reader, clause)
     letters = [letter for letter in letters if not _is_particular(reader, clause, letter, others)]
@@ -66,18 +70,24 @@ def _for_all_values(reader: Reader, clause: Clause) -> list[Term]:
         return []
     calls = [b for a, b in pairwise(walk(clause.subject)) if a.name in ("f", "g", "h") and b.bracket]
     arguments = frozenset().union(*(names_in(call.inside) for call in calls))
-    names = []
+    names, shapes, conditions = [], dict[str, Shape](), []
     for qualifier in clause.qualifiers:
         (subject, *_), signs = split(qualifier, RELATIONS)
         is_all = not signs or text_of(qualifier[len(subject) + 1 :]).startswith(r"\mathbb{R}")
+        if is_all and signs and (within := space(reader, qualifier[len(subject) + 1 :])).shape != SCALAR:
+            shapes |= {text_of(part): within.shape for part in listed(subject)}
+            is_whole_space = not (qualifier[-1].sub or qualifier[len(subject) + 2 :])
+            conditions += [qualifier] * (not is_whole_space)
+        else:
+            conditions.append(qualifier)
         names += [part[0].latex for part in listed(subject) if is_name(part) and (is_all or part[0].name in arguments)]
     names = [name for name in names if name not in indices.INDEX_LETTERS - {"t"} and free_in(clause.subject, name)]
-    variables = {name: reader.placeholder(name, reader.shape_for(name)) for name in names}
+    variables = {name: reader.placeholder(name, shapes.get(name) or reader.shape_for(name)) for name in names}
     if not variables:
         return []
     with reader.binding(variables):
         fact = logic.conjunction(reader, clause.subject)
-        premises = [logic.conjunction(reader, row) for row in clause.qualifiers if _is_condition(row)]
+        premises = [logic.conjunction(reader, row) for row in conditions if _is_condition(row)]
     premises = [premise for premise in premises if any(part.free for part in premise.children)]
     fact = apply("implies", joined_by("and", premises), fact) if premises else fact
     for variable in reversed(variables.values()):
@@ -143,10 +153,17 @@ def _one_index_suffices(reader: Reader, clause: Clause, letters: list[str], othe
         or not own
         or clause.form is Is.DRAWN
         or clause.qualifiers
-        or any(map(reader.knows, families))
+        or any(
+            slot.partition("_")[0] in families
+            for slot, _ in reader.context.extents.keys() - reader.context.loose_extents
+        )
+        or any(
+            isinstance(one, Definition) and one.name.partition("_")[0] in families
+            for one in reader.context.names.values()
+        )
     ):
         return False
-    nodes = [node for other in others for node in walk(other)]
+    nodes = [node for other in others for node in walk(other) if node.sub or not (node.sup and node.name in families)]
     indexed = [
         node for node in nodes if node.name in families or (node.name and names_in(node.sub) & indices.INDEX_LETTERS)
     ]

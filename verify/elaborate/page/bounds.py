@@ -19,7 +19,7 @@ from verify.kernel.forms import flattened
 from verify.operators import ORDERS, is_scalar, loose_shape, shape_error
 from verify.syntax.layout import text_of
 from verify.syntax.tokens import Unreadable
-from verify.terms import Basis, Given, Symbol, Term, letters, subterms
+from verify.terms import ZERO, Basis, Given, Symbol, Term, letters, subterms
 
 _WAYS = {"<": r"\le", r"\le": r"\le", ">": r"\ge", r"\ge": r"\ge"}
 _JENSEN = {FunctionClass.CONVEX: "le", FunctionClass.STRONGLY_CONVEX: "le", FunctionClass.CONCAVE: "ge"}
@@ -86,9 +86,20 @@ def _of_class(statement: Statement, claim: Term, context: Context) -> Iterator[G
         return
     kind = f"-{statement.function_class}" if modulus else statement.function_class
     words = rf"{statement.text} \text{{ is }}{text_of(statement.modulus)}\text{{{kind}}}"
-    calls = (part.children for part in subterms(claim) if part.op == "call" and len(part.children) == 2)
-    for function, shape in dict.fromkeys((function, loose_shape(point)) for function, point in calls):
-        if isinstance(function, Symbol) and function.name == statement.text and is_scalar(function):
-            facts = [*inequalities(function, shape, statement.function_class, modulus)]
-            facts += jensen(function, relation, claim) if (relation := _JENSEN.get(statement.function_class)) else ()
-            yield Given(words, Basis.GUESSED, tuple(facts), statement.line)
+    calls = (part.children for part in subterms(claim) if part.op == "call" and is_scalar(modulus or ZERO))
+    uses = dict.fromkeys((function, tuple(rest[:-1]), loose_shape(rest[-1])) for function, *rest in calls if rest)
+    head = statement.chain.members[0][0]
+    for function, indices, shape in uses:
+        # "Each ℓₜ is convex" is about the whole family.
+        name = rf"{head.name}_{{\cdot}}" if len(indices) == 1 and head.sub else "" if indices else statement.text
+        if (
+            isinstance(function, Symbol)
+            and function.name == name
+            and is_scalar(function)
+            and all(index.free <= claim.free for index in indices)
+        ):
+            facts = [*inequalities(function, shape, statement.function_class, modulus, indices)]
+            relation = None if indices else _JENSEN.get(statement.function_class)
+            yield Given(
+                words, Basis.GUESSED, (*facts, *(jensen(function, relation, claim) if relation else ())), statement.line
+            )

@@ -249,7 +249,8 @@ def universal_in(statement: Statement, row: Row, left: Term, right: Term, is_cit
         is_usual = is_usual or (side is left and not is_name(side))
         found |= {i for i in indices_in(side) if speaks_of_chance(side) or (is_usual and i.name in ("i", "j"))}
     found = {index for index in found if not picks_one(row, index.name)}
-    if is_general and (right not in left.children or statement.use is Use.DEFINITION):  # f(a) = a is a fixed point
+    is_fixed_point = right in left.children or left in right.children  # f(a) = a
+    if is_general and (not is_fixed_point or statement.use is Use.DEFINITION):
         for side in (left, right):
             found |= {one for one in arguments_in(side) & shared if not re.search(r"[_^']|\\(?:hat|bar)", one.name)}
     if is_general and is_cited and (mentions(left, "call") or speaks_of_chance(left)) and left.free == right.free:

@@ -7,7 +7,7 @@ from verify.elaborate.formula.naming import indices, names, scripts
 from verify.elaborate.formula.probability import densities
 from verify.elaborate.formula.reader import END, Reader
 from verify.operators import is_scalar
-from verify.syntax.layout import Form, Node, Row, has_sign, names_in, text_of, walk
+from verify.syntax.layout import Form, Node, Row, has_sign, is_name, names_in, text_of, walk
 from verify.syntax.layout.nodes import ROUND, SQUARE
 from verify.syntax.layout.vocabulary import ADDITIVE, RELATIONS
 from verify.terms import Role, Term
@@ -71,7 +71,8 @@ def is_call(reader: Reader, node: Node, key: Key, bracket: Node) -> bool:
     if look is _Look.CERTAIN or look is _Look.PRODUCT or name in context.dependences:
         return look >= _Look.PLAIN
     if context.stated:
-        return key in context.names
+        is_weight = name in ("p", "q") and is_name(bracket.inside) and text_of(bracket.inside) in reader.locals
+        return key in context.names or is_weight
     if key not in context.names and look is _Look.EITHER:
         return False
     is_variable = (Role.VARIABLE, name) in context.names or name in reader.locals

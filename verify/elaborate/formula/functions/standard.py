@@ -6,6 +6,7 @@ from verify.elaborate.formula.dots.ellipses import Run, listing, stacked
 from verify.elaborate.formula.functions import impulses, indicators, operands, orders
 from verify.elaborate.formula.functions.operands import OF_MATRICES
 from verify.elaborate.formula.naming import indices, scripts
+from verify.elaborate.formula.probability.divergences import divergence
 from verify.elaborate.formula.reader import Cursor, Reader, joined_by, stop
 from verify.elaborate.formula.shapes import blocks, entrywise, is_column, multiplied
 from verify.operators import is_complex, is_scalar, loose_shape
@@ -43,7 +44,7 @@ def function(reader: Reader, cursor: Cursor) -> Term | None:
     name = node.scripted(node.sub).latex
     if is_taken(reader, name):
         return None
-    for read in (indicators.indicator, impulses.signal, orders.order):
+    for read in (indicators.indicator, impulses.signal, orders.order, divergence):
         if (term := read(reader, cursor)) is not None:
             return term
     if node.word in _OF_SCALARS or node.word in OF_MATRICES or node.word in _OF_LISTS:
