@@ -14,7 +14,7 @@ from verify.elaborate.formula.sets import membership, space
 from verify.elaborate.formula.shapes import alike, is_column
 from verify.elaborate.givens.definitions import definitions_of
 from verify.elaborate.givens.forms import Clause, Is
-from verify.operators import is_random, is_scalar, kind_of, loose_shape, same_shape, zero_like
+from verify.operators import is_random, is_scalar, kind_of, loose_shape, same_shape, shape_error, zero_like
 from verify.syntax.layout import Form, Node, Row, listed, names_in, split, text_of
 from verify.syntax.tokens import Unreadable
 from verify.terms import (
@@ -68,7 +68,9 @@ def facts_of(reader: Reader, clause: Clause) -> list[Term]:
 
 def _optimal(reader: Reader, point: Term, best: Bind, is_unique: bool) -> list[Term]:
     """No value is better, and a lone function has no slope there."""
-    variable, body = best.variable, best.body
+    variable = replace(best.variable, shape=loose_shape(point))
+    if shape_error(body := substitute(best.body, {best.variable: variable})):
+        raise Unreadable("the optimum is not of the shape that its objective takes")
     if is_unique:
         reader.guess("the optimum need not be the only one")
     facts = [bind("forall", variable, apply(_OPTIMA[best.op], substitute(body, {variable: point}), body))]
