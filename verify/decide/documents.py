@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from verify.decide.decisions import Decision
 from verify.decide.ignoring import ignores_in, silenced
-from verify.decide.links import Decision
 from verify.decide.passages import passages
 from verify.decide.places import in_files
 from verify.document.outliner import outline_of

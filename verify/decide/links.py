@@ -1,19 +1,18 @@
-"""The verdicts on the links of a chain on a page."""
+"""The verdict on one link of a chain on a page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from verify.decide.mending import Neighbours, mended
+from verify.decide.decisions import Decision, left_open
 from verify.decide.passage import Passage
 from verify.decide.places import with_span
 from verify.decide.readings import settled
 from verify.diagnose import triage
 from verify.diagnose.advice import advice
-from verify.diagnose.rewording import Typescript
-from verify.diagnose.slip_evidence import UNRELATED, lonely
+from verify.diagnose.slip_evidence import UNRELATED
 from verify.document.links import Link, line_mark
 from verify.document.statements import Use
 from verify.elaborate.context import Context, Key
@@ -24,7 +23,6 @@ from verify.elaborate.page import PageScope
 from verify.elaborate.readings import Reading
 from verify.elaborate.spelling import is_internal
 from verify.engine.task import GaveUp
-from verify.evidence import verdicts
 from verify.evidence.result import Result, Verdict
 from verify.kernel.forms import flattened
 from verify.operators import RELATIONS, shape_error
@@ -36,91 +34,6 @@ from verify.tactics.candidates import Candidate
 from verify.terms import ONE, Symbol, size_of, subterms
 
 _ONLY_NAMES = "No value was found for its left side, so it is taken as the definition of that."
-_SAME_SLIP = "Its left side has the slip that is reported for the step before; the members around that one agree."
-
-
-@dataclass(frozen=True)
-class Decision:
-    result: Result
-    role: str = Use.CLAIM
-    is_reported: bool = True  # a relation that is no claim gets no record
-    candidates: Sequence[Candidate] = ()  # the likeliest reading in each setting that was tried
-    is_displayed: bool = False
-
-
-Decided = tuple[Link, Decision]
-
-
-def decided(links: Sequence[Link], passage: Passage, moved: Decided | None = None) -> list[Decided]:
-    """The move from the line before takes the place of the links that it is about."""
-    done = [moved] if moved else []
-    _note(done, passage)
-    links = [link for link in links if not moved or (link.index and not link.statement.is_range)]
-    for link in links:
-        done.append((link, decision_on(link, passage)))
-        _note(done[-1:], passage)
-        if len(done) > 1:
-            with suppress(GaveUp):
-                done[-2:] = _around_a_member(done[-2], done[-1], passage)
-            _note(done[-2:], passage)
-    return done
-
-
-def with_edits(chain: Sequence[Decided], page: Typescript) -> Iterator[Decided]:
-    """Each finding with a repair in the author's own text, where one is found."""
-    for place, (link, decision) in enumerate(chain):
-        if (
-            decision.result.verdict.is_finding
-            and decision.candidates
-            and not (link.written or link.statement.is_worded)
-        ):
-            before = [one for other, one in chain[:place] if other.right is link.left]
-            after = [one.candidates for other, one in chain[place + 1 : place + 2] if other.left is link.right]
-            near = Neighbours(
-                any(one.result.verdict.is_confirmed for one in before),
-                before[0].candidates[-1].reading if before and before[0].candidates else None,
-                after[0][-1].reading if after and after[0] else None,
-                place == len(chain) - 1,
-                frozenset(other.sign for other, _ in chain if other is not link and other.sign != "="),
-            )
-            decision = replace(decision, result=mended(decision.result, decision.candidates[-1], near, page))
-        yield link, decision
-
-
-def _note(done: Sequence[Decided], passage: Passage) -> None:
-    for link, decision in done:
-        verdict = decision.result.verdict
-        is_noted = verdict.is_finding or (link.is_claim and decision.role is Use.CLAIM)
-        if is_noted and not passage.facts.has_failed(link.statement, link.index):
-            passage.facts.verdicts[link.statement, link.index] = verdict
-        if verdict.is_finding:
-            passage.slips.setdefault(link.statement, link.token.line)
-
-
-def _around_a_member(before: Decided, after: Decided, passage: Passage) -> tuple[Decided, Decided]:
-    """A member that breaks both of its links, while its neighbours agree with each other, holds one slip."""
-    (into, first), (out, second) = before, after
-    if not (first.candidates and second.candidates) or any(one.result.verdict.is_confirmed for one in (first, second)):
-        return before, after
-    broken = first.candidates[0]
-    is_adjacent = into.right is out.left and into.sign == out.sign == "="
-    is_balanced = any(not lonely(trial) for trial in triage.failures(broken))
-    if not (is_adjacent and triage.failures(second.candidates[0]) and (is_balanced or first.result.verdict.is_finding)):
-        return before, after
-
-    def found() -> Result | str:
-        across = replace(into, right=out.right)
-        with suppress(Unreadable):
-            reading = Reading(across.step, passage.scope_of(across), broken.reading.setting)
-            if Candidate(reading, passage.checker).confirmation:
-                return first.result if first.result.verdict.is_finding else finding_in(into, broken, passage, True)
-        return ""
-
-    if not isinstance(result := passage.checker.guarded(found), Result):
-        return before, after
-    if second.result.verdict is not Verdict.REFUTED:
-        second = replace(second, result=_open(second.candidates[0], _SAME_SLIP))
-    return (into, replace(first, result=result, is_reported=True)), (out, second)
 
 
 def decision_on(link: Link, passage: Passage, is_thorough: bool = False) -> Decision:
@@ -134,6 +47,17 @@ def decision_on(link: Link, passage: Passage, is_thorough: bool = False) -> Deci
     except GaveUp as failure:
         result = Result(Verdict.OPEN, failure.reason, link.text, link.text, is_transient=True)
         return Decision(result, is_reported=link.is_owed)
+
+
+def confirmation_of(link: Link, passage: Passage) -> Result | None:
+    """Of a link that the author did not write, but may have meant."""
+    for reading in _readings(link, passage.scope_of(link), []):
+        main = Candidate(reading, passage.checker)
+        if result := settled(main):
+            return result if result.verdict.is_confirmed else None
+        if not shape_error(main.claim):
+            break
+    return None
 
 
 def _in_its_notation(link: Link, decision: Decision) -> Decision:
@@ -155,7 +79,7 @@ def _decision(link: Link, passage: Passage, is_thorough: bool) -> Decision:
         if _only_names(link, main):
             # Where a calculation starts, the name mostly has a meaning already, which was not found.
             is_reported = link.opens_row and link.is_claim
-            return Decision(_open(main, _ONLY_NAMES), Use.DEFINITION, is_reported, [main])
+            return Decision(left_open(main, _ONLY_NAMES), Use.DEFINITION, is_reported, [main])
         if result := settled(main):
             result = (
                 result.verdict is Verdict.TESTED and not link.premise and triage.hidden_slip(link, main)
@@ -168,12 +92,12 @@ def _decision(link: Link, passage: Passage, is_thorough: bool) -> Decision:
         if isinstance(found, Result):
             return Decision(found, candidates=tried)
         if not is_misfit:
-            return Decision(_open(main, found or advice(main)), is_reported=link.is_owed, candidates=tried)
+            return Decision(left_open(main, found or advice(main)), is_reported=link.is_owed, candidates=tried)
     for last in (main.rival(reading) for main in tried[:1] for reading in main.reading.last_resorts()):
         if (result := settled(last, has_rivals=False)) and result.verdict.is_confirmed:
             return Decision(result, candidates=[*tried, last])
     if tried:
-        return Decision(_open(tried[0], advice(tried[0])), is_reported=link.is_owed, candidates=tried)
+        return Decision(left_open(tried[0], advice(tried[0])), is_reported=link.is_owed, candidates=tried)
     unread = Result(Verdict.OPEN, f"Not read: {errors[0]}.", link.text, link.text)
     return Decision(next(_at_a_few_terms(link, passage), unread) if link.is_owed else unread, is_reported=link.is_owed)
 
@@ -205,7 +129,7 @@ def finding_in(link: Link, main: Candidate, passage: Passage, is_isolated: bool 
     if line := _carried_from(link, main, passage):
         passage.slips[link.statement] = line
         reason = f"It follows from {line_mark(line)}, where a slip is reported."
-        return replace(_open(main, reason), extra={"carried": True})
+        return replace(left_open(main, reason), extra={"carried": True})
     sides = [set(subterms(side)) for side in flattened(main.claim).children]
     new = {part for part in sides[-1] - sides[0] if part.op == "add" and part.free}
     lines = [line for part in new if (line := passage.suspected.get(part)) and line < link.token.line and is_near(line)]
@@ -268,8 +192,3 @@ def _only_names(link: Link, candidate: Candidate) -> bool:
         link.sign == "=" and is_plain_name(left) and head not in ORDERS_OF_GROWTH and head in candidate.start.lonely
     )
     return is_naming and all(head in form.lonely for form in candidate.forms)
-
-
-def _open(candidate: Candidate, reason: str) -> Result:
-    problem = next((trial.problem for trial in candidate.trials if not trial.form.used), candidate.reading.problem)
-    return verdicts.undecided(problem, reason)

@@ -137,13 +137,14 @@ class _Mender:
         return False
 
     def _repair(self, fit: _Fit, is_sure: bool) -> Repair:
-        span, new, page = fit.edit.span, fit.edit.text, self._page
-        before, old, after = page.line(span)[: span.column - 1], page.at(span), page.after(span)
-        summary = f"write `{new.strip()}` for `{old}`" if old else f"insert `{new.strip()}`"
-        line = (
-            "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:] + new + after[:_CONTEXT] + "…" * (len(after) > _CONTEXT)
-        )
-        summary = summary if new.strip() else f"delete `{old}`"
-        return Repair(
-            summary, latex(fit.reading.claim), "", fit.verdict, old, span, new, line.strip(), is_sure and fit.is_plain
-        )
+        confirmation = Result(fit.verdict, "", latex(fit.reading.claim))
+        return replace(repair_by(fit.edit, confirmation, self._page), is_sure=is_sure and fit.is_plain)
+
+
+def repair_by(edit: Edit, confirmation: Result, page: Typescript) -> Repair:
+    span, new = edit.span, edit.text
+    before, old, after = page.line(span)[: span.column - 1], page.at(span), page.after(span)
+    summary = f"write `{new.strip()}` for `{old}`" if old else f"insert `{new.strip()}`"
+    line = "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:] + new + after[:_CONTEXT] + "…" * (len(after) > _CONTEXT)
+    summary = summary if new.strip() else f"delete `{old}`"
+    return Repair(summary, confirmation.read, "", confirmation.verdict, old, span, new, line.strip())

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from verify.decide.links import Decided, Decision, decision_on, finding_in
+from verify.decide.decisions import Decided, Decision
+from verify.decide.links import decision_on, finding_in
 from verify.decide.passage import Passage
 from verify.diagnose import solving, triage
 from verify.diagnose.excuses import excuse

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from verify.diagnose.rewording import Typescript
 from verify.document.links import Link
 from verify.document.moves import letters_in
 from verify.document.statements import Statement
@@ -19,11 +20,12 @@ _NEAR = 8  # lines with formulas on them
 
 class Passage:
     def __init__(
-        self, background: Sequence[Statement], own: Sequence[Statement], checker: Checker, lines: Sequence[int]
+        self, background: Sequence[Statement], own: Sequence[Statement], checker: Checker, page: Typescript
     ) -> None:
         self.sorts, self.facts, self.checker = Sorts(background, own), Facts(background, own), checker
         self._as_written = Facts(background, own)  # none of its steps is known to have failed
-        self._bounds, self._lines, self._own = Bounds(self.facts), lines, own
+        self._bounds, self._lines, self._own = Bounds(self.facts), [*page.lines], own
+        self.page = page
         self.suspected: dict[Term, int] = {}  # the sums that its findings bring in, with their lines
         self.slips: dict[Statement, int] = {}  # those that have a slip or carry one on, with the line where it starts
         self.derived: set[Statement] = set()  # those that were shown to follow from earlier lines

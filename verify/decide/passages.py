@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from verify.decide.chains import decided, with_edits
 from verify.decide.claims import link_result
+from verify.decide.decisions import Decision
 from verify.decide.ignoring import Ignore, silenced
 from verify.decide.keys import key_of
-from verify.decide.links import Decision, decided, with_edits
 from verify.decide.mending import Neighbours, mended
 from verify.decide.moves import decided_move
 from verify.decide.passage import Passage
@@ -81,7 +82,7 @@ class PassageTask(Task):
         return in_files(at(result, Token("", self.own[0].line), (self.own[0].line, self.own[-1].line)), self.lines)
 
     def decisions(self, checker: Checker) -> Iterator[Decision]:
-        passage = Passage(self.background, self.own, checker, [*self.lines])
+        passage = Passage(self.background, self.own, checker, self._typescript)
         for cited in (statement for statement in self.background if not _needs_no_check(statement)):
             decided(list(links_of(cited)), passage)  # only to learn which of its links failed
         moves = {move.statement: move for move in moves_in(self.own)}
@@ -91,9 +92,10 @@ class PassageTask(Task):
                 continue
             moved = decided_move(moves[statement], passage) if statement in moves else None
             chain = decided(list(links_of(statement)), passage, moved)
-            for link, decision in with_edits(chain, self._typescript) if checker.options.repairs else chain:
+            for link, decision in with_edits(chain, passage) if checker.options.repairs else chain:
                 role = link.use if decision.role is Use.CLAIM and not decision.is_reported else decision.role
-                result = at(decision.result, link.token, link.span, link.right)
+                lines = (*link.span, *decision.also)
+                result = at(decision.result, link.token, (min(lines), max(lines)), link.right)
                 result = outlined(result, statement, link.shown) if checker.options.plots else result
                 yield replace(decision, result=result, role=role, is_displayed=statement.is_display)
 

@@ -55,11 +55,14 @@ def _as_repeated(candidate: Candidate, result: Result, form: Form) -> Result:
     """A repeated formula is not a proof. It stands or falls with its source."""
     sources = [given for given in result.givens if any(_is_same(candidate.claim, fact) for fact in given.facts)]
     substitutions = [rule for rule in form.rules if isinstance(rule, Substitute)]
+    for rule in (rule for rule in substitutions[:1] if rule.is_reversed and form.used[0].is_in_doubt):
+        if any(_is_a_side(site, candidate.claim) for site in rule.sites):
+            return _opened(result, f"It rewrites {line_mark(form.used[0].source.line or 0)}, which was not confirmed.")
     if len(substitutions) == 1 and any(_is_a_side(site, candidate.claim) for site in substitutions[0].sites):
         used = form.used[0]
         if alike(*form.claim.children):
             sources.append(used.given)
-        elif used.is_in_doubt and (substitutions[0].is_reversed or used.is_constraint):
+        elif used.is_in_doubt and used.is_constraint:
             return _opened(result, f"It rewrites {line_mark(used.source.line or 0)}, which was not confirmed.")
     if not (source := next((given for given in sources if given.line), None)):
         return result

@@ -56,11 +56,7 @@ def sign_of_slip(
     is_unrelated = not any(e.left.free and letters(e.left) <= letters(claim) for e in reading.equations)
     if not trial.is_rough and (not claim.free or (link.is_continued and reading.is_declared and is_unrelated)):
         return None if mentions(claim, "infinity") and not reading.is_declared else ""
-    if (
-        _hides_a_dependence(trial.goal.claim, reading.equations)
-        or _has_differentials(link, claim)
-        or _is_misread(claim)
-    ):
+    if _hides_a_dependence(trial.goal.claim, reading.equations) or is_misread(link, claim):
         return None
     if known := _from_known_values(link, trial, is_near):
         return known
@@ -164,11 +160,14 @@ def _has_differentials(link: Link, claim: Term) -> bool:
     return is_number and all(any(d.name in DIFFERENTIALS and x.name for d, x in pairwise(side)) for side in sides)
 
 
-def _is_misread(claim: Term) -> bool:
-    """Whether a conjugate was taken for another name, or an event for one that does not depend on chance."""
-    names = {symbol.name for symbol in claim.free}
-    is_starred = mentions(claim, "conj") and any(f"{name}^*" in names for name in names)
-    return is_starred or any(part.op == "probability" and not is_random(part.children[0]) for part in subterms(claim))
+def is_misread(link: Link, claim: Term) -> bool:
+    """Whether a conjugate was taken for another name, an event for a sure one, or a function for a constant."""
+    names, parts = {symbol.name for symbol in claim.free}, [*subterms(claim)]
+    is_starred = mentions(claim, "conj") and any(name.endswith("^*") for name in names)
+    is_sure = any(part.op == "probability" and not is_random(part.children[0]) for part in parts)
+    slopes = (part for part in parts if isinstance(part, Bind) and part.op == "derivative")
+    is_flat = claim.op != "eq" and any(isinstance(one.body, Symbol) and one.body != one.variable for one in slopes)
+    return is_starred or is_sure or is_flat or _has_differentials(link, claim)
 
 
 def _works_out_a_definition(link: Link, claim: Term, trial: Trial) -> bool:

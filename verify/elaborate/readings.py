@@ -19,7 +19,8 @@ from verify.elaborate.lemmas import lemmas_on
 from verify.elaborate.lists import check_within_lists
 from verify.elaborate.scopes import Scope
 from verify.elaborate.settings import Setting
-from verify.operators import RELATIONS, kind_of, latex, shape_error
+from verify.kernel.forms import flattened
+from verify.operators import RELATIONS, is_scalar, kind_of, latex, plain, shape_error
 from verify.syntax.layout import walk
 from verify.syntax.steps import PROPORTIONAL, Step
 from verify.syntax.tokens import Unreadable
@@ -173,6 +174,8 @@ class Reading:
         """Why this reading cannot confirm the step, though it may fail."""
         if repeats_an_order(self.claim):
             return "Two terms of one order of growth need not be equal."
+        if not self.context.stated and (letter := _flanking(self.claim)):
+            return f"{plain(letter)} stands on both sides of a matrix, so it is hardly the number that it was read as."
         if not mentions(self.claim, "limit") and not any(mentions(fact, "limit") for fact in self.problem.facts):
             return ""
         return unproved_continuity(self.problem, self._described(Trait.CONTINUOUS))
@@ -234,6 +237,12 @@ def _integrates_an_impulse(claim: Term) -> bool:
 
     inside = (inner for part in subterms(claim) if part.op == "integral" for inner in subterms(part))
     return any(part.op == "derivative" and has_jump(part.children[0]) for part in inside)
+
+
+def _flanking(claim: Term) -> Term | None:
+    products = (part.children for part in subterms(flattened(claim)) if part.op == "mul")
+    triples = (triple for factors in products for triple in zip(factors, factors[1:], factors[2:], strict=False))
+    return next((a for a, b, c in triples if a == c and a.free and is_scalar(a) and not is_scalar(b)), None)
 
 
 def _is_sum_rule(fact: Term) -> bool:

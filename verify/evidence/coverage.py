@@ -6,7 +6,7 @@ from verify.evaluate import Point
 from verify.evidence.examination import Examination
 from verify.numbers.matrices import entries
 from verify.operators import LOEWNER_ORDERS, ORDERS, is_infinite, is_scalar, plain
-from verify.terms import ONE, Bind, Kind, Problem, Term, apply, letters, mentions, subterms
+from verify.terms import ONE, Bind, Kind, Number, Problem, Term, apply, letters, mentions, subterms
 
 _FEWEST_FOR_AN_ORDER = 12  # a false bound may hold at most points, while a false equation holds at almost none
 
@@ -35,7 +35,15 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
         is_number = symbol not in pinned and is_scalar(symbol) and symbol.kind is Kind.REAL and not symbol.random
         if (is_number and len(values) == 1) or (symbol in sizes and values == {ONE}):
             return f"it could be checked only at {plain(symbol)} = {plain(values.pop())}"
+        is_matrix = symbol not in pinned and not (is_scalar(symbol) or symbol.role or symbol.random)
+        if is_matrix and symbol.kind >= Kind.REAL and all(map(_is_plain, values)):
+            return f"it could be checked only where {plain(symbol)} is as simple as {plain(values.pop())}"
     return ""
+
+
+def _is_plain(matrix: Term) -> bool:
+    """Whether it has only 0 and 1 for entries, up to sign."""
+    return all(abs(part.value) in (0, 1) for part in subterms(matrix) if isinstance(part, Number))
 
 
 def _unknown_at_a_limit(claim: Term) -> Term | None:
