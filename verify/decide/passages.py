@@ -13,6 +13,7 @@ from verify.decide.mending import Neighbours, mended
 from verify.decide.moves import decided_move
 from verify.decide.passage import Passage
 from verify.decide.places import at, in_files, moved, outlined, shown, with_span
+from verify.decide.theorems import Argued, with_conclusions
 from verify.diagnose.rewording import Typescript
 from verify.document.links import links_of
 from verify.document.moves import moves_in
@@ -85,19 +86,23 @@ class PassageTask(Task):
         passage = Passage(self.background, self.own, checker, self._typescript)
         for cited in (statement for statement in self.background if not _needs_no_check(statement)):
             decided(list(links_of(cited)), passage)  # only to learn which of its links failed
-        moves = {move.statement: move for move in moves_in(self.own)}
-        for statement in (statement for statement in self.own if not statement.is_hint):
-            if statement.error or (statement.is_stated and statement.use is Use.CLAIM):
-                yield from self._stated(statement, checker)
-                continue
-            moved = decided_move(moves[statement], passage) if statement in moves else None
-            chain = decided(list(links_of(statement)), passage, moved)
+        for statement, chain in with_conclusions(self._argued(passage), passage):
+            yield from self._stated(statement, checker) if _is_stated(statement) else ()
             for link, decision in with_edits(chain, passage) if checker.options.repairs else chain:
                 role = link.use if decision.role is Use.CLAIM and not decision.is_reported else decision.role
                 lines = (*link.span, *decision.also)
                 result = at(decision.result, link.token, (min(lines), max(lines)), link.right)
                 result = outlined(result, statement, link.shown) if checker.options.plots else result
                 yield replace(decision, result=result, role=role, is_displayed=statement.is_display)
+
+    def _argued(self, passage: Passage) -> Iterator[Argued]:
+        moves = {move.statement: move for move in moves_in(self.own)}
+        for statement in (statement for statement in self.own if not statement.is_hint):
+            if _is_stated(statement):
+                yield statement, []
+            else:
+                moved = decided_move(moves[statement], passage) if statement in moves else None
+                yield statement, decided(list(links_of(statement)), passage, moved)
 
     @property
     def _typescript(self) -> Typescript:
@@ -120,6 +125,10 @@ class PassageTask(Task):
             if checker.options.plots:
                 result = outlined(result, statement, reading.step if reading else None)
             yield Decision(at(result, link.sign, link.span, right), role="stated claim")
+
+
+def _is_stated(statement: Statement) -> bool:
+    return bool(statement.error) or (statement.is_stated and statement.use is Use.CLAIM)
 
 
 def _output(role: str, result: Result) -> Result | Unchecked:

@@ -4,6 +4,7 @@ import re
 
 from verify.document.statements import Use
 from verify.syntax.chains import Chain
+from verify.syntax.layout.vocabulary import ORDERS
 
 _WORDS = {
     Use.ASSUMPTION: r"let|assum\w+|suppos\w+|given(?! by| as)|if|when(?:ever)?|where|with(?! respect)|such that|s\.t\."
@@ -29,6 +30,7 @@ _DOUBT = re.compile(
     re.IGNORECASE,
 )
 _OPENER = re.compile(r"with|for|given|under|if|when", re.IGNORECASE)
+_PREPOSITION = re.compile(r"(?:with|under)(?: [\w-]+){2,8}(?: ?, ?|: ?)", re.IGNORECASE)
 _WITHHOLDING = re.compile(
     r"\b(?:not(?! (?:\w+ )?(?:hard|difficult|only|depend|matter|surprising))|no longer|cannot|never|neither|nor|without"
     r"(?! loss)|whether|unless|conjectur\w+|instead of|rather than|drop|relax|even if|wish|would like)\b|n['’]t\b",
@@ -66,8 +68,14 @@ def use_of(chain: Chain, before: str, is_display: bool, ends_sentence: bool) -> 
     if not is_display and not chain.lead and (noun := _APPOSED.search(before)):
         return Use.DEFINITION if sign == "=" else Use.ASSUMPTION, noun[1]
     cues = list(_CUE.finditer(f"{before} {chain.lead}".rstrip()))
-    if (solving := _SOLVING.search(before)) and not _CUE.search(chain.lead):
+    # In "comparing the sum with an integral, …", the word has an object of its own.
+    if is_display and cues and not chain.lead and _PREPOSITION.fullmatch(before[cues[-1].start() :]):
+        cues.pop()
+    is_estimate = sign == "=" and any(later.starts_row and later.text in ORDERS for later in chain.signs)
+    if (solving := _SOLVING.search(before)) and not (_CUE.search(chain.lead) or is_estimate):
         return Use.EQUATION, solving[0]
+    if is_estimate and cues and cues[-1].lastgroup == "ASSUMPTION":
+        return Use.CLAIM, ""
     is_main = (is_display or (ends_sentence and len(cues) == 1 and not before[: cues[0].start()].strip())) and cues
     if is_main and not chain.lead and before.rstrip().endswith("⟧ ,") and _OPENER.match(cues[-1][0]):
         return Use.CLAIM, ""  # "With x = …, ⟨display⟩": the clause of the cue has ended
@@ -81,6 +89,11 @@ def is_aside(cue: str) -> bool:
 def is_case(cue: str) -> bool:
     """Whether an assumption under this cue lasts only until the next such one."""
     return cue in ("if", "when", "case")
+
+
+def opens_a_case(cue: str) -> bool:
+    """Whether what is shown under this cue may hold only there."""
+    return is_case(cue) or cue.startswith(("assum", "suppos", "hypothes"))
 
 
 def looks_back(text: str) -> bool:

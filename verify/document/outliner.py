@@ -96,6 +96,7 @@ class _Outliner:
         self._latest = ""  # the same, whatever it has
         self._words = ""  # all since the latest display or relation
         self._task: Task | None = None
+        self._label = ""  # of the theorem or assumption
         self._matrix = ""  # the name of the latest that was written out
 
     @property
@@ -127,6 +128,7 @@ class _Outliner:
         for reach in filter(None, (self._block, self._case)):
             reach.last = self._next - 1
         self._block = self._case = None
+        self._label = ""
         self._is_asserting = self._is_doubting = self._is_local = self._is_supposing = False
         self._sections[-1].particular, self._sections[-1].has_induction = frozenset(), False
 
@@ -242,6 +244,8 @@ class _Outliner:
                 tokens = formula.tokens[1:-1] if re.fullmatch(r"\$[^$]+\$", directive.text) else formula.tokens
                 row = layout(tokens) if tokens else broken
                 self._sections[-1].givens.add(Hypothesis(directive.text, row, formula.line))
+            elif directive.name == "label":
+                self._label = directive.text if self._is_asserting or self._is_supposing else ""
             elif directive.name == "lemmalint":
                 if ignore := re.fullmatch(r"ignore\b\W*(.*)", directive.text, re.IGNORECASE):
                     self.outline.ignores.append((formula.line, ignore[1]))
@@ -296,7 +300,7 @@ class _Outliner:
             self._words = ""
         base = replace(base, is_listed=cues.lists_equations(before), is_qualified=cues.gives_a_reason(before))
         words = words._replace(general=words.general | quantifiers.ranged(found))
-        labels = (formula.label, *(label for chain in found for label in chain.labels))
+        labels = (formula.label, self._label, *(label for chain in found for label in chain.labels))
         goes_on = bool(formula.is_display and found and not found[0].members[0] and self._last.members[-1])
         if goes_on:
             found[0] = replace(found[0], members=(self._last.members[-1], *found[0].members[1:]))
@@ -374,7 +378,8 @@ class _Outliner:
 
     def _add(self, statement: Statement, is_goal: bool = False, is_passing: bool = False) -> None:
         section = self._sections[-1].reach
-        scopes = [section, self._block] if statement.use in (Use.ASSUMPTION, Use.EQUATION) else []
+        is_standing = self._is_supposing and not is_passing  # a numbered assumption holds for what follows
+        scopes = [section, self._block] if statement.use in (Use.ASSUMPTION, Use.EQUATION) and not is_standing else []
         if statement.cue in ("sort", "property", "where"):
             scopes = [self._sections[min(1, len(self._sections) - 1)].reach]
         scopes += [outer.reach for outer in self._sections if cues.is_exercise(outer.title)]

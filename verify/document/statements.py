@@ -166,13 +166,14 @@ class Statement:
 
     @cached_property
     def is_fact(self) -> bool:
-        """An update is one if it tells the old value from the new. In a doubted text, only side conditions are."""
+        """An update is one if it tells the old value from the new. In a doubted text, only asides are."""
         head, *rest = self.chain.members
         if self.alternatives or self.is_withheld or self.is_worded or self.use is Use.MENTION:
             return False
         if self.use is Use.UPDATE and (self.cue == r"\gets" or any(text_of(head) in text_of(row) for row in rest)):
             return False
-        return self.use is not Use.SKIP and (self.cue in ("where", r"\in") or not self.is_doubted)
+        is_aside = self.cue in ("where", r"\in") or bool(self.subject and head[1:] and not self.is_display)
+        return self.use is not Use.SKIP and (is_aside or not self.is_doubted)
 
     def holds_at(self, other: "Statement", is_cited: bool = False) -> bool:
         if self.block and other.number > self.block.last and not is_cited:

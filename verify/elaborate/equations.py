@@ -75,6 +75,7 @@ def is_plain_name(term: Term) -> bool:
 
 def indices_in(term: Term) -> set[Symbol]:
     slots = (index for part in subterms(term) if part.op in ("member", "entry") for index in part.children[1:])
+    slots = (one.children[0] if one.op == "add" and not one.children[-1].free else one for one in slots)  # t + 1
     return {index for index in slots if isinstance(index, Symbol) and index in term.free}
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from verify.document.topics import Trade
-from verify.elaborate.context import Context, letter_of
+from verify.elaborate.context import Context
 from verify.kernel.forms import flattened, joined, parts_of
 from verify.operators import is_scalar, latex, loose_shape
 from verify.terms import ONE, Basis, Bind, Given, Symbol, Term, apply, bind, fresh, letters, subterms
 
 _OPTIMA = {"supremum": "le", "infimum": "ge"}
+_PROJECTION = re.compile(r"\\Pi|\\mathrm\{[Pp]roj\}")
 _STARRED = re.compile(r"[^_^]+[_^](?:\*|\{\\star\})")
 
 
@@ -18,9 +19,20 @@ def lemmas_on(claim: Term, context: Context) -> Iterator[Given]:
     for part in (part for part in parts if isinstance(part, Bind) and part.op in _OPTIMA and not part.args):
         fact = bind("forall", part.variable, apply(_OPTIMA[part.op], part.body, part))
         yield Given(rf"\text{{no value lies beyond the {part.op}}}", Basis.DEFINED, (fact,))
+    for function in sorted({part.children[0] for part in parts if _is_projected(part)}, key=hash):
+        x, y = (fresh(Symbol(name, loose_shape(function)), claim.free) for name in "xy")
+        fact = apply("le", length(apply("call", function, x) - apply("call", function, y)), length(x - y))
+        text = rf"{latex(function)} \text{{ projects on a convex set}}"
+        yield from [Given(text, Basis.GUESSED, (bind("forall", x, bind("forall", y, fact)),))] * (not context.stated)
     if Trade.MINIMA in context.trades and Trade.MAXIMA not in context.trades and not context.stated:
         optima = [one for one in letters(claim) if _STARRED.fullmatch(one.name) and not one.role]
         yield from _of_minimiser(optima[0], parts) if len(optima) == 1 else ()
+
+
+def _is_projected(term: Term) -> bool:
+    function, *points = term.children if term.op == "call" else (term,)
+    is_named = isinstance(function, Symbol) and bool(_PROJECTION.match(function.name))
+    return is_named and [*map(loose_shape, points)] == [loose_shape(function)]
 
 
 def _of_minimiser(optimum: Symbol, parts: list[Term]) -> Iterator[Given]:
@@ -34,7 +46,7 @@ def _of_minimiser(optimum: Symbol, parts: list[Term]) -> Iterator[Given]:
             yield Given(
                 rf"{optimum.name} \text{{ minimises }} {function.name}", Basis.GUESSED, (bind("forall", x, fact),)
             )
-        elif letter_of(function.name) == r"\Pi" and function.shape == optimum.shape:
+        elif _PROJECTION.match(function.name) and function.shape == optimum.shape:
             fact = apply("le", length(apply("call", function, x) - optimum), length(x - optimum))
             text = rf"{latex(function)} \text{{ projects on a convex set that has }} {optimum.name}"
             yield Given(text, Basis.GUESSED, (bind("forall", x, fact),))

@@ -19,8 +19,9 @@ from verify.elaborate.lemmas import lemmas_on
 from verify.elaborate.lists import check_within_lists
 from verify.elaborate.scopes import Scope
 from verify.elaborate.settings import Setting
+from verify.elaborate.signs import defined_signs
 from verify.kernel.forms import flattened
-from verify.operators import RELATIONS, is_scalar, kind_of, latex, plain, shape_error
+from verify.operators import ORDERS, RELATIONS, is_scalar, kind_of, latex, plain, shape_error
 from verify.syntax.layout import walk
 from verify.syntax.steps import PROPORTIONAL, Step
 from verify.syntax.tokens import Unreadable
@@ -130,6 +131,7 @@ class Reading:
     def conditions(self, form: Term) -> list[Given]:
         if form not in self._conditions:
             self._conditions[form] = [*(said := self.said(form)), *self.usual(form, said)]
+            self._conditions[form] += defined_signs(form, self._page_equations) if form.op in ORDERS else ()
         return self._conditions[form]
 
     def _subject(self, form: Term, givens: Sequence[Given] = ()) -> Subject:

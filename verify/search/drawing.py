@@ -71,6 +71,10 @@ class Drawing:
     def _bounds(self) -> list[tuple[matrices.Value, bool, bool]]:
         return loewner_bounds(self.symbol, self.facts, self.point)
 
+    @property
+    def _is_idempotent(self) -> bool:
+        return apply("eq", self.symbol * self.symbol, self.symbol) in self.facts
+
     def term(self) -> Term:
         key = self.symbol.identity
         if self.symbol.role is Role.FUNCTION:
@@ -140,7 +144,9 @@ class Drawing:
         else:
             usual = 8.0 if self.choices.mood is Mood.MIXED else 60.0
             prior = usual if structure is structures.generic else 6.0 if structure is structures.low_rank else 2.0
-        if structure is structures.orthonormal and any(map(_is_orthonormality, self.facts)):
+        if (structure is structures.orthonormal and any(map(_is_orthonormality, self.facts))) or (
+            structure in (structures.projection, structures.idempotent) and self._is_idempotent
+        ):
             prior = 200.0
         elif structure is structures.permutation and any(mentions(fact, "identity") for fact in self.facts):
             prior = 40.0

@@ -2,7 +2,7 @@
 
 import re
 
-from verify.sources.blocks import DISPLAYS, Break, Directive, Document, Heading, Text
+from verify.sources.blocks import DISPLAYS, Break, Directive, Document, Formula, Heading, Text
 from verify.sources.includes import TEXTS, Includer
 from verify.sources.lexing import NOTE
 from verify.sources.macros import FAULT, Expander, formula_of
@@ -58,8 +58,10 @@ class TexScanner:
 
     def _command(self, token: Token) -> None:
         text = token.text
-        if text in (r"\eqref", r"\ref", r"\cref"):
-            self._words.append(rf"\eqref{{{self._word()}}}")
+        if text in (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref"):
+            self._words += (rf"\eqref{{{label.strip()}}}" for label in self._word().split(","))
+        elif text == r"\label" and not "".join(self._words).strip():
+            self._document.add(Directive("label", self._word(), Formula((), False, token.line)))
         elif _NO_PROSE.fullmatch(text):
             self._word()
         elif text in _CLOSERS or text == r"\ensuremath":

@@ -95,6 +95,9 @@ class Candidate:
             return
         if start.lonely and self.forms and not (first := self.forms[0]).lonely:
             yield self.tried(first, conditions(first.claim) if is_costly(Problem(first.claim)) else ()), first
+        for form in self.forms[:2] if is_costly(Problem(self.claim)) else ():
+            if all(equation.is_cited for equation in form.used):
+                yield self.tried(form, conditions(form.claim)), form
         # A quadrature is better spent under the page's conditions.
         if self._is_stated or not (is_costly(Problem(self.claim)) and start.lonely and conditions(self.claim)):
             yield self.tried(start), start
@@ -230,7 +233,8 @@ class Candidate:
 
     def _by_bounds(self, form: Form) -> Result | None:
         """Sample points meet such bounds too loosely to test what follows from them, so only a proof counts."""
-        for depth, used in islice(places_of(self.reading.bounds(form.claim), form.claim), _MOST_LEVELS):
+        places = [*places_of(self.reading.bounds(form.claim), form.claim)]
+        for depth, used in places[: _MOST_LEVELS - 1] + places[_MOST_LEVELS - 1 :][-2:]:
             if trial := self._bounded(form, used, depth):
                 for bound in used[::-1] if used[1:] else ():
                     fewer = [other for other in used if other is not bound]

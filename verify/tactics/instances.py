@@ -13,7 +13,7 @@ from verify.operators import is_random, loose_shape
 from verify.tactics.matching import Matcher
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
-from verify.terms import Bind, Given, Symbol, Term, letters, subterms
+from verify.terms import INFINITY, ONE, Bind, Given, Kind, Symbol, Term, bind, letters, mentions, subterms
 
 _UNKNOWN = ("call", "member", "derivative")
 _MOST_INSTANCES = 12  # of one hypothesis
@@ -58,6 +58,19 @@ def places_of(bounds: Sequence[Given], claim: Term) -> Iterator[tuple[int, list[
             if any(len(letters(fact)) > 1 or is_general(fact) for fact in facts):
                 found.append(replace(bound, facts=facts))
         yield from [(depth, found)] * bool(found)
+    if mentions(claim, "sum", "product") and (found := [*filter(None, (_termwise(bound, claim) for bound in bounds))]):
+        yield 0, found
+
+
+def _termwise(bound: Given, claim: Term) -> Given | None:
+    """The bound for each index from 1 on, which the provers can take into a sum."""
+    facts = [
+        bind("forall", fact.variable, fact.body, ONE, INFINITY)
+        for fact in bound.facts
+        if isinstance(fact, Bind) and is_general(fact) and fact.variable.kind is Kind.INTEGER
+        if letters(fact) <= letters(claim) and not is_general(fact.body)
+    ]
+    return replace(bound, facts=tuple(facts)) if facts else None
 
 
 @lru_cache(maxsize=1 << 8)

@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 
+from verify.document import cues
 from verify.document.classes import FunctionClass
 from verify.document.links import Link
 from verify.document.statements import Statement, Use
 from verify.elaborate.classes import inequalities
 from verify.elaborate.context import Context
-from verify.elaborate.equations import Equation, arguments_in, indices_in
+from verify.elaborate.equations import Equation, able_to_vary, arguments_in, indices_in
 from verify.elaborate.formula import read, read_link
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.lemmas import jensen
-from verify.elaborate.page.facts import Facts, renewed_since, universal_in
+from verify.elaborate.page.facts import Facts, labels_in, renewed_since, universal_in
 from verify.evidence.result import Verdict
 from verify.kernel.forms import flattened
 from verify.operators import ORDERS, is_scalar, loose_shape, shape_error
@@ -34,7 +35,12 @@ class Bounds:
     def on(self, claim: Term, link: Link, visible: Sequence[Statement], context: Context) -> Iterator[Given]:
         """The latest first."""
         ordered = (other for other in visible if any(sign.text in _WAYS for sign in other.chain.signs))
-        sharing = [other for other in ordered if len(other.names & link.names) > max(1, len(other.names) // 2)]
+        cited = labels_in(link.statement, link.note)
+        sharing = [
+            other
+            for other in ordered
+            if len(other.names & link.names) > max(1, len(other.names) // 2) or not cited.isdisjoint(other.labels)
+        ]
         for other in sharing[:_MOST_STATEMENTS]:
             if (key := (other, context)) not in self._read:
                 self._read[key] = [*self._asserted(other, context)]
@@ -71,6 +77,11 @@ def _for_all(bound: Term, statement: Statement) -> Term:
     """It is about every index, and about every point if it says so and no other letter is named after the point."""
     left, right = bound.children
     indices = universal_in(statement, statement.chain.row, left, right, False) & indices_in(bound)
+    if statement.use is Use.ASSUMPTION and not (statement.block or cues.is_case(statement.cue)):
+        running = (
+            one for one in indices_in(bound) if one.name in tuple("ikt") and one.name not in statement.particular
+        )
+        indices |= able_to_vary(running, left, right) if statement.cue in ("assume", "where", "with") else set()
     named = {one.name.partition("^")[0].rstrip("'") for one in letters(bound) if one.name.endswith(("^+", "'"))}
     slopes = {part.children[1] for part in subterms(bound) if part.op == "derivative"}
     points = (one for one in arguments_in(bound) | (slopes & bound.free) if isinstance(one, Symbol))

@@ -248,7 +248,13 @@ def universal_in(statement: Statement, row: Row, left: Term, right: Term, is_cit
         is_usual = side is left and statement.use is not Use.CLAIM and not statement.cue.startswith("suppos")
         is_usual = is_usual or (side is left and not is_name(side))
         found |= {i for i in indices_in(side) if speaks_of_chance(side) or (is_usual and i.name in ("i", "j"))}
-    found = {index for index in found if not picks_one(row, index.name)}
+    # What is shown of the last index, T or N, may rest on what else was chosen for that one.
+    lasts = {index for index in found if index.name.isupper() and statement.use is Use.CLAIM}
+    found = {
+        index
+        for index in found
+        if not picks_one(row, index.name) and (index not in lasts or index.name in statement.general)
+    }
     is_fixed_point = right in left.children or left in right.children  # f(a) = a
     if is_general and (not is_fixed_point or statement.use is Use.DEFINITION):
         for side in (left, right):

@@ -119,4 +119,8 @@ class Sorts:
                     names[key] = replace(meaning, random=is_random)
                     if not is_random and "random" in guessed.get(key, ""):
                         del guessed[key]
+        sizes = {one.name for symbol in context.symbols for size in symbol.shape for one in size.free}
+        for key, meaning in names.items():
+            if isinstance(meaning, Symbol) and meaning.random and meaning.name in sizes and not meaning.role:
+                names[key] = replace(meaning, random=False)
         return replace(context, names=names, guessed=guessed)

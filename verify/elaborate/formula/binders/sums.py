@@ -34,7 +34,7 @@ def is_spelled_with_a_letter(reader: Reader, cursor: Cursor) -> bool:
     index, body = node.sub[0].latex, cursor.term_at(cursor.index + 1)
     if node.sub[1:]:
         return node.sub[1].sign == "=" and bool(body)
-    is_loose = node.text == r"\Pi" and not reader.knows(index) and free_in(body, index) and not body[0].bracket
+    is_loose = node.text == r"\Pi" and not reader.knows(index) and free_in(body, index)
     options = {"name": f"`{node.text}` is a name", "product": f"`{node.text}` is a product"}
     return is_loose and not reader.context.stated and reader.choose(node.text, options) == "product"
 
