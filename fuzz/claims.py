@@ -1,6 +1,6 @@
 """Attacks the promise with generated claims: python -m fuzz.claims FIRST_SEED COUNT.
 
-A claim that is true by construction must not be refuted. A claim that the provers prove, with no cross-check by
+A claim that is true by construction must not be refuted. A claim that is proved or certified, with no cross-check by
 sampling, must survive a search that uses the evaluator alone.
 """
 
@@ -12,7 +12,9 @@ from fuzz.laws import AREAS
 from fuzz.random_terms import Terms
 from verify import provers
 from verify.diagnose.repairs import edits
+from verify.evidence.verdicts import sequent_of
 from verify.operators import beta_reduce, is_scalar, latex, shape_error
+from verify.provers.certificates import certified
 from verify.search import Survey
 from verify.terms import Given, Problem, Term, apply, children, op_of, with_children
 
@@ -60,7 +62,8 @@ def attack(seed: int) -> str:
     if not case.is_spoiled:
         survey.extend(3, 2_000)
         return "WRONG counterexample" if survey.failure else "true, not refuted"
-    if provers.prove(case.problem, quick=seed % FULL_EFFORT_EVERY > 0) is None:
+    is_certified = not shape_error(case.problem.claim) and certified(sequent_of(case.problem), 1_500)
+    if not (is_certified or provers.prove(case.problem, quick=seed % FULL_EFFORT_EVERY > 0)):
         return "spoiled, not proved"
     # An edit is often harmless.
     survey.extend(24, 8_000)

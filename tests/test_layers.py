@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -31,10 +33,13 @@ def test_no_package_imports_from_one_below_it():
     assert not upward
 
 
-def test_the_kernel_knows_only_terms():
-    modules = {module for path in (ROOT / "verify" / "kernel").glob("*.py") for module in imports(path)}
-    assert {module.split(".")[1] for module in modules if module.startswith("verify.")} == {
-        "kernel",
-        "operators",
-        "terms",
-    }
+def test_the_kernel_is_small_and_stands_alone():
+    script = "import sys, verify.kernel\nfor one in [*sys.modules.values()]: print(getattr(one, '__file__', ''))"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=ROOT)
+    ours = [path for path in map(Path, loaded.stdout.splitlines()) if path.is_relative_to(ROOT / "verify")]
+    assert {path.parent.name for path in ours} == {"verify", "kernel", "sorts", "terms"}
+    assert set((ROOT / "verify" / "kernel").glob("*.py")) <= set(ours)
+    named = {module.split(".")[0] for path in ours if path.parent.name != "verify" for module in imports(path)}
+    assert named - sys.stdlib_module_names == {"verify", "flint"}
+    counted = [path for path in ours if path.name != "table.py" and path.parent.name != "verify"]
+    assert sum(len(path.read_text("utf-8").splitlines()) for path in counted) <= 3000

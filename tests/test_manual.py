@@ -16,7 +16,7 @@ SAVED = re.compile(r"Save this as `(.+?)`:\n\n```\w*\n(.*?)```", re.DOTALL)
 SESSION = re.compile(r"(```console\n\$ lemmalint ([^\n]*)\n).*?```", re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/kernel.md"])
 def test_a_page_shows_what_its_commands_print(page, tmp_path, monkeypatch, capsys):
     def session(example):
         main(shlex.split(example[2]))

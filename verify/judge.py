@@ -12,12 +12,15 @@ from verify.evidence import verdicts
 from verify.evidence.atoms import with_atoms
 from verify.evidence.coverage import shortfall
 from verify.evidence.examination import Outcome
+from verify.evidence.proof import Proof
 from verify.evidence.ranges import partial_parts
 from verify.evidence.restating import hidden_dependence, restated
 from verify.evidence.result import Result, Verdict
 from verify.evidence.sizes import large_sizes
+from verify.kernel import Derivation
 from verify.operators import ORDERS, conditions, plain, shape_error, solving_conditions
 from verify.operators.seams import has_kink
+from verify.provers.certificates import certified, normalised
 from verify.search import Survey, hunt, shrink
 from verify.terms import FALSE, Apply, Basis, Bind, Effort, Given, Kind, Problem, Term, apply, subterms
 from verify.terms.folding import folded
@@ -34,15 +37,16 @@ class Budget(NamedTuple):
     first: Look
     second: Look
     shrinking: int
+    certifying: int  # in the normaliser's units
     last: Look = Look(0, 0)
     sweeping: int = 0
     hunting: int = 0
 
 
 _BUDGETS = {
-    Effort.QUICK: Budget(Look(2, 4_000), Look(16, 15_000), 0),
-    Effort.SEARCH: Budget(Look(8, 15_000), Look(48, 25_000), 8_000, Look(80, 25_000), 10_000, 20_000),
-    Effort.FULL: Budget(Look(8, 15_000), Look(48, 40_000), 60_000, Look(200, 200_000), 40_000, 100_000),
+    Effort.QUICK: Budget(Look(2, 4_000), Look(16, 15_000), 0, 1_500),
+    Effort.SEARCH: Budget(Look(8, 15_000), Look(48, 25_000), 8_000, 1_500, Look(80, 25_000), 10_000, 20_000),
+    Effort.FULL: Budget(Look(8, 15_000), Look(48, 40_000), 60_000, 10_000, Look(200, 200_000), 40_000, 100_000),
 }
 _FEWEST_POINTS = 3
 _SIDE_WORK = 600  # to spare the reader a condition that goes without saying
@@ -60,7 +64,7 @@ def judge(problem: Problem) -> Result:
 
 class _Case:
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.goal = problem, restated(problem)
+        self.problem, self.goal, self.sequent = problem, restated(problem), verdicts.sequent_of(problem)
         self.is_quick = problem.effort is Effort.QUICK
         self.budget = _BUDGETS[problem.effort]
         self.survey = Survey(self.goal)
@@ -72,7 +76,7 @@ class _Case:
         stages: list[Callable[[], Result | None]] = [
             self._past_the_domain,
             lambda: survey.extend(*(budget.second if is_doubtful else budget.first)),
-            lambda: self._by_proof(quick=True),
+            lambda: self._by_proof(quick=True, is_first=True),
             lambda: survey.extend(*budget.second, is_thorough=True),
             self._by_evaluation,
         ]
@@ -112,16 +116,25 @@ class _Case:
         return None
 
     def _by_evaluation(self) -> Result | None:
-        certified = [trial for trial in self.survey.support if trial.found.outcome is Outcome.HOLDS]
-        if certified and not self.goal.claim.free:
-            return verdicts.on_its_word(self.problem, verdicts.BY_EVALUATION, certified[0].point, quick=True)
-        return None
+        exact = [trial for trial in self.survey.support if trial.found.outcome is Outcome.HOLDS]
+        return (
+            self._proved(verdicts.BY_EVALUATION, exact[0].point, True) if exact and not self.goal.claim.free else None
+        )
 
-    def _by_proof(self, quick: bool, only: str | None = None) -> Result | None:
+    def _proved(self, proof: Proof | Derivation, live: Point, quick: bool) -> Result:
+        """A prover's word is taken only if no certificate is found."""
+        if isinstance(proof, Proof):
+            proof = certified(self.sequent, self.budget.certifying) or proof
+        if isinstance(proof, Proof):
+            return verdicts.on_its_word(self.problem, proof, live, quick)
+        return verdicts.by_the_kernel(self.problem, proof, live)
+
+    def _by_proof(self, quick: bool, only: str | None = None, is_first: bool = False) -> Result | None:
         # The provers take a series to converge, which is just what a comparison with ∞ asks.
         if (result := self._by_evaluation()) or shape_error(self.goal.claim) or is_against_infinity(self.goal.claim):
             return result
-        if (proof := provers.prove(self.goal, quick, only, 1 / 2 if self.is_quick else 1)) is None:
+        direct = normalised(self.sequent, self.budget.certifying) if is_first else None
+        if (proof := direct or provers.prove(self.goal, quick, only, 1 / 2 if self.is_quick else 1)) is None:
             return None
         if (live := self._live_point()) is None:
             return self._without_a_live_point()
@@ -129,7 +142,7 @@ class _Case:
             return verdicts.undecided(self.problem, "A proof was found, but numerical estimates disagree with it.")
         if self._has_no_solution():
             return verdicts.undecided(self.problem, "Its left side has no real solution, so anything follows from it.")
-        return verdicts.on_its_word(self.problem, proof, live, quick)
+        return self._proved(proof, live, quick)
 
     def _has_no_solution(self) -> bool:
         """Whether it is a step of solving that holds only because it starts from what never does."""

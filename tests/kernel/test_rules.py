@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from verify.evidence.derivations import derivation_from_json, derivation_to_json
 from verify.kernel import (
     Assume,
     Cancel,
@@ -24,7 +25,6 @@ from verify.kernel import (
     Trusted,
     check,
 )
-from verify.kernel.storage import derivation_from_json, derivation_to_json
 from verify.terms import ONE, TWO, ZERO, Kind, Role, Symbol, apply, bind
 
 x, y, z = map(Symbol, "xyz")

@@ -12,7 +12,7 @@ from fuzz.random_terms import COMMON, RARE, A, B, C, Terms, n, u, x, y, z
 from verify.evaluate import Env, Run, holds_at, value, value_at
 from verify.numbers import Misfit, Undefined, Unknown, matrices
 from verify.numbers.scalars import ball
-from verify.operators import OPERATORS, differentiate, domain_of, kind_of, meaning_of, shape_of
+from verify.operators import OPERATORS, differentiate, domain_of, kind_of, loose_shape, meaning_of
 from verify.search.choices import Mood
 from verify.search.sampler import Sampler
 from verify.terms import INFINITY, Apply, Kind, Number, Problem, apply, bind, mentions, op_of, subterms
@@ -82,7 +82,7 @@ def test_the_value_has_the_stated_shape_and_kind(name):
     checked = list(valued(name))
     assert checked
     for term, point, found in checked:
-        assert matrices.size(found) == tuple(value_at(size, point) for size in shape_of(term))
+        assert matrices.size(found) == tuple(value_at(size, point) for size in loose_shape(term))
         for entry in matrices.entries(found):
             assert kind_of(term) is Kind.COMPLEX or isinstance(ball(entry), arb)
             assert kind_of(term) > Kind.INTEGER or ball(entry).contains_integer()

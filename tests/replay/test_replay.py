@@ -1,5 +1,6 @@
 import copy
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from verify.cli import main
 from verify.replay import Status, recheck
 
+ROOT = Path(__file__).parents[2]
 SQUARE = [r"A, B \in \mathbb{R}^{n \times n}"]
 CLAIMS = {
     "root": (r"\sqrt{x^2} = x", []),
@@ -64,8 +66,11 @@ def test_a_changed_witness_fails(records, tmp_path, capsys):
         ("root", ("evidence",), None),
         ("root", ("evidence", "data", "problem", "claim", "op"), "system"),
         ("product", ("evidence", "data", "point"), []),
-        ("logic", ("evidence", "data", "derivation", "notes", "certificate"), {}),
-        ("logic", ("evidence", "data", "derivation", "prover"), "os"),
+        ("logic", ("evidence", "data", "derivation", "premises", 0, "rule"), "hypothesis"),
+        ("inverse", ("evidence", "data", "derivation", "notes", "point"), []),
+        ("solver", ("evidence", "data", "derivation", "notes", "certificate"), {"made": "up"}),
+        ("solver", ("evidence", "data", "derivation", "prover"), "os"),
+        ("solver", ("evidence", "trusts"), []),
         ("identity", ("links", 1, "verdict"), "refuted"),
     ],
 )
@@ -106,6 +111,22 @@ def test_sympy_alone_sees_each_counterexample(report, capsys):
     assert all(set(gap) & set("123456789") for gap in gaps)
 
 
+def test_a_checked_proof_replays_with_the_provers_and_the_search_deleted(records, tmp_path):
+    shutil.copytree(ROOT / "verify", tmp_path / "verify", ignore=shutil.ignore_patterns("provers", "search"))
+    checked = [json.dumps(one) for one in records.values() if one["evidence"].get("trusts") == []]
+    (tmp_path / "report.jsonl").write_text("\n".join(checked))
+    script = "import sys; sys.modules.update(z3=None, sympy=None); from verify.cli import main; sys.exit(main())"
+    done = subprocess.run(
+        [sys.executable, "-c", script, "replay", "report.jsonl"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "4 hold, 0 fail" in done.stdout
+
+
 def page_record(tmp_path):
     (tmp_path / "page.md").write_text("Let $u = x + 1$. Then\n\n$$z = u^2 - 1 = x^2 + 2x$$\n")
     assert main(["check", str(tmp_path / "page.md"), "--output", str(tmp_path / "page.jsonl")]) == 0
@@ -114,7 +135,7 @@ def page_record(tmp_path):
 
 def test_the_whole_way_from_the_step_is_checked(tmp_path):
     record = page_record(tmp_path)
-    assert "the kernel checked its rules" in recheck(record).note
+    assert "the kernel checked the whole proof" in recheck(record).note
     assert recheck(record | {"read": "1 = 2", "plain": "1 = 2"}).status is Status.FAILS
     assert recheck(record | {"given": []}).status is Status.FAILS
     record["evidence"]["data"]["derivation"]["is_reversed"] = True

@@ -5,7 +5,7 @@ It serves only to show that a proved claim is not vacuous.
 
 from dataclasses import replace
 
-from verify.operators import OPERATORS, is_infinite, is_random, kind_of, loose_shape
+from verify.operators import AVERAGES, is_infinite, is_random, kind_of, loose_shape
 from verify.operators.seams import has_kink, passes_a_limit
 from verify.terms import TRUE, Apply, Bind, Kind, Problem, Symbol, Term, children, op_of, subterms, with_children
 
@@ -42,7 +42,7 @@ def with_atoms(problem: Problem) -> Problem:
 def _is_hard(term: Term) -> bool:
     if isinstance(term, Bind):
         return term.op in _HARD or any(map(is_infinite, term.args)) or (term.op == "forall" and not term.args)
-    return isinstance(term, Apply) and (OPERATORS[term.op].averages or term.op in ("conditional", "call"))
+    return isinstance(term, Apply) and (term.op in AVERAGES or term.op in ("conditional", "call"))
 
 
 def _may_not_exist(term: Term, named: frozenset[Symbol]) -> bool:

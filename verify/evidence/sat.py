@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from verify.evidence import drup
 from verify.evidence.cnf import Cnf, Model, Undecided
+from verify.kernel import drup
 
 CONFLICTS = 50_000
 

@@ -7,15 +7,16 @@ from typing import Any
 
 from verify.evaluate import Point
 from verify.evidence.atoms import with_atoms
+from verify.evidence.derivations import derivation_to_json, rule_to_json
 from verify.evidence.examination import Examination, Outcome, examine
+from verify.evidence.explaining import lemmas_of, steps_of, summary
 from verify.evidence.proof import Proof
 from verify.evidence.restating import restated
 from verify.evidence.result import Evidence, Result, Verdict
 from verify.evidence.showing import error_bar, shown_witness
 from verify.evidence.sizes import large_sizes
-from verify.kernel import Derivation, Rule, Sequent, Theorem, Trusted, check
+from verify.kernel import Derivation, Live, Rejected, Rule, Sequent, Theorem, Trusted, check
 from verify.kernel.sequents import require
-from verify.kernel.storage import derivation_to_json, rule_to_json
 from verify.operators import RELATIONS, ShapeError, is_infinite, latex, plain, shape_error, zero_like
 from verify.terms import TRUE, Basis, Effort, Given, Number, Problem, Symbol, Term, apply, children, op_of, rewrite
 from verify.terms.folding import folded
@@ -81,12 +82,20 @@ def on_its_word(problem: Problem, proof: Proof, live: Point, quick: bool) -> Res
     return proved(problem, check(sequent_of(problem), leaf, lambda *_: True), proof.summary)
 
 
+def by_the_kernel(problem: Problem, derivation: Derivation, live: Point) -> Result:
+    try:
+        whole = Derivation(Live({"point": point_to_json(live)}), (derivation,))
+        theorem = check(sequent_of(problem), whole, lambda rule, _: rule is whole.rule)
+    except Rejected as error:
+        return undecided(problem, f"A proof was found, but the kernel rejects it: {error}.")
+    return proved(problem, theorem, summary(derivation))
+
+
 def proved(problem: Problem, theorem: Theorem, reason: str) -> Result:
     require(theorem.sequent == sequent_of(problem), "the theorem is about another statement")
-    leaves = [*theorem.derivation.leaves()]
-    lemmas = dict.fromkeys(lemma for leaf in leaves for lemma in leaf.notes["lemmas"])
-    solvers = dict.fromkeys(solver for leaf in leaves for solver in leaf.solvers)
-    shown = tuple((label, ", ".join(names)) for label, names in (("lemmas", lemmas), ("trusts", solvers)) if names)
+    solvers = dict.fromkeys(solver for leaf in theorem.derivation.leaves() for solver in leaf.solvers)
+    lists = (("lemmas", lemmas_of(theorem.derivation)), ("trusts", solvers))
+    shown = (*steps_of(theorem), *((label, ", ".join(names)) for label, names in lists if names))
     evidence = _evidence(problem, "proof", shown, {"derivation": derivation_to_json(theorem.derivation)})
     return _result(problem, Verdict.PROVED, reason, replace(evidence, trusts=theorem.trusts))
 

@@ -1,11 +1,13 @@
-"""Terms that differ only in the grouping and order of sums and scalar products, or in their bound letters."""
+"""The parts of a term, and terms that differ only in grouping, in order where that is free, or in bound letters."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from verify.operators import is_scalar, shape_error
+from verify.sorts import is_complex, is_scalar, shape_error
 from verify.terms import Apply, Bind, Term, substitute, with_children
+
+_OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 def parts_of(term: Term, op: str) -> tuple[Term, ...]:
@@ -14,6 +16,21 @@ def parts_of(term: Term, op: str) -> tuple[Term, ...]:
 
 def joined(op: str, parts: Sequence[Term]) -> Term:
     return parts[0] if len(parts) == 1 else Apply(op, tuple(parts))
+
+
+def negated(formula: Term) -> Term:
+    op, parts = formula.op, formula.children
+    if op in ("and", "or"):
+        return Apply("or" if op == "and" else "and", tuple(map(negated, parts)))
+    if op in _OPPOSITES and is_scalar(parts[0]) and (op in ("eq", "ne") or not any(map(is_complex, parts))):
+        return Apply(_OPPOSITES[op], parts)
+    return parts[0] if op == "not" else Apply("not", (formula,))
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    if formula.op == "not" and (other := negated(formula.children[0])) != formula:
+        return conjuncts(other)
+    return [part for one in formula.children for part in conjuncts(one)] if formula.op == "and" else [formula]
 
 
 @lru_cache(maxsize=1 << 15)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.kernel.forms import alike, parts_of
+from verify.kernel.forms import alike, conjuncts, negated, parts_of
 from verify.kernel.sequents import Rule, Sequent, require
-from verify.operators import (
-    OPERATORS,
+from verify.sorts import (
+    AVERAGES,
     domain_of,
     is_infinite,
     is_random,
@@ -16,7 +16,7 @@ from verify.operators import (
     same_shape,
     solving_conditions,
 )
-from verify.terms import ONE, Bind, Kind, Role, Symbol, Term, apart, apply, substitute, subterms
+from verify.terms import FALSE, ONE, ZERO, Bind, Kind, Role, Symbol, Term, apart, apply, substitute, subterms
 
 _CHAINS = ({"eq"}, {"eq", "le", "lt"}, {"eq", "ge", "gt"})
 _OF_LAWS = ("conditional", "distributed", "iid", "independent", "law_of")
@@ -47,6 +47,26 @@ class Assume(Rule):
         require(goal.claim.op == "implies" and not is_random(goal.claim), "it is no implication between sure relations")
         premise, conclusion = goal.claim.children
         return [goal.asking(conclusion, premise), *map(goal.asking, solving_conditions(goal.claim))]
+
+
+@dataclass(frozen=True)
+class Split(Rule):
+    """Show each part of a conjunction, or each direction of an equivalence."""
+
+    def premises(self, goal: Sequent) -> list[Sequent]:
+        require(goal.claim.op in ("and", "iff"), "it has no parts")
+        parts = goal.claim.children
+        directions = (apply("implies", *parts[::step]) for step in (1, -1))
+        return [*map(goal.asking, parts if goal.claim.op == "and" else directions)]
+
+
+@dataclass(frozen=True)
+class Contradiction(Rule):
+    """Suppose that the claim fails. A random one could fail at some outcomes only."""
+
+    def premises(self, goal: Sequent) -> list[Sequent]:
+        require(not is_random(goal.claim) and goal.claim.op not in ("iff", "implies"), "it has no plain negation")
+        return [goal.asking(FALSE, negated(goal.claim))]
 
 
 @dataclass(frozen=True)
@@ -103,7 +123,7 @@ def _may_stand_for(variable: Symbol, value: Term, body: Term) -> bool:
 
 
 def _is_over_outcomes(term: Term) -> bool:
-    return bool(term.op) and (OPERATORS[term.op].averages or term.op in _OF_LAWS)
+    return bool(term.op) and (term.op in AVERAGES or term.op in _OF_LAWS)
 
 
 def speaks_of_chance(term: Term) -> bool:
@@ -127,7 +147,7 @@ class Pointwise(Rule):
 
 @dataclass(frozen=True)
 class Transitivity(Rule):
-    """Go by way of a middle term, with these two relations. That term must be defined too, which is listed."""
+    """Go by way of a middle term, with these two relations."""
 
     first: str
     middle: Term
@@ -138,6 +158,8 @@ class Transitivity(Rule):
         require(any({relation, *used} <= chain for chain in _CHAINS), "the relations do not chain")
         require(relation in ("le", "ge") or relation in used, "the links are weaker than the claim")
         require(relation != "eq" or used == {"eq"}, "an order does not give an equation")
+        parts = {part for term in (goal.claim, *goal.hypotheses) for part in term.children}
+        require(self.middle in parts or not any(map(_is_partial, subterms(self.middle))), "the middle may be undefined")
         left, right = goal.claim.children
         return [goal.asking(apply(self.first, left, self.middle)), goal.asking(apply(self.second, self.middle, right))]
 
@@ -149,7 +171,8 @@ class Cases(Rule):
     hypothesis: Term
 
     def premises(self, goal: Sequent) -> list[Sequent]:
-        require(self.hypothesis in goal.hypotheses and self.hypothesis.op == "or", "no hypothesis has those cases")
+        is_given = any(self.hypothesis in conjuncts(other) for other in goal.hypotheses)
+        require(is_given and self.hypothesis.op == "or", "no hypothesis has those cases")
         require(not is_random(self.hypothesis), "the cases are random")
         return [goal.asking(goal.claim, case) for case in self.hypothesis.children]
 
@@ -173,4 +196,8 @@ class Induction(Rule):
 def _is_partial(term: Term) -> bool:
     if isinstance(term, Bind):
         return term.op not in ("sum", "product") or any(map(is_infinite, term.args))
-    return any(condition.free for condition in domain_of(term)) or term.op == "cases" or _is_over_outcomes(term)
+    return (
+        any(one.free or one.children[0] == ZERO for one in domain_of(term))
+        or term.op == "cases"
+        or _is_over_outcomes(term)
+    )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from verify.kernel.forms import alike, flattened, joined, parts_of
 from verify.kernel.logic import instance, within
 from verify.kernel.sequents import Rule, Sequent, require
-from verify.operators import ORDERS, is_random, is_scalar, loose_shape, shape_error, zero_like
+from verify.sorts import ORDERS, is_random, is_scalar, loose_shape, shape_error, zero_like
 from verify.terms import (
     INFINITY,
     ONE,

@@ -22,6 +22,16 @@ class Trusted(Rule):
 
 
 @dataclass(frozen=True)
+class Live(Rule):
+    """Changes nothing. Its notes give a point that meets the hypotheses, so that the proof is not vacuous."""
+
+    notes: Mapping[str, Any] = field(compare=False)
+
+    def premises(self, goal: Sequent) -> list[Sequent]:
+        return [goal]
+
+
+@dataclass(frozen=True)
 class Derivation:
     rule: Rule
     premises: tuple["Derivation", ...] = ()
@@ -49,13 +59,13 @@ class Theorem:
         return tuple(dict.fromkeys(names))
 
 
-def check(sequent: Sequent, derivation: Derivation, vouches: Callable[[Trusted, Sequent], bool]) -> Theorem:
-    """`vouches` says whether the prover of a leaf gives its word for just that sequent. Raises `Rejected`."""
+def check(sequent: Sequent, derivation: Derivation, vouches: Callable[[Trusted | Live, Sequent], bool]) -> Theorem:
+    """`vouches` says whether the notes of a rule, and the word of its prover, are good there. Raises `Rejected`."""
     pending = [(sequent, derivation)]
     while pending:
         goal, node = pending.pop()
-        if isinstance(node.rule, Trusted):
-            require(vouches(node.rule, goal), f"the {node.rule.prover} prover does not prove what is left")
+        if isinstance(node.rule, Trusted | Live):
+            require(vouches(node.rule, goal), "its prover does not prove what is left")
         premises = node.rule.premises(goal)
         require(len(premises) == len(node.premises), "a premise has no proof")
         pending += zip(premises, node.premises, strict=True)

@@ -14,16 +14,19 @@ from verify.operators import (  # noqa: F401  (each defines its records)
     probability,
     special,
 )
-from verify.operators.binders import is_infinite
-from verify.operators.differentials import NotDifferentiable, differential, differentiate, zero_like
-from verify.operators.domains import conditions, domain_of, solving_conditions
+from verify.operators.differentials import NotDifferentiable, differential, differentiate
 from verify.operators.functions import beta_reduce
-from verify.operators.logic import LOEWNER_ORDERS, ORDERS, RELATIONS
+from verify.operators.logic import LOEWNER_ORDERS, RELATIONS
 from verify.operators.printing import latex, plain
 from verify.operators.record import OPERATORS, Operator, meaning_of
-from verify.operators.sorts import (
+from verify.sorts import (
+    AVERAGES,
+    ORDERS,
     ShapeError,
+    conditions,
+    domain_of,
     is_complex,
+    is_infinite,
     is_random,
     is_scalar,
     kind_of,
@@ -31,10 +34,12 @@ from verify.operators.sorts import (
     same_shape,
     same_size,
     shape_error,
-    shape_of,
+    solving_conditions,
+    zero_like,
 )
 
 __all__ = [
+    "AVERAGES",
     "LOEWNER_ORDERS",
     "OPERATORS",
     "ORDERS",
@@ -59,7 +64,6 @@ __all__ = [
     "same_shape",
     "same_size",
     "shape_error",
-    "shape_of",
     "solving_conditions",
     "zero_like",
 ]

@@ -7,20 +7,15 @@ from flint import acb, arb, fmpq, fmpq_poly
 
 from verify.numbers import Undefined, Unknown, Value, matrices, scalars
 from verify.numbers.matrices import scalar
-from verify.operators import sorts
 from verify.operators.differentials import chain, linear, times, total
 from verify.operators.notation import Level, Printed, Printer, pick, template
 from verify.operators.record import Changes, Operator, define
-from verify.operators.sorts import ShapeError, always, field, is_complex, kind_of, loose_shape, same_shape, same_size
 from verify.terms import (
     ONE,
-    SCALAR,
     ZERO,
     Apply,
     Bind,
-    Kind,
     Number,
-    Shape,
     Symbol,
     Term,
     apply,
@@ -88,20 +83,6 @@ def print_power(show: Printer, term: Apply | Bind) -> Printed:
     return f"{base}^{show(exponent, Level.ATOM)}", Level.POWER
 
 
-def _product_shape(*factors: Term) -> Shape:
-    shape, clash = SCALAR, None
-    for right in map(loose_shape, factors):
-        if same_shape(shape, SCALAR):
-            shape = right
-        elif not same_shape(right, SCALAR):
-            if not same_size(shape[1], right[0]):
-                clash = clash or (shape, right)
-            shape = (shape[0], right[1])
-    if clash:
-        raise ShapeError(*clash, shape)
-    return shape
-
-
 def _product_rule(term: Term, changes: Changes) -> Term:
     args = children(term)
     return total(times(*args[:k], change, *args[k + 1 :]) for k, change in enumerate(changes) if change)
@@ -118,38 +99,10 @@ def _quotient(a: Value, b: Value) -> Value:
     return matrices.each(lambda x: scalars.divide(x, scalar(b)), a)
 
 
-def _power_domain(x: Term, y: Term) -> tuple[Term, ...]:
-    nonzero = apply("ne", x, 0)
-    if isinstance(y, Number) and y.value.denominator == 1:
-        return (nonzero,) if y.value < 0 else ()
-    if kind_of(y) <= Kind.NATURAL or (isinstance(x, Number) and x.value > 0):
-        return ()
-    if kind_of(y) is Kind.INTEGER:
-        return (apply("or", nonzero, apply("ge", y, 0)),)
-    at_zero = apply("or", apply("eq", y, 0), apply("gt", apply("re", y), 0)) if is_complex(y) else apply("ge", y, 0)
-    if is_complex(x):
-        return (apply("or", nonzero, at_zero),)
-    if isinstance(y, Number):
-        return (apply("ge" if y.value > 0 else "gt", x, 0),)
-    return (apply("or", apply("ge", x, 0), apply("integer", y)), apply("or", nonzero, at_zero))
-
-
-def _power_kind(x: Term, y: Term) -> Kind:
-    return sorts.semiring(x) if kind_of(y) <= Kind.NATURAL else field(x, y)
-
-
 def _power_slope(x: Term, y: Term) -> Term:
     if not isinstance(y, Number):
         return y * x ** (y - 1)
     return ZERO if y.value == 0 else ONE if y.value == 1 else y * (x if y.value == 2 else x ** Number(y.value - 1))
-
-
-def _root_domain(x: Term, n: Term) -> tuple[Term, ...]:
-    natural = () if kind_of(n) is Kind.NATURAL else (apply("integer", n), apply("ge", n, 1))
-    if is_complex(x) or (isinstance(n, Number) and n.value % 2 == 1):
-        return natural
-    sign = apply("ge", x, 0)
-    return (*natural, sign if isinstance(n, Number) else apply("or", sign, apply("integer", (n + 1) / 2)))
 
 
 def _polynomial_root(k: Value, *coefficients: Value) -> Value:
@@ -171,62 +124,41 @@ def _print_polynomial_root(show: Printer, term: Apply | Bind) -> Printed:
 
 
 define(
-    Operator("polynomial_root", _print_polynomial_root, sorts.scalars, always(Kind.REAL), _polynomial_root),
-    Operator("pi", template(r"\pi", "π"), sorts.scalars, always(Kind.REAL), arb.pi),
-    Operator("euler_gamma", template(r"\gamma", "γ"), sorts.scalars, always(Kind.REAL), arb.const_euler),
-    Operator("imaginary", template("i", "i"), sorts.scalars, always(Kind.COMPLEX), lambda: acb(0, 1)),
-    Operator("infinity", template(r"\infty", "∞"), sorts.scalars, always(Kind.REAL), _infinity),
+    Operator("polynomial_root", _print_polynomial_root, _polynomial_root),
+    Operator("pi", template(r"\pi", "π"), arb.pi),
+    Operator("euler_gamma", template(r"\gamma", "γ"), arb.const_euler),
+    Operator("imaginary", template("i", "i"), lambda: acb(0, 1)),
+    Operator("infinity", template(r"\infty", "∞"), _infinity),
     Operator(
         "add",
         _print_sum,
-        sorts.alike,
-        sorts.semiring,
         value=lambda *args: reduce(matrices.add, args) if args else fmpq(0),
         derivative=lambda term, changes: total(change for change in changes if change),
     ),
-    Operator("neg", template("-%1", "-%1", Level.SUM), sorts.alike, sorts.ring, matrices.negate, derivative=linear),
+    Operator("neg", template("-%1", "-%1", Level.SUM), matrices.negate, derivative=linear),
     Operator(
         "mul",
         _print_product,
-        _product_shape,
-        sorts.semiring,
         value=lambda *args: reduce(matrices.multiply, args) if args else fmpq(1),
         derivative=_product_rule,
     ),
-    Operator(
-        "div",
-        _print_quotient,
-        lambda a, b: sorts.fit(loose_shape(b), SCALAR, loose_shape(a)),
-        field,
-        value=_quotient,
-        domain=lambda a, b: (apply("ne", b, 0),),
-        derivative=_quotient_rule,
-    ),
+    Operator("div", _print_quotient, value=_quotient, derivative=_quotient_rule),
     Operator(
         "pow",
         print_power,
-        sorts.scalars,
-        _power_kind,
         value=lambda x, y: scalars.power(scalar(x), scalar(y)),
-        domain=_power_domain,
         derivative=chain(_power_slope, lambda x, y: x**y * apply("log", x)),
     ),
     Operator(
         "sqrt",
         template(r"\sqrt{#1}", "√@1", Level.POWER),
-        sorts.scalars,
-        field,
         value=lambda x: scalars.root(scalar(x), 2),
-        domain=lambda x: () if is_complex(x) else (apply("ge", x, 0),),
         derivative=chain(lambda x: 1 / (2 * apply("sqrt", x))),
     ),
     Operator(
         "root",
         template(r"\sqrt[#2]{#1}", "root(#1, #2)", Level.POWER),
-        sorts.scalars,
-        field,
         value=lambda x, n: scalars.root(scalar(x), scalars.integer(scalar(n))),
-        domain=_root_domain,
         derivative=chain(lambda x, n: apply("root", x, n) / (n * x), None),
     ),
 )

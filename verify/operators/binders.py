@@ -1,48 +1,21 @@
 """Sums, products, extremes, integrals and limits. Their values are the evaluator's forms."""
 
-from verify.operators import sorts
 from verify.operators.differentials import NotDifferentiable, linear_in_first, only_where, times, total
 from verify.operators.notation import Level, Printed, Printer, Printing, template
 from verify.operators.record import Changes, Operator, define
-from verify.operators.sorts import always, kind_of, loose_shape
+from verify.sorts import is_infinite
 from verify.terms import (
-    INFINITY,
     ONE,
     TRUE,
     ZERO,
     Apply,
     Bind,
-    Kind,
-    Shape,
-    Symbol,
     Term,
     apply,
     bind,
     fresh,
     substitute,
 )
-
-_INFINITIES = (INFINITY, -INFINITY)
-
-
-def is_infinite(limit: Term) -> bool:
-    return limit in _INFINITIES
-
-
-def like_body(variable: Symbol, body: Term, *args: Term) -> Shape:
-    return loose_shape(body)
-
-
-def _scalar_body(variable: Symbol, body: Term, *args: Term) -> Shape:
-    return sorts.scalars(body)
-
-
-def _total_kind(variable: Symbol, body: Term, *limits: Term) -> Kind:
-    return sorts.field(body) if any(map(is_infinite, limits)) else sorts.ring(body)
-
-
-def body_field(variable: Symbol, body: Term, *args: Term) -> Kind:
-    return sorts.field(body)
 
 
 def _product_rule(term: Term, changes: Changes) -> Term:
@@ -106,65 +79,28 @@ def _extreme(name: str, short: str) -> Operator:
     return Operator(
         name,
         template(rf"\{short}_{{#3 \le #1 \le #4}} %2", f"{short}_{{#3≤#1≤#4}} %2", Level.PREFIX),
-        _scalar_body,
-        lambda variable, body, *limits: min(Kind.REAL, _total_kind(variable, body, *limits)),
-        domain=lambda variable, body, low, high: (
-            () if is_infinite(low) or is_infinite(high) else (apply("le", low, high),)
-        ),
         derivative=_extreme_rule,
     )
 
 
 define(
-    Operator(
-        "sum",
-        template(r"\sum_{#1=#3}^{#4} %2", "Σ_{#1=#3}^@4 %2", Level.PREFIX),
-        like_body,
-        _total_kind,
-        derivative=linear_in_first,
-    ),
-    Operator(
-        "product",
-        template(r"\prod_{#1=#3}^{#4} %2", "Π_{#1=#3}^@4 %2", Level.PREFIX),
-        lambda variable, body, *limits: sorts.square(body),
-        _total_kind,
-        derivative=_product_rule,
-    ),
+    Operator("sum", template(r"\sum_{#1=#3}^{#4} %2", "Σ_{#1=#3}^@4 %2", Level.PREFIX), derivative=linear_in_first),
+    Operator("product", template(r"\prod_{#1=#3}^{#4} %2", "Π_{#1=#3}^@4 %2", Level.PREFIX), derivative=_product_rule),
     _extreme("maximum", "max"),
     _extreme("minimum", "min"),
-    Operator("forall", _print_forall, _scalar_body, always(Kind.BOOLEAN), is_jumpy=True),
+    Operator("forall", _print_forall, is_jumpy=True),
     Operator(
-        "tabulate",
-        template(r"\left(#2\right)_{#1=1}^{#3}", "(#2)_{#1=1}^@3", Level.POWER),
-        lambda variable, body, count: (sorts.size_product(count, loose_shape(body)[0]), loose_shape(body)[1]),
-        lambda variable, body, count: kind_of(body),
-        derivative=linear_in_first,
+        "tabulate", template(r"\left(#2\right)_{#1=1}^{#3}", "(#2)_{#1=1}^@3", Level.POWER), derivative=linear_in_first
     ),
     Operator(
-        "integral",
-        template(r"\int_{#3}^{#4} %2 \,d#1", "∫_@3^@4 %2 d#1", Level.PREFIX),
-        like_body,
-        body_field,
-        derivative=_leibniz_rule,
+        "integral", template(r"\int_{#3}^{#4} %2 \,d#1", "∫_@3^@4 %2 d#1", Level.PREFIX), derivative=_leibniz_rule
     ),
-    Operator(
-        "antiderivative",
-        template(r"\int %2 \,d#1", "∫ %2 d#1", Level.PREFIX),
-        like_body,
-        body_field,
-        derivative=_antiderivative_rule,
-    ),
-    Operator("limit", _print_limit, like_body, body_field, is_jumpy=True),
-    Operator("supremum", _print_optimum(r"\sup", "sup"), _scalar_body, always(Kind.REAL)),
-    Operator("infimum", _print_optimum(r"\inf", "inf"), _scalar_body, always(Kind.REAL)),
+    Operator("antiderivative", template(r"\int %2 \,d#1", "∫ %2 d#1", Level.PREFIX), derivative=_antiderivative_rule),
+    Operator("limit", _print_limit, is_jumpy=True),
+    Operator("supremum", _print_optimum(r"\sup", "sup")),
+    Operator("infimum", _print_optimum(r"\inf", "inf")),
     *(
-        Operator(
-            f"arg{end}",
-            _print_optimum(rf"\operatorname*{{arg{end}}}", f"arg{end}"),
-            lambda variable, body, *limits: variable.shape,
-            lambda variable, body, *limits: variable.kind,
-            is_jumpy=True,
-        )
+        Operator(f"arg{end}", _print_optimum(rf"\operatorname*{{arg{end}}}", f"arg{end}"), is_jumpy=True)
         for end in ("max", "min")
     ),
 )

@@ -5,12 +5,11 @@ from flint import fmpq
 from verify.numbers import Undefined, Value, matrices
 from verify.numbers.matrices import filled, rows_of, scalar, size
 from verify.numbers.scalars import integer
-from verify.operators import sorts
 from verify.operators.differentials import linear, linear_in_first, multilinear
 from verify.operators.notation import Level, Printed, Printer, Printing, infix, named, template
 from verify.operators.record import Operator, define
-from verify.operators.sorts import always, fit, kind_of, loose_shape, size_product, size_sum
-from verify.terms import ONE, Apply, Bind, Kind, Shape, Term, apply, op_of
+from verify.sorts import loose_shape
+from verify.terms import ONE, Apply, Bind, Term, op_of
 
 
 def _count(n: Value) -> int:
@@ -21,31 +20,6 @@ def _index(i: Value, count: int) -> int:
     if not 1 <= (k := _count(i)) <= count:
         raise Undefined("an index is out of range")
     return k - 1
-
-
-def _within(i: Term, count: Term) -> tuple[Term, ...]:
-    if i == ONE:
-        return ()
-    whole = () if kind_of(i) <= Kind.INTEGER else (apply("integer", i),)
-    return (*whole, *(() if kind_of(i) is Kind.NATURAL else (apply("ge", i, 1),)), apply("le", i, count))
-
-
-def _stacked_shape(*blocks: Term) -> Shape:
-    shapes = [loose_shape(block) for block in blocks]
-    result = (size_sum(*(rows for rows, _ in shapes)), shapes[0][1])
-    for shape in shapes:
-        if not sorts.same_size(shape[1], result[1]):
-            raise sorts.ShapeError(shapes[0], shape, result)
-    return result
-
-
-def _side_by_side_shape(*blocks: Term) -> Shape:
-    shapes = [loose_shape(block) for block in blocks]
-    result = (shapes[0][0], size_sum(*(columns for _, columns in shapes)))
-    for shape in shapes:
-        if not sorts.same_size(shape[0], result[0]):
-            raise sorts.ShapeError(shapes[0], shape, result)
-    return result
 
 
 def _print_blocks(show: Printer, term: Apply | Bind) -> Printed:
@@ -83,108 +57,54 @@ def _diag(x: Value) -> Value:
     return filled(len(values), len(values), lambda i, j: values[i] if i == j else fmpq(0))
 
 
-def _diag_shape(x: Term) -> Shape:
-    rows, _ = shape = loose_shape(x)
-    return fit(shape, (rows, ONE), (rows, rows))
-
-
-def _first_kind(a: Term, *rest: Term) -> Kind:
-    return kind_of(a)
-
-
 define(
+    Operator("identity", template("I_{#1}", "I"), lambda n: matrices.identity(_count(n))),
     Operator(
-        "identity",
-        template("I_{#1}", "I"),
-        lambda n: (n, n),
-        always(Kind.INTEGER),
-        lambda n: matrices.identity(_count(n)),
-    ),
-    Operator(
-        "zeros",
-        template("0", "0"),
-        lambda rows, columns: (rows, columns),
-        always(Kind.INTEGER),
-        lambda rows, columns: filled(_count(rows), _count(columns), lambda i, j: fmpq(0)),
+        "zeros", template("0", "0"), lambda rows, columns: filled(_count(rows), _count(columns), lambda i, j: fmpq(0))
     ),
     Operator(
         "ones",
         lambda show, term: (
             template(r"\mathbf{1}_{#1}", "𝟏") if term.args[1] == ONE else template(r"\mathbf{1}_{#1 \times #2}", "𝟏")
         )(show, term),
-        lambda rows, columns: (rows, columns),
-        always(Kind.NATURAL),
         lambda rows, columns: filled(_count(rows), _count(columns), lambda i, j: fmpq(1)),
     ),
-    Operator("vstack", _print_blocks, _stacked_shape, sorts.semiring, matrices.stack, derivative=linear),
+    Operator("vstack", _print_blocks, matrices.stack, derivative=linear),
     Operator(
         "hstack",
         _print_blocks,
-        _side_by_side_shape,
-        sorts.semiring,
         lambda *blocks: matrices.transpose(matrices.stack(*map(matrices.transpose, blocks))),
         derivative=linear,
     ),
     Operator(
-        "entry",
-        _print_entry,
-        sorts.any_to_scalar,
-        _first_kind,
-        lambda a, i, j: rows_of(a)[_index(i, size(a)[0])][_index(j, size(a)[1])],
-        lambda a, i, j: (*_within(i, loose_shape(a)[0]), *_within(j, loose_shape(a)[1])),
-        linear_in_first,
+        "entry", _print_entry, lambda a, i, j: rows_of(a)[_index(i, size(a)[0])][_index(j, size(a)[1])], linear_in_first
     ),
     Operator(
-        "row",
-        _print_line("{},:"),
-        lambda a, i: (ONE, loose_shape(a)[1]),
-        _first_kind,
-        lambda a, i: matrices.matrix([rows_of(a)[_index(i, size(a)[0])]]),
-        lambda a, i: _within(i, loose_shape(a)[0]),
-        linear_in_first,
+        "row", _print_line("{},:"), lambda a, i: matrices.matrix([rows_of(a)[_index(i, size(a)[0])]]), linear_in_first
     ),
     Operator(
         "column",
         _print_line(":,{}"),
-        lambda a, j: (loose_shape(a)[0], ONE),
-        _first_kind,
         lambda a, j: matrices.matrix([row[_index(j, len(row))]] for row in rows_of(a)),
-        lambda a, j: _within(j, loose_shape(a)[1]),
         linear_in_first,
     ),
-    Operator(
-        "kron",
-        infix(r"\otimes", "⊗", Level.PRODUCT),
-        lambda a, b: (
-            size_product(loose_shape(a)[0], loose_shape(b)[0]),
-            size_product(loose_shape(a)[1], loose_shape(b)[1]),
-        ),
-        sorts.ring,
-        matrices.kron,
-        derivative=multilinear,
-    ),
+    Operator("kron", infix(r"\otimes", "⊗", Level.PRODUCT), matrices.kron, derivative=multilinear),
     Operator(
         "hadamard",
         infix(r"\odot", "⊙", Level.PRODUCT),
-        sorts.alike,
-        sorts.ring,
         lambda a, b: matrices.paired(lambda x, y: x * y, a, b),
         derivative=multilinear,
     ),
     Operator(
         "vec",
         named("vec"),
-        lambda a: (size_product(*loose_shape(a)), ONE),
-        _first_kind,
         lambda a: matrices.matrix([x] for x in matrices.entries(matrices.transpose(a))),
         derivative=linear,
     ),
-    Operator("diag", named("diag"), _diag_shape, sorts.ring, _diag, derivative=linear),
+    Operator("diag", named("diag"), _diag, derivative=linear),
     Operator(
         "diagonal",
         named("diag"),
-        lambda a: fit(loose_shape(a), loose_shape(a)[::-1], (loose_shape(a)[0], ONE)),
-        _first_kind,
         lambda a: matrices.matrix([rows_of(a)[i][i]] for i in range(matrices.side(a))),
         derivative=linear,
     ),

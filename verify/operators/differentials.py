@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from verify.numbers import Unknown
 from verify.operators.record import OPERATORS, Changes, meaning_of
 from verify.operators.seams import is_jumpy_in
-from verify.operators.sorts import is_scalar, loose_shape
+from verify.sorts import AVERAGES, zero_like
 from verify.terms import ONE, ZERO, Apply, Bind, Symbol, Term, apply, children, fresh, substitute, with_children
 
 
@@ -35,7 +35,7 @@ def differential(term: Term, variable: Symbol, direction: Term) -> Term:
         if isinstance(node, Bind) and node.variable in direction.free | {variable}:
             index = fresh(node.variable, node.body.free | direction.free | {variable})
             node = Bind(node.op, index, substitute(node.body, {node.variable: index}), node.args)
-        if (record.averages or node.op in ("integral", "conditional")) and is_jumpy_in(children(node)[0], variable):
+        if (node.op in (*AVERAGES, "integral", "conditional")) and is_jumpy_in(children(node)[0], variable):
             raise NotDifferentiable("a derivative may not pass an integral over a jump")
         changes = [change(child) for child in children(node)]
         return record.derivative(node, changes) if any(changes) else None
@@ -45,10 +45,6 @@ def differential(term: Term, variable: Symbol, direction: Term) -> Term:
 
 def differentiate(term: Term, variable: Symbol) -> Term:
     return differential(term, variable, ONE)
-
-
-def zero_like(term: Term) -> Term:
-    return ZERO if is_scalar(term) else apply("zeros", *loose_shape(term))
 
 
 def total(parts: Iterable[Term]) -> Term:

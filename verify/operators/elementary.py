@@ -7,12 +7,11 @@ from flint import acb, fmpq
 from verify.numbers import Undefined, Value
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import ball, compare, is_zero
-from verify.operators import sorts
 from verify.operators.differentials import chain
-from verify.operators.logic import ORDERS
 from verify.operators.notation import Level, Printed, Printer, Printing, function, named, template
 from verify.operators.record import Operator, define
-from verify.terms import IMAGINARY, ONE, Apply, Bind, Term, apply
+from verify.sorts import ORDERS
+from verify.terms import ONE, Apply, Bind, Term, apply
 
 
 def analytic(
@@ -35,21 +34,13 @@ def analytic(
             raise Undefined(f"{name} is taken outside its domain")
         return getattr(ball(x), method)()
 
-    def domain(x: Term) -> tuple[Term, ...]:
-        if sorts.is_complex(x):
-            return tuple(apply("ne", x, int(p.imag) * IMAGINARY if p.imag else int(p.real)) for p in poles)
-        return tuple(apply(relation, x, bound) for relation, bound in bounds)
-
-    return Operator(name, printing, sorts.scalars, sorts.field, value, domain, chain(slope))
+    return Operator(name, printing, value, chain(slope))
 
 
 def _ratio(name: str, top: str | None, bottom: str, slope: Callable[[Term], Term]) -> Operator:
     return Operator(
         name,
         _command(name),
-        sorts.scalars,
-        sorts.field,
-        domain=lambda x: () if bottom == "cosh" and not sorts.is_complex(x) else (apply("ne", apply(bottom, x), 0),),
         derivative=chain(slope),
         meaning=lambda x: (apply(top, x) if top else ONE) / apply(bottom, x),
     )
@@ -75,9 +66,6 @@ define(
     Operator(
         "logb",
         template(r"\log_{#2}(#1)", "log_@2(#1)", Level.POWER),
-        sorts.scalars,
-        sorts.field,
-        domain=lambda x, b: (*(apply("ne" if sorts.is_complex(t) else "gt", t, 0) for t in (x, b)), apply("ne", b, 1)),
         meaning=lambda x, b: apply("log", x) / apply("log", b),
     ),
     analytic("sin", _command("sin"), "sin", lambda x: apply("cos", x)),

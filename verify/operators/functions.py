@@ -3,12 +3,10 @@
 from verify.numbers import Value
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import integer
-from verify.operators import sorts
-from verify.operators.binders import like_body
 from verify.operators.differentials import NotDifferentiable, differential, times, total
 from verify.operators.notation import Level, Printed, Printer, template
 from verify.operators.record import Changes, Operator, define
-from verify.operators.sorts import ShapeError, is_scalar, kind_of, loose_shape, same_shape
+from verify.sorts import ShapeError, is_scalar, loose_shape, same_shape
 from verify.terms import (
     ONE,
     SCALAR,
@@ -165,26 +163,11 @@ def _pick(i: Value, *values: Value) -> Value:
     return values[(integer(scalar(i)) - 1) % len(values)]
 
 
-def _of_function(function: Term, *args: Term) -> Kind:
-    return kind_of(function)
-
-
 define(
-    Operator(
-        "lambda",
-        template(r"#1 \mapsto #2", "#1 ↦ #2", Level.IFF),
-        like_body,
-        lambda variable, body: kind_of(body),
-    ),
-    Operator("partial", template(r"\partial_{#2} @1", "∂_#2 @1"), sorts.like_first, lambda f, slot: sorts.field(f)),
-    Operator("call", _print_call, _call_shape, _of_function, derivative=_chain_rule, meaning=_applied),
-    Operator("member", _print_member, sorts.like_first, _of_function, meaning=_applied),
-    Operator("pick", _print_pick, lambda i, *values: sorts.alike(*values), lambda i, *v: sorts.semiring(*v), _pick),
-    Operator(
-        "derivative",
-        _print_derivative,
-        lambda variable, body, at: _rate_shape(loose_shape(body), variable.shape),
-        lambda variable, body, at: sorts.field(body, at),
-        meaning=_derivative,
-    ),
+    Operator("lambda", template(r"#1 \mapsto #2", "#1 ↦ #2", Level.IFF)),
+    Operator("partial", template(r"\partial_{#2} @1", "∂_#2 @1")),
+    Operator("call", _print_call, derivative=_chain_rule, meaning=_applied),
+    Operator("member", _print_member, meaning=_applied),
+    Operator("pick", _print_pick, _pick),
+    Operator("derivative", _print_derivative, meaning=_derivative),
 )

@@ -2,21 +2,16 @@
 
 from collections.abc import Callable
 
+from verify import sorts
 from verify.numbers import Matrix, Scalar, TooClose, Undefined, Unknown, Value, matrices, spectra
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import NO, YES, are_equal, compare, is_integer, is_zero, truth
-from verify.operators import sorts
-from verify.operators.differentials import flat_where, only_where, zero_like
+from verify.operators.differentials import flat_where, only_where
 from verify.operators.notation import Level, Printed, Printer, Printing, infix, template
 from verify.operators.record import Changes, Operator, define
-from verify.operators.sorts import always, kind_of
-from verify.terms import TRUE, Apply, Bind, Kind, Term, apply, children
+from verify.sorts import ORDERS, zero_like
+from verify.terms import TRUE, Apply, Bind, Term, apply, children
 
-_BOOLEAN = always(Kind.BOOLEAN)
-_COMPARED = sorts.to_scalar(sorts.alike)
-
-# The signs of left − right that each order allows.
-ORDERS = {"lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
 LOEWNER_ORDERS = tuple(f"loewner_{name}" for name in ORDERS)
 RELATIONS = ("eq", "ne", *ORDERS, *LOEWNER_ORDERS)
 
@@ -45,8 +40,6 @@ def _relation(name: str, latex: str, plain: str, test: Callable[[Value, Value], 
     return Operator(
         name,
         infix(latex, plain, Level.RELATION),
-        _COMPARED,
-        _BOOLEAN,
         lambda a, b: truth(test(a, b)),
         derivative=flat_where(apart),
         is_jumpy=True,
@@ -69,10 +62,6 @@ def as_bool(x: Value) -> bool:
 
 
 def _connective(name: str, printing: Printing, rule: Callable[..., bool]) -> Operator:
-    def domain(*args: Term) -> tuple[Term, ...]:
-        doubtful = [arg for arg in args if kind_of(arg) is not Kind.BOOLEAN]
-        return tuple(apply("or", apply("eq", arg, 0), apply("eq", arg, 1)) for arg in doubtful)
-
     def flat(term: Term, changes: Changes) -> Term:
         # Each argument's own change is 0 where it is steady, and undefined where it jumps.
         return apply("mul", 0, *(change for change in changes if change))
@@ -80,7 +69,7 @@ def _connective(name: str, printing: Printing, rule: Callable[..., bool]) -> Ope
     def value(*args: Value) -> Value:
         return truth(rule(*map(as_bool, args)))
 
-    return Operator(name, printing, sorts.scalars, _BOOLEAN, value, domain, flat, is_jumpy=True)
+    return Operator(name, printing, value, flat, is_jumpy=True)
 
 
 def _print_cases(show: Printer, term: Apply | Bind) -> Printed:
@@ -123,16 +112,8 @@ define(
     Operator(
         "integer",
         template(r"#1 \in \mathbb{Z}", "#1 ∈ ℤ", Level.RELATION),
-        sorts.scalars,
-        _BOOLEAN,
         lambda x: truth(is_integer(scalar(x))),
         is_jumpy=True,
     ),
-    Operator(
-        "cases",
-        _print_cases,
-        lambda *args: sorts.alike(*args[::2]),
-        lambda *args: sorts.semiring(*args[::2]),
-        derivative=_cases_rule,
-    ),
+    Operator("cases", _print_cases, derivative=_cases_rule),
 )

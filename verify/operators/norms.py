@@ -5,16 +5,14 @@ from functools import reduce
 
 from flint import fmpq
 
+from verify import sorts
 from verify.numbers import Scalar, Value, matrices, spectra
 from verify.numbers.scalars import greatest, least
-from verify.operators import sorts
 from verify.operators.differentials import multilinear
 from verify.operators.notation import Level, Printed, Printer, Printing, function, template
 from verify.operators.record import Operator, define
-from verify.operators.sorts import always, loose_shape
-from verify.terms import INFINITY, ONE, TWO, Apply, Bind, Kind, Number, Symbol, Term, apply, bind, fresh
-
-_REAL = always(Kind.REAL)
+from verify.sorts import loose_shape
+from verify.terms import INFINITY, ONE, TWO, Apply, Bind, Kind, Symbol, Term, apply, bind, fresh
 
 
 def _inner(a: Value, b: Value) -> Scalar:
@@ -58,38 +56,19 @@ def _print_norm(show: Printer, term: Apply | Bind) -> Printed:
 
 
 def _of_singular_values(name: str, printing: Printing, combine: Callable[[Scalar, Scalar], Scalar]) -> Operator:
-    return Operator(name, printing, sorts.any_to_scalar, _REAL, lambda a: reduce(combine, spectra.singular_values(a)))
+    return Operator(name, printing, lambda a: reduce(combine, spectra.singular_values(a)))
 
 
 def _eigenvalue(end: str, choose: Callable[[Scalar, Scalar], Scalar]) -> Operator:
     return Operator(
-        f"eig_{end}",
-        function(rf"\lambda_{{\{end}}}", f"λ_{end}"),
-        sorts.to_scalar(sorts.square),
-        _REAL,
-        lambda a: reduce(choose, spectra.eigenvalues(a)),
-        lambda a: (apply("eq", a, apply("transpose", a)),),
+        f"eig_{end}", function(rf"\lambda_{{\{end}}}", f"λ_{end}"), lambda a: reduce(choose, spectra.eigenvalues(a))
     )
 
 
 define(
-    Operator(
-        "inner",
-        template(r"\langle #1, #2 \rangle", "⟨#1, #2⟩"),
-        sorts.to_scalar(sorts.alike),
-        sorts.ring,
-        _inner,
-        derivative=multilinear,
-    ),
-    Operator(
-        "norm",
-        _print_norm,
-        lambda a, p: sorts.scalars(p),
-        _REAL,
-        domain=lambda a, p: () if isinstance(p, Number) or p == INFINITY else (apply("ne", p, 0),),
-        meaning=_norm,
-    ),
-    Operator("operator_norm", _print_norm, sorts.any_to_scalar, _REAL, meaning=_operator_norm),
+    Operator("inner", template(r"\langle #1, #2 \rangle", "⟨#1, #2⟩"), _inner, derivative=multilinear),
+    Operator("norm", _print_norm, meaning=_norm),
+    Operator("operator_norm", _print_norm, meaning=_operator_norm),
     _of_singular_values("spectral", template(r"\left\|#1\right\|_2", "‖#1‖_2"), greatest),
     _of_singular_values("nuclear", template(r"\left\|#1\right\|_*", "‖#1‖_*"), lambda x, y: x + y),
     _of_singular_values("singular_min", function(r"\sigma_{\min}", "σ_min"), least),

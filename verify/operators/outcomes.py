@@ -5,13 +5,10 @@ independent otherwise. `table_law(p, …)` takes the value k with the k-th proba
 distribution of it.
 """
 
-from verify.operators import sorts
 from verify.operators.notation import named
 from verify.operators.record import Operator, define
-from verify.operators.sorts import always
-from verify.terms import Kind
 
 define(
-    Operator("draw", named("draw"), sorts.like_first, always(Kind.REAL)),
-    Operator("table_law", named("Table"), sorts.scalars, always(Kind.REAL)),
+    Operator("draw", named("draw")),
+    Operator("table_law", named("Table")),
 )

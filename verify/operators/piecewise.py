@@ -7,12 +7,11 @@ from flint import fmpq
 
 from verify.numbers import Value, matrices, scalars
 from verify.numbers.matrices import scalar
-from verify.operators import sorts
 from verify.operators.differentials import flat_where, linear, times
 from verify.operators.notation import Level, function, named, template
 from verify.operators.record import Changes, Operator, define
-from verify.operators.sorts import always, is_complex, kind_of
-from verify.terms import ZERO, Kind, Term, apply, children
+from verify.sorts import is_complex
+from verify.terms import ZERO, Term, apply, children
 
 
 def _abs_rule(term: Term, changes: Changes) -> Term:
@@ -33,11 +32,7 @@ def _extreme(name: str, beats: str) -> Operator:
     def value(*args: Value) -> Value:
         return reduce(choose, map(scalar, args))
 
-    return Operator(name, function("\\" + name, name), sorts.scalars, _ordered_kind, value, derivative=rule)
-
-
-def _ordered_kind(*args: Term) -> Kind:
-    return min(Kind.REAL, sorts.semiring(*args))
+    return Operator(name, function("\\" + name, name), value, derivative=rule)
 
 
 def _mod(a: Value, m: Value) -> Value:
@@ -49,19 +44,10 @@ def _off_integers(x: Term) -> Term:
 
 
 define(
-    Operator(
-        "abs",
-        template(r"\left|#1\right|", "|#1|"),
-        sorts.scalars,
-        _ordered_kind,
-        lambda x: abs(scalar(x)),
-        derivative=_abs_rule,
-    ),
+    Operator("abs", template(r"\left|#1\right|", "|#1|"), lambda x: abs(scalar(x)), derivative=_abs_rule),
     Operator(
         "sign",
         named("sign"),
-        sorts.scalars,
-        always(Kind.INTEGER),
         lambda x: fmpq(scalars.sign(scalar(x))),
         derivative=flat_where(lambda x: apply("ne", x, 0)),
         is_jumpy=True,
@@ -69,8 +55,6 @@ define(
     Operator(
         "floor",
         template(r"\left\lfloor #1 \right\rfloor", "⌊#1⌋"),
-        sorts.scalars,
-        always(Kind.INTEGER),
         lambda x: scalars.floor(scalar(x)),
         derivative=flat_where(_off_integers),
         is_jumpy=True,
@@ -78,8 +62,6 @@ define(
     Operator(
         "ceil",
         template(r"\left\lceil #1 \right\rceil", "⌈#1⌉"),
-        sorts.scalars,
-        always(Kind.INTEGER),
         lambda x: -scalars.floor(-scalar(x)),
         derivative=flat_where(_off_integers),
         is_jumpy=True,
@@ -89,43 +71,21 @@ define(
     Operator(
         "mod",
         template(r"@1 \bmod @2", "@1 mod @2", Level.SUM),
-        sorts.scalars,
-        sorts.ring,
         _mod,
-        domain=lambda a, m: (apply("ne", m, 0),),
         meaning=lambda a, m: a - m * apply("floor", a / m),
         is_jumpy=True,
     ),
+    Operator("gcd", function(r"\gcd", "gcd"), lambda *args: fmpq(gcd(*(scalars.integer(scalar(arg)) for arg in args)))),
     Operator(
-        "gcd",
-        function(r"\gcd", "gcd"),
-        sorts.scalars,
-        always(Kind.INTEGER),
-        lambda *args: fmpq(gcd(*(scalars.integer(scalar(arg)) for arg in args))),
-        domain=lambda *args: tuple(apply("integer", arg) for arg in args if kind_of(arg) > Kind.INTEGER),
-    ),
-    Operator(
-        "re",
-        named("Re"),
-        sorts.alike,
-        _ordered_kind,
-        lambda z: matrices.each(lambda x: x if isinstance(x, fmpq) else x.real, z),
-        derivative=linear,
+        "re", named("Re"), lambda z: matrices.each(lambda x: x if isinstance(x, fmpq) else x.real, z), derivative=linear
     ),
     Operator(
         "im",
         named("Im"),
-        sorts.alike,
-        always(Kind.REAL),
         lambda z: matrices.each(lambda x: fmpq(0) if isinstance(x, fmpq) else x.imag, z),
         derivative=linear,
     ),
     Operator(
-        "conj",
-        template(r"\overline{#1}", "conj(#1)"),
-        sorts.alike,
-        sorts.ring,
-        lambda z: matrices.each(scalars.conjugate, z),
-        derivative=linear,
+        "conj", template(r"\overline{#1}", "conj(#1)"), lambda z: matrices.each(scalars.conjugate, z), derivative=linear
     ),
 )

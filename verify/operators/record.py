@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from verify.numbers import Value
 from verify.operators.notation import Printing
-from verify.terms import Apply, Bind, Kind, Shape, Term
+from verify.terms import Apply, Bind, Term
 
 Changes = Sequence[Term | None]  # the differential of each child, or None for one that is constant
 
 
 @dataclass(frozen=True)
 class Operator:
-    """`value` raises `Undefined` exactly where `domain` fails; one test holds every record to that.
+    """`value` raises `Undefined` exactly where the domain in `sorts` fails; one test holds every record to that.
 
     An operator with no `value` is evaluated by a form of the evaluator, or else through its `meaning`, which is also
     how one with no `derivative` is differentiated. A `meaning` equals the term wherever the term is defined.
@@ -20,14 +20,10 @@ class Operator:
 
     name: str
     printing: Printing
-    shape: Callable[..., Shape]
-    kind: Callable[..., Kind]
     value: Callable[..., Value] | None = None
-    domain: Callable[..., tuple[Term, ...]] | None = None
     derivative: Callable[[Term, Changes], Term] | None = None
     meaning: Callable[..., Term | None] | None = None
     is_jumpy: bool = False  # not continuous, so a derivative may not pass an integral around it
-    averages: bool = False  # the result is not random, whatever the arguments are
 
 
 OPERATORS: dict[str, Operator] = {}

@@ -7,13 +7,12 @@ from flint import acb, arb, ctx, fmpq, fmpz
 from verify.numbers import OverBudget, Scalar, Undefined, Value
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import ball, integer, is_integer, is_zero, sign
-from verify.operators import sorts
 from verify.operators.differentials import chain
 from verify.operators.elementary import analytic
 from verify.operators.notation import Level, Printed, Printer, function, named, template
 from verify.operators.record import Operator, define
-from verify.operators.sorts import always, kind_of
-from verify.terms import ONE, PI, ZERO, Apply, Bind, Kind, Term, apply
+from verify.sorts.shapes import size_sum
+from verify.terms import ONE, PI, ZERO, Apply, Bind, Term, apply
 
 _MAX_EXACT_FACTORIAL = 10_000
 _MAX_SLOW_BITS = 1024  # for the functions that take seconds beyond it
@@ -88,19 +87,6 @@ def _afford(argument: Scalar) -> None:
         raise OverBudget("a special function would take too long to compute")
 
 
-def _whole(n: Term) -> tuple[Term, ...]:
-    return () if kind_of(n) <= Kind.INTEGER else (apply("integer", n),)
-
-
-def _from(lowest: int, n: Term) -> tuple[Term, ...]:
-    return () if kind_of(n) <= Kind.NATURAL else (*_whole(n), apply("ge", n, lowest))
-
-
-def _no_pole(x: Term) -> tuple[Term, ...]:
-    positive = apply("gt", apply("re", x) if sorts.is_complex(x) else x, 0)
-    return () if kind_of(x) is Kind.NATURAL else (apply("or", positive, apply("not", apply("integer", x))),)
-
-
 def _print_polygamma(show: Printer, term: Apply | Bind) -> Printed:
     if term.args[0] == ZERO:
         return template(r"\psi(#2)", "ψ(#2)", Level.POWER)(show, term)
@@ -112,71 +98,30 @@ def _bell(x: Term) -> Term:
 
 
 define(
+    Operator("factorial", template("@1!", "@1!", Level.POWER), value=lambda n: _factorial(integer(scalar(n)))),
     Operator(
-        "factorial",
-        template("@1!", "@1!", Level.POWER),
-        sorts.scalars,
-        always(Kind.NATURAL),
-        value=lambda n: _factorial(integer(scalar(n))),
-        domain=lambda n: _from(0, n),
-    ),
-    Operator(
-        "double_factorial",
-        template("@1!!", "@1!!", Level.POWER),
-        sorts.scalars,
-        always(Kind.NATURAL),
-        value=lambda n: _double_factorial(integer(scalar(n))),
-        domain=lambda n: _from(-1, n),
+        "double_factorial", template("@1!!", "@1!!", Level.POWER), value=lambda n: _double_factorial(integer(scalar(n)))
     ),
     Operator(
         "binomial",
         template(r"\binom{#1}{#2}", "C(#1, #2)", Level.POWER),
-        sorts.scalars,
-        lambda x, k: sorts.ring(x),
         value=lambda x, k: _binomial(scalar(x), integer(scalar(k))),
-        domain=lambda x, k: _whole(k),
     ),
-    Operator(
-        "gamma",
-        function(r"\Gamma", "Γ"),
-        sorts.scalars,
-        sorts.field,
-        _gamma,
-        _no_pole,
-        chain(lambda x: apply("gamma", x) * apply("polygamma", 0, x)),
-    ),
+    Operator("gamma", function(r"\Gamma", "Γ"), _gamma, chain(lambda x: apply("gamma", x) * apply("polygamma", 0, x))),
     Operator(
         "beta",
         function(r"\mathrm{B}", "B"),
-        sorts.scalars,
-        sorts.field,
-        domain=lambda a, b: (*_no_pole(a), *_no_pole(b), *_no_pole(a + b)),
         meaning=lambda a, b: apply("gamma", a) * apply("gamma", b) / apply("gamma", a + b),
     ),
     Operator(
-        "polygamma",
-        _print_polygamma,
-        sorts.scalars,
-        sorts.field,
-        _polygamma,
-        lambda k, x: (*(() if k == ZERO else _from(0, k)), *_no_pole(x)),
-        chain(None, lambda k, x: apply("polygamma", sorts.size_sum(k, ONE), x)),
+        "polygamma", _print_polygamma, _polygamma, chain(None, lambda k, x: apply("polygamma", size_sum(k, ONE), x))
     ),
-    Operator("zeta", function(r"\zeta", "ζ"), sorts.scalars, sorts.field, _zeta, lambda s: (apply("ne", s, 1),)),
+    Operator("zeta", function(r"\zeta", "ζ"), _zeta),
     analytic("erf", named("erf"), "erf", _bell),
-    Operator(
-        "erfc",
-        named("erfc"),
-        sorts.scalars,
-        sorts.field,
-        value=lambda x: ball(scalar(x)).erfc(),
-        meaning=lambda x: 1 - apply("erf", x),
-    ),
+    Operator("erfc", named("erfc"), value=lambda x: ball(scalar(x)).erfc(), meaning=lambda x: 1 - apply("erf", x)),
     Operator(
         "normal_cdf",
         function(r"\Phi", "Φ"),
-        sorts.scalars,
-        sorts.field,
         value=lambda x: (-ball(scalar(x)) / arb(2).sqrt()).erfc() / 2,
         derivative=chain(lambda x: apply("exp", -(x**2 / 2)) / apply("sqrt", 2 * PI)),
         meaning=lambda x: (1 + apply("erf", x / apply("sqrt", 2))) / 2,

@@ -28,10 +28,6 @@ def _is_matrix_equation(claim: Term) -> bool:
     return op_of(claim) == "eq" and not all(map(is_scalar, children(claim)))
 
 
-def _is_propositional(claim: Term) -> bool:
-    return mentions(claim, *CONNECTIVES) and any(symbol.kind is Kind.BOOLEAN for symbol in claim.free)
-
-
 def _is_compound(claim: Term) -> bool:
     return op_of(claim) in (*CONNECTIVES, "forall") or (op_of(claim) == "eq" and mentions(claim, "floor", "ceil"))
 
@@ -55,7 +51,6 @@ def _has(*ops: str) -> Callable[[Term], bool]:
 
 METHODS = (
     Method("matrices.identities", _is_matrix_equation),
-    Method("boolean", _is_propositional),
     Method("sums.induction", lambda claim: op_of(claim) == "eq" and _recurs(claim), False),
     Method("identity", lambda claim: op_of(claim) == "eq"),
     Method("signs", lambda claim: op_of(claim) != "eq"),

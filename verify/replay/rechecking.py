@@ -9,13 +9,14 @@ from itertools import chain
 from verify.elaborate.readings import Reading
 from verify.elaborate.statements import Unread, read_claim
 from verify.engine.records import Record
+from verify.evaluate import Point
 from verify.evidence import verdicts
+from verify.evidence.derivations import derivation_from_json, rule_from_json
 from verify.evidence.examination import Outcome, examine
 from verify.evidence.restating import hidden_dependence, restated
 from verify.evidence.result import Verdict
-from verify.kernel import Rejected, Sequent, Trusted, check
+from verify.kernel import Live, Rejected, Sequent, Trusted, check
 from verify.kernel.sequents import require
-from verify.kernel.storage import derivation_from_json, rule_from_json
 from verify.operators import OPERATORS, latex, plain, shape_error
 from verify.replay.migration import migrated
 from verify.terms import Apply, Bind, Problem, subterms
@@ -176,18 +177,27 @@ def _of_proof(problem: Problem, evidence: Record) -> Rechecked:
     if [*theorem.trusts] != evidence["trusts"]:
         return Rechecked(Status.FAILS, "it rests on other provers than it says")
     leaves = [*derivation.leaves()]
+    if not leaves:
+        return Rechecked(Status.HOLDS, "the kernel checked the whole proof")
     provers = " and ".join(dict.fromkeys(leaf.prover for leaf in leaves))
     way = "the kernel checked its rules, and " * bool(derivation.premises)
     solvers = tuple(dict.fromkeys(solver for leaf in leaves for solver in leaf.solvers))
     return Rechecked(Status.HOLDS, f"{way}the {provers} prover derived it again", solvers)
 
 
-def _is_derived_again(leaf: Trusted, sequent: Sequent) -> bool:
-    from verify.provers import prove
-
+def _is_derived_again(leaf: Trusted | Live, sequent: Sequent) -> bool:
     problem, point = verdicts.problem_of(sequent), point_from_json(leaf.notes["point"])
     require(verdicts.is_live(problem, point), "the point that shows it not to be vacuous does not do so")
+    return isinstance(leaf, Live) or _is_proved_again(leaf, problem, point)
+
+
+def _is_proved_again(leaf: Trusted, problem: Problem, point: Point) -> bool:
+    from verify.provers import prove
+    from verify.provers.certificates import by_refutation
+
     goal = restated(problem)
+    if leaf.prover == "boolean":  # format 1's name for what the kernel's own rule does
+        return bool(by_refutation(verdicts.sequent_of(problem)))
     if leaf.prover == verdicts.BY_EVALUATION.method:
         return not goal.claim.free and examine(goal, point).outcome is Outcome.HOLDS
     if shape_error(goal.claim) or hidden_dependence(problem):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from verify.elaborate.spelling import is_internal
 from verify.engine.checker import Checker
 from verify.evidence import verdicts
+from verify.evidence.derivations import derivation_from_json
 from verify.evidence.result import Result, Verdict
 from verify.kernel import Sequent, check
-from verify.kernel.storage import derivation_from_json
 from verify.operators import ORDERS, plain
 from verify.tactics.plans import Plan
 from verify.tactics.rewriting import Form

@@ -16,7 +16,7 @@ from verify.evaluate.values import value
 from verify.numbers import Undefined, Unknown, Value
 from verify.numbers.matrices import each, entries, scalar
 from verify.numbers.scalars import truth
-from verify.operators import OPERATORS, is_random, is_scalar, meaning_of, plain
+from verify.operators import AVERAGES, is_random, is_scalar, meaning_of, plain
 from verify.terms import Apply, Bind, Term, apply, children, mentions, substitute, with_children
 
 __all__ = ["Expansion", "average", "conditional", "expectation", "surely", "without_means"]
@@ -57,7 +57,7 @@ def without_means(binder: Bind, env: Env) -> tuple[Bind, Env]:
     def written(part: Term) -> Term:
         if binder.variable not in part.free or not isinstance(part, Apply):
             return part
-        if OPERATORS[part.op].averages and is_scalar(part) and (mean := meaning_of(part) or part):
+        if part.op in AVERAGES and is_scalar(part) and (mean := meaning_of(part) or part):
             with suppress(Unknown, Undefined):
                 body = expansion.of(substitute(children(mean)[0], {binder.variable: stand_in}), env)
                 return writer.polynomial(expansion.means.holding(scalar(body), frozenset({source})))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from verify.operators import OPERATORS, conditions, is_infinite, is_scalar, kind_of, meaning_of
+from verify.operators import AVERAGES, conditions, is_infinite, is_scalar, kind_of, meaning_of
 from verify.terms import (
     INFINITY,
     ONE,
@@ -28,7 +28,7 @@ _LAWS = ("conditional", "average", "distributed", "iid", "independent", "law_of"
 
 def is_over_outcomes(term: Term) -> bool:
     """Whether a node looks at every outcome of its arguments, and not just the one in hand."""
-    return isinstance(term, Apply | Bind) and (term.op in _LAWS or OPERATORS[term.op].averages)
+    return isinstance(term, Apply | Bind) and (term.op in _LAWS or term.op in AVERAGES)
 
 
 def has_name(term: Term, variable: Symbol) -> bool:

@@ -15,7 +15,7 @@ from verify.evaluate.probability import Expansion
 from verify.evaluate.probability.laws import Binomial, named_law, on_terms
 from verify.numbers import NO_VALUE, TooClose, Unknown, Value, matrices
 from verify.numbers.scalars import rational
-from verify.operators import OPERATORS, RELATIONS, is_random, is_scalar
+from verify.operators import AVERAGES, RELATIONS, is_random, is_scalar
 from verify.search.choices import Choices, Interval, Mood
 from verify.search.probability import couplings, moments
 from verify.search.probability.slots import Slots, whole
@@ -267,7 +267,7 @@ class Joint:
 
 
 def _is_mean(term: Term) -> bool:
-    return isinstance(term, Apply) and (term.op == "conditional" or OPERATORS[term.op].averages)
+    return isinstance(term, Apply) and (term.op == "conditional" or term.op in AVERAGES)
 
 
 def _conditions(term: Term) -> list[Term]:

@@ -3,10 +3,10 @@
 from dataclasses import fields
 from typing import Any
 
-from verify.kernel import logic, structure
+from verify.kernel import certificates, logic, propositions, structure
 from verify.kernel.sequents import Rule
 from verify.kernel.structure import Site
-from verify.kernel.theorems import Derivation, Trusted
+from verify.kernel.theorems import Derivation, Live, Trusted
 from verify.terms import Term
 from verify.terms.storage import from_json, to_json
 
@@ -14,6 +14,8 @@ _RULES: dict[str, Any] = {
     "hypothesis": logic.Hypothesis,
     "weaken": logic.Weaken,
     "assume": logic.Assume,
+    "split": logic.Split,
+    "suppose not": logic.Contradiction,
     "instantiate": logic.Instantiate,
     "detach": logic.Detach,
     "pointwise": logic.Pointwise,
@@ -25,6 +27,9 @@ _RULES: dict[str, Any] = {
     "cancel": structure.Cancel,
     "congruence": structure.Congruence,
     "monotone": structure.Monotone,
+    "combination": certificates.Combination,
+    "cite": certificates.Cite,
+    "refutation": propositions.Refutation,
 }
 _NAMES = {rule: name for name, rule in _RULES.items()}
 
@@ -32,6 +37,8 @@ _NAMES = {rule: name for name, rule in _RULES.items()}
 def rule_to_json(rule: Any) -> dict[str, Any]:
     if isinstance(rule, Trusted):
         return {"rule": "trusted", "prover": rule.prover, "solvers": [*rule.solvers], "notes": dict(rule.notes)}
+    if isinstance(rule, Live):
+        return {"rule": "live", "notes": dict(rule.notes)}
     return {"rule": _NAMES[type(rule)], **{part.name: _stored(getattr(rule, part.name)) for part in fields(rule)}}
 
 
@@ -39,6 +46,8 @@ def rule_from_json(data: Any) -> Rule:
     """Raises ValueError, KeyError or TypeError on what `rule_to_json` does not write."""
     if data["rule"] == "trusted":
         return Trusted(str(data["prover"]), tuple(map(str, data["solvers"])), data["notes"])
+    if data["rule"] == "live":
+        return Live(data["notes"])
     kind = _RULES[data["rule"]]
     rule: Rule = kind(*(_restored(data[part.name]) for part in fields(kind)))
     return rule

@@ -1,9 +1,9 @@
 import operator
 import random
 from itertools import product
-from types import SimpleNamespace
 
-from verify.provers import boolean
+from verify.kernel import Sequent
+from verify.provers.certificates import by_refutation
 from verify.terms import ONE, ZERO, Kind, Number, Symbol, apply
 
 P, Q, R = (Symbol(name, kind=Kind.BOOLEAN) for name in "pqr")
@@ -18,7 +18,7 @@ MEANINGS = {
 
 
 def prove(claim, *facts):
-    return boolean.prove(claim, SimpleNamespace(facts=facts, quick=False))
+    return by_refutation(Sequent(facts, claim))
 
 
 def random_formula(rng, depth):

@@ -4,11 +4,11 @@ from itertools import combinations, product
 import dratify
 import pytest
 
-from verify.evidence import drup
 from verify.evidence.bounded import Failure, for_all, no_model
 from verify.evidence.cnf import Cnf, Undecided
 from verify.evidence.result import Verdict
 from verify.evidence.sat import Satisfied, Unsatisfiable, restore, solve
+from verify.kernel import drup
 
 
 def formula(variables, clauses):
