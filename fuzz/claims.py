@@ -61,13 +61,18 @@ def attack(seed: int) -> str:
     survey = Survey(case.problem)
     if not case.is_spoiled:
         survey.extend(3, 2_000)
-        return "WRONG counterexample" if survey.failure else "true, not refuted"
+        return "WRONG counterexample" if _sides_differ(survey) else "true, not refuted"
     is_certified = not shape_error(case.problem.claim) and certified(sequent_of(case.problem), 1_500)
     if not (is_certified or provers.prove(case.problem, quick=seed % FULL_EFFORT_EVERY > 0)):
         return "spoiled, not proved"
     # An edit is often harmless.
     survey.extend(24, 8_000)
-    return "WRONG proof" if survey.failure else "spoiled, proved, and no counterexample"
+    return "WRONG proof" if _sides_differ(survey) else "spoiled, proved, and no counterexample"
+
+
+def _sides_differ(survey: Survey) -> bool:
+    """A law, like a proof, says nothing of the points where a side is undefined."""
+    return bool(survey.failure and survey.failure.found.sides)
 
 
 def main(first: int, count: int) -> int:

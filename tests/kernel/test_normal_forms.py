@@ -4,6 +4,7 @@ from tests.oracle import SEEDS, Maker, is_defined, story, truth
 from verify.kernel import Rejected, Sequent, check
 from verify.kernel.binders import Normaliser
 from verify.kernel.facts import facts_of
+from verify.kernel.field import Spent
 from verify.kernel.polynomials import term_of
 from verify.kernel.signs import REAL
 from verify.provers.certificates import certified
@@ -22,7 +23,7 @@ def compared(seed):
         scope = Normaliser(facts_of(Sequent(tuple(facts), apply("eq", term, term))), BY_WORDS)
         claims = [apply("eq", term, term_of(scope.normal(term)))]
         excluded = () if is_complex(term) else REAL - scope.signs_of(term)
-    except Rejected:
+    except (Rejected, Spent):
         return 0
     claims += [apply("not", apply(RELATIONS[sign], term, 0)) for sign in excluded]
     live = [point for point in points if is_defined(term, point)]

@@ -1,12 +1,12 @@
 """The verdict on one link of a chain on a page."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from verify.decide.decisions import Decision, left_open
+from verify.decide.dots import at_a_few_terms, by_its_lists
 from verify.decide.passage import Passage
 from verify.decide.places import with_span
 from verify.decide.readings import settled
@@ -16,7 +16,6 @@ from verify.diagnose.slip_evidence import UNRELATED
 from verify.document.links import Link, line_mark
 from verify.document.statements import Use
 from verify.elaborate.context import Context, Key
-from verify.elaborate.conventions.proposals import Variant, worded
 from verify.elaborate.equations import is_plain_name
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.page import PageScope
@@ -27,8 +26,6 @@ from verify.evidence.result import Result, Verdict
 from verify.kernel.forms import flattened
 from verify.operators import RELATIONS, shape_error
 from verify.operators.printing import plain_name
-from verify.syntax.ellipses import written_out
-from verify.syntax.layout import walk
 from verify.syntax.tokens import Unreadable
 from verify.tactics.candidates import Candidate
 from verify.terms import ONE, Symbol, size_of, subterms
@@ -71,6 +68,8 @@ def _in_its_notation(link: Link, decision: Decision) -> Decision:
 
 
 def _decision(link: Link, passage: Passage, is_thorough: bool) -> Decision:
+    if link.is_owed and (listed := by_its_lists(link, passage)):
+        return Decision(listed)
     tried: list[Candidate] = []
     errors: list[str] = []
     for reading in _readings(link, passage.scope_of(link), errors):
@@ -99,24 +98,7 @@ def _decision(link: Link, passage: Passage, is_thorough: bool) -> Decision:
     if tried:
         return Decision(left_open(tried[0], advice(tried[0])), is_reported=link.is_owed, candidates=tried)
     unread = Result(Verdict.OPEN, f"Not read: {errors[0]}.", link.text, link.text)
-    return Decision(next(_at_a_few_terms(link, passage), unread) if link.is_owed else unread, is_reported=link.is_owed)
-
-
-def _at_a_few_terms(link: Link, passage: Passage) -> Iterator[Result]:
-    """The confirmations of a step whose dots could not be read, with those written out or left out."""
-    has_dots = any(node.sign == r"\dots" for node in walk(link.step.row))
-    for left, right, words in written_out(link.left, link.right) if has_dots else ():
-        case = replace(link, left=left, right=right)
-        scope, setting = passage.scope_of(case), passage.sorts.of_a_row(link.statement, case.step.row)
-        with suppress(Unreadable):
-            reading = Reading(case.step, scope, setting, Variant(worded(words), is_model=True))
-            if (result := settled(Candidate(reading, passage.checker))) and result.verdict.is_confirmed:
-                yield replace(
-                    result,
-                    read=link.text,
-                    plain=plain_name(link.text),
-                    givens=tuple(dict.fromkeys((*worded(words), *result.givens))),
-                )
+    return Decision(next(at_a_few_terms(link, passage), unread) if link.is_owed else unread, is_reported=link.is_owed)
 
 
 def finding_in(link: Link, main: Candidate, passage: Passage, is_isolated: bool = False) -> Result | str:

@@ -68,6 +68,7 @@ def use_of(chain: Chain, before: str, is_display: bool, ends_sentence: bool) -> 
     if not is_display and not chain.lead and (noun := _APPOSED.search(before)):
         return Use.DEFINITION if sign == "=" else Use.ASSUMPTION, noun[1]
     cues = list(_CUE.finditer(f"{before} {chain.lead}".rstrip()))
+    cues = [cue for cue in cues if sign == "=" or not cue[0].lower().startswith("iterat")]  # a bound updates nothing
     # In "comparing the sum with an integral, …", the word has an object of its own.
     if is_display and cues and not chain.lead and _PREPOSITION.fullmatch(before[cues[-1].start() :]):
         cues.pop()

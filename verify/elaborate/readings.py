@@ -131,7 +131,8 @@ class Reading:
     def conditions(self, form: Term) -> list[Given]:
         if form not in self._conditions:
             self._conditions[form] = [*(said := self.said(form)), *self.usual(form, said)]
-            self._conditions[form] += defined_signs(form, self._page_equations) if form.op in ORDERS else ()
+            needs_signs = form.op in ORDERS or mentions(form, "sqrt", "abs")
+            self._conditions[form] += defined_signs(form, self._page_equations) if needs_signs else ()
         return self._conditions[form]
 
     def _subject(self, form: Term, givens: Sequence[Given] = ()) -> Subject:

@@ -44,7 +44,7 @@ def _sign(term: Term, definitions: dict[Term, list[Equation]], assumed: frozense
         return _UNKNOWN if not has_start else _weakest(signs) if is_recursive else signs[0]
     if term.op == "exp" and is_scalar(term) and all(one.kind <= Kind.REAL for one in term.free):
         return _POSITIVE if not any(part.op == "imaginary" for part in subterms(term)) else _UNKNOWN
-    if term.op in ("norm", "abs", "spectral") or (
+    if term.op in ("norm", "abs", "spectral", "sqrt") or (
         term.op == "pow" and term.children[0].op == "norm" and term.children[1] == TWO
     ):
         return _NOT_NEGATIVE

@@ -10,7 +10,7 @@ from typing import Self
 from verify.kernel.derivatives import change
 from verify.kernel.forms import joined, parts_of
 from verify.kernel.logic import within
-from verify.kernel.normal import FEW, Scope
+from verify.kernel.normal import FEW, Operations
 from verify.kernel.polynomials import Poly, number, term_of, total, whole
 from verify.kernel.sequents import Rejected, require
 from verify.kernel.signs import Signs
@@ -21,7 +21,7 @@ from verify.terms import INFINITY, ONE, Bind, Kind, Symbol, Term, apart, apply, 
 _COUNTING = ("sum", "product", "forall")
 
 
-class Normaliser(Scope):
+class Normaliser(Operations):
     def of_binder(self, term: Term) -> Poly:
         require(term.op != "antiderivative", "an antiderivative has no one value")
         if isinstance(term, Bind) and term.op == "derivative":
@@ -69,10 +69,12 @@ class Normaliser(Scope):
         if (key := (op, variable, ends)) not in self._inner:
             is_ordered = counts or (op == "integral" and self._rises(term))
             bounds = within(variable, ends, "le" if counts else "lt") if is_ordered else []
-            general = (fact for fact in self.facts if isinstance(fact, Bind) and self._covers(fact, op, ends))
+            self.spend(len(self.facts) // 4)
+            known = () if self._is_bare else self.facts
+            general = (fact for fact in known if isinstance(fact, Bind) and self._covers(fact, op, ends))
             facts = [substitute(fact.body, {fact.variable: variable}) for fact in general]
-            for known in (bounds, [*bounds, *facts])[: 1 + bool(facts)]:  # a fact may speak of this very range
-                self._inner[key] = cls(known, self.lemmas, self, variable)
+            for some in (bounds, [*bounds, *facts])[: 1 + bool(facts)]:  # a fact may speak of this very range
+                self._inner[key] = cls(some, self.lemmas, self, variable)
         return self._inner[key], Bind(term.op, variable, substitute(term.body, {term.variable: variable}), ends)
 
     def _covers(self, fact: Bind, op: str, ends: tuple[Term, ...]) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from verify.kernel.binders import Normaliser
 from verify.kernel.facts import facts_of, sure_parts
+from verify.kernel.field import Spent
 from verify.kernel.forms import alike
 from verify.kernel.lemmas import LEMMAS, matched
 from verify.kernel.polynomials import E, Poly, atoms_of, less, total
@@ -32,8 +33,8 @@ class Combination(Rule):
     def premises(self, goal: Sequent) -> list[Sequent]:
         try:
             _check(self, goal)
-        except RecursionError:
-            raise Rejected("its lemmas lead in a circle") from None
+        except (Spent, RecursionError):
+            raise Rejected("the normal form is too large") from None
         return []
 
 

@@ -33,6 +33,10 @@ _WHOLE = Fraction(1)
 _I_PI = frozenset({(PI, _WHOLE), (MINUS_ONE, Fraction(1, 2))})
 
 
+class Spent(Exception):
+    """The work that was allowed has run out."""
+
+
 class Field(ABC):
     def __init__(self, outer: "Field | None", work: list[int] | None) -> None:
         self.gaps: list[tuple[Poly, Signs]] = [*outer.gaps] if outer else []  # the facts, with the signs they allow
@@ -50,7 +54,8 @@ class Field(ABC):
 
     def spend(self, units: int) -> None:
         self.work[0] -= units
-        require(self.work[0] > 0, "the normal form is too large")
+        if self.work[0] < 0:
+            raise Spent
 
     def times(self, *factors: Poly) -> Poly:
         return reduce(self._product, factors) if factors else number(1)

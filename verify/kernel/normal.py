@@ -19,7 +19,7 @@ from verify.terms import ONE, TRUE, Bind, Number, Symbol, Term, subterms, with_c
 FEW = 40  # terms of a sum, or factors of a product, that are written out
 
 
-class Scope(Words):
+class Operations(Words):
     """One for the sequent, and one inside each range of a binder. A term belongs to the outermost that can have it."""
 
     def __init__(
@@ -41,9 +41,12 @@ class Scope(Words):
         self.facts += (own := [part for fact in facts for part in conjuncts(fact)])
         equations = [fact for fact in own if fact.op == "eq"]
         orders = [fact for fact in own if fact.op in ALLOWED and fact.op != "eq"]
+        # The sums in an inner fact do without the facts of their ranges, or each would call for the next.
+        self._is_bare: bool = outer is not None
         for fact in (*orders, *equations, *orders * bool(equations)):
             with suppress(Rejected):
                 self._learn(fact)
+        self._is_bare = bool(outer and outer._is_bare)
 
     @abstractmethod
     def of_binder(self, term: Term) -> Poly:

@@ -16,6 +16,10 @@ class _NoPattern(Exception):
     pass
 
 
+def has_dots(row: Row) -> bool:
+    return any(node.sign in (_DOTS, r"\vdots") for node in walk(row))
+
+
 def written_out(left: Row, right: Row) -> Iterator[tuple[Row, Row, str]]:
     """The two sides with no dots, and what was done to them."""
     shown = _shown(left), _shown(right)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from verify.document.links import Link
 from verify.document.prose import Trait
+from verify.document.statements import Statement
 from verify.document.topics import BY_SUBJECT
 from verify.elaborate.context import Context, key_of
 from verify.elaborate.equations import Equation
@@ -12,6 +13,8 @@ from verify.elaborate.page.facts import Facts
 from verify.elaborate.page.sorts import Sorts
 from verify.elaborate.scopes import Scope
 from verify.elaborate.settings import Setting
+from verify.syntax.ellipses import has_dots
+from verify.syntax.layout import text_of
 from verify.terms import Basis, Given, Kind, Symbol, Term, letters
 
 _SPACES = {Kind.REAL: "R", Kind.INTEGER: "Z", Kind.NATURAL: "N"}
@@ -41,6 +44,15 @@ class PageScope(Scope):
 
     def bounds(self, context: Context, claim: Term) -> Iterator[Given]:
         return self._bounds.on(claim, self._link, self._visible, context)
+
+    def lists(self) -> Mapping[str, Statement]:
+        """By name, the latest definitions of vectors as lists with dots."""
+        pairs = ((one, one.chain.members) for one in reversed(self._visible) if len(one.chain.members) == 2)
+        return {
+            text_of(name): one
+            for one, (name, value) in pairs
+            if len(name) == len(value) == 1 and one.chain.signs[0].text in ("=", ":=") and has_dots(value)
+        }
 
     def described(self, trait: Trait) -> frozenset[str]:
         found = {other.text for other in self._visible if trait in other.traits}

@@ -20,6 +20,7 @@ from verify.kernel import (
 )
 from verify.kernel.certificates import gap_of
 from verify.kernel.facts import sure_parts
+from verify.kernel.field import Spent
 from verify.kernel.forms import alike, conjuncts
 from verify.kernel.lemmas import LEMMAS
 from verify.kernel.polynomials import Poly, atoms_of, term_of
@@ -33,13 +34,9 @@ Search = Callable[[Sequent], Derivation | None]
 _LARGEST_SPLIT = 120
 
 
-class _Spent(Exception):
-    pass
-
-
 def certified(goal: Sequent, work: int) -> Derivation | None:
     """`work` is in the normaliser's units, for all the goals together."""
-    with suppress(_Spent, RecursionError):
+    with suppress(Spent, RecursionError):
         return _Tableau(work).proof(goal)
     return None
 
@@ -70,8 +67,6 @@ class _Tableau:
         return next(filter(None, (way(goal) for way in ways)), None)
 
     def _combiner(self, goal: Sequent) -> Combiner:
-        if self._work[0] <= 0:
-            raise _Spent
         return Combiner(goal, self._lemmas, self._work)
 
     def _plain(self, goal: Sequent) -> Derivation | None:

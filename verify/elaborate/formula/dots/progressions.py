@@ -17,6 +17,7 @@ from verify.terms import (
     Apply,
     Kind,
     Number,
+    Role,
     Symbol,
     Term,
     as_term,
@@ -55,7 +56,7 @@ def rule_of(reader: Reader, leading: list[Term], last: Term | None, dots: Node) 
         while count < len(leading) and same(run.at(run.low - count), leading[-1 - count]):
             count += 1
         # A term that looks like the others but breaks the rule shows that the rule is another.
-        if count == len(leading) or (count and leading[-1 - count].free - run.body.free):
+        if count == len(leading) or (count and _stands_apart(leading[-1 - count], run.body)):
             found.append((_from_the_start(replace(run, low=tidy(run.low - (count - 1)))), count))
     if not found:
         reason = r"the terms around the dots follow no rule that was recognised; write `\sum` or `\prod`"
@@ -69,6 +70,11 @@ def rule_of(reader: Reader, leading: list[Term], last: Term | None, dots: Node) 
     ):
         reader.guess("the dots continue the terms before them by the simplest rule")
     return run, count
+
+
+def _stands_apart(term: Term, general: Term) -> bool:
+    """It has a letter of its own, or lacks a family that the others have, as an intercept does."""
+    return bool(term.free - general.free) or any(symbol.role is Role.FAMILY for symbol in general.free - term.free)
 
 
 def _may_be_geometric(first: Term, second: Term, last: Term | None) -> bool:

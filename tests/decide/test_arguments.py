@@ -1,0 +1,72 @@
+"""What the rest of a chain, or the proof of a theorem, shows of a step."""
+
+import pytest
+
+
+def theorem(statement, proof):
+    return (
+        "\\begin{document}\n\\begin{lemma}\nFor the iterates above,\n\\[ " + statement + " \\]\n\\end{lemma}\n"
+        "\\begin{proof}\n\\begin{align*}\n" + proof + "\n\\end{align*}\n\\end{proof}\n\\end{document}\n"
+    )
+
+
+def chain(*rows):
+    return "We have\n\n$$\n\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}\n$$\n"
+
+
+def test_a_theorem_rests_on_the_links_that_stay_open(check):
+    stated, *_ = check(theorem(r"R_n \le 4 M \sqrt{n}", r"R_n &\le 2 S_n \\ &\le 4 M \sqrt{n}"), "paper.tex")
+    assert stated.verdict == "open"
+    assert "on the condition of" in stated.reason
+
+
+def test_a_constant_that_the_proof_does_not_reach_is_a_finding(check):
+    stated, *_ = check(theorem(r"R_n \le 3 M \sqrt{n}", r"R_n &\le 2 S_n \\ &\le 4 M \sqrt{n}"), "paper.tex")
+    assert stated.verdict == "suspect"
+    assert "another constant or rate" in stated.reason
+
+
+def test_a_weaker_statement_is_no_finding(verdicts):
+    text = theorem(r"R_n \le 5 C \sqrt{n}", r"R_n &\le 2 S_n \\ &\le 4 C \sqrt{n}")
+    assert "suspect" not in verdicts(text, "paper.tex")
+
+
+def test_a_chain_that_points_both_ways_proves_nothing(check):
+    rows = r"Q(u) &\le A(u) + B(u)", r"&\le 2 G(u)", r"&\ge W(u)"
+    assert [one.verdict for one in check(chain(*rows))] == ["open", "open", "suspect"]
+    assert all(one.verdict == "open" for one in check(chain(*rows).replace(r"\ge", r"\le")))
+
+
+def test_a_mark_that_changes_and_changes_back_is_a_slip(verdicts):
+    shared = r"\frac{\alpha_n \kappa(s) # \beta_n \rho(s)}{1 + \gamma_n \tau(s)} + \omega(s) \xi_n"
+    rows = [r"V(s) &= U(s) + " + shared, r"&\le P(s) + " + shared, r"&\le K(s) + " + shared]
+    assert "suspect" not in verdicts(chain(*(row.replace("#", "+") for row in rows)))
+    assert "suspect" in verdicts(chain(*(row.replace("#", sign) for row, sign in zip(rows, "+-+", strict=True))))
+
+
+def test_integrals_are_taken_in_either_order_as_a_guess(check):
+    rows = (
+        r"I &= \int_0^1 g(s) \int_0^\infty h(s, t) \, dt \, ds",
+        r"&= \int_0^\infty \int_0^1 g(s) h(s, t) \, ds \, dt",
+    )
+    assert check(chain(*rows))[-1].verdict == "proved"
+    assert check(chain(*rows).replace("g(s) h", "g(t) h"))[-1].verdict != "proved"
+
+
+def test_a_name_has_the_sign_of_its_definition(check):
+    page = "Define $D := \\|u - v\\|$ for $u, v \\in \\mathbb{R}^n$.\n\n" + chain(r"T &= a - 3 D", r"&\le a")
+    assert check(page)[-1].verdict == "proved"
+
+
+@pytest.mark.parametrize(("intercept", "is_confirmed"), [("w_0", True), ("2 w_0", False)])
+def test_a_vector_is_the_list_that_the_page_gave(check, intercept, is_confirmed):
+    lists = r"Let $z = \begin{bmatrix} 1 \\ z_1 \\ z_2 \\ \vdots \\ z_d \end{bmatrix}$"
+    lists += r" and $w = (w_0, w_1, \dots, w_d)^\top$."
+    page = lists + "\n\n" + chain(r"h &= z^\top w", "&= " + intercept + r" + w_1 z_1 + w_2 z_2 + \cdots + w_d z_d")
+    assert check(page)[-1].verdict.is_confirmed is is_confirmed
+
+
+@pytest.mark.parametrize(("sign", "is_confirmed"), [("+", True), ("-", False)])
+def test_a_bias_is_a_mean_less_its_target(check, sign, is_confirmed):
+    page = chain(r"R &= E[(T - \theta)^2]", r"&= \operatorname{Var}(T) " + sign + r" \operatorname{Bias}(T)^2")
+    assert check("Let $T$ be a random variable. " + page)[-1].verdict.is_confirmed is is_confirmed
