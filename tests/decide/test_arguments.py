@@ -66,6 +66,16 @@ def test_a_vector_is_the_list_that_the_page_gave(check, intercept, is_confirmed)
     assert check(page)[-1].verdict.is_confirmed is is_confirmed
 
 
+def test_a_vector_is_the_column_of_its_members(check):
+    page = (
+        r"Let $z = (1, z_1, \dots, z_d)^\top$."
+        + "\n\n"
+        + chain(r"h &= z^\top w", r"&= w_0 + w_1 z_1 + \cdots + w_d z_d")
+    )
+    assert check(page)[-1].verdict == "proved"
+    assert not check(page.replace("(1,", "(2,"))[-1].verdict.is_confirmed
+
+
 @pytest.mark.parametrize(("sign", "is_confirmed"), [("+", True), ("-", False)])
 def test_a_bias_is_a_mean_less_its_target(check, sign, is_confirmed):
     page = chain(r"R &= E[(T - \theta)^2]", r"&= \operatorname{Var}(T) " + sign + r" \operatorname{Bias}(T)^2")

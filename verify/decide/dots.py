@@ -12,7 +12,7 @@ from verify.elaborate.readings import Reading
 from verify.elaborate.scopes import ClaimScope
 from verify.evidence.result import Result
 from verify.operators.printing import plain_name
-from verify.syntax.ellipses import has_dots, written_out
+from verify.syntax.ellipses import has_dots, members_of, written_out
 from verify.syntax.layout import Node, Row, grouped, text_of, transformed
 from verify.syntax.tokens import Unreadable
 from verify.tactics.candidates import Candidate
@@ -32,21 +32,22 @@ def at_a_few_terms(link: Link, passage: Passage) -> Iterator[Result]:
 
 
 def by_its_lists(link: Link, passage: Passage) -> Result | None:
-    """Beside β₀ + β₁x₁ + ⋯, a β that the page gave as a list is that list, wherever its indices start."""
-    lists, givens = passage.scope_of(link).lists() if has_dots(link.step.row) else {}, dict[Given, None]()
+    """Beside β₀ + β₁x₁ + ⋯, a vector that the page gave as a list is that list, and β is the column of its members."""
+    if not has_dots(link.step.row) or not (lists := passage.scope_of(link).lists()):
+        return None
+    givens: dict[Given, None] = {}
 
     def listed(node: Node) -> Row | None:
-        if (source := lists.get(text_of((node.without_sup,)))) is None:
+        if source := lists.get(name := text_of((node.without_sup,))):
+            givens[Given(text_of(source.chain.row), Basis.CITED, line=source.line)] = None
+        elif column := members_of(node, max(link.left, link.right, key=has_dots)):
+            givens[Given(f"{name} = {text_of(column)}", Basis.GUESSED)] = None
+        else:
             return None
-        givens[Given(text_of(source.chain.row), Basis.CITED, line=source.line)] = None
-        return (grouped(source.chain.members[1], "( )").scripted((), node.sup),)
+        return (grouped(source.chain.members[1] if source else column, "( )").scripted((), node.sup),)
 
-    step = (
-        replace(link.step, left=transformed(link.left, listed), right=transformed(link.right, listed))
-        if lists
-        else None
-    )
-    if step and givens:
+    step = replace(link.step, left=transformed(link.left, listed), right=transformed(link.right, listed))
+    if any(given.line for given in givens):
         with suppress(Unreadable):
             scope, variant = ClaimScope((), [step]), Variant((*givens, *worded("the entries are numbers")))
             main = Candidate(Reading(step, scope, next(scope.settings()), variant), passage.checker)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.syntax.layout import Form, Node, Row, has_sign, names_in, text_of, walk
+from verify.syntax.layout import Form, Node, Row, grouped, has_sign, names_in, split, text_of, walk
 from verify.syntax.layout.vocabulary import ADDITIVE, INFIX
 
 _DOTS = r"\dots"
@@ -18,6 +18,19 @@ class _NoPattern(Exception):
 
 def has_dots(row: Row) -> bool:
     return any(node.sign in (_DOTS, r"\vdots") for node in walk(row))
+
+
+def members_of(name: Node, total: Row) -> Row:
+    """The list (β₀, β₁, …, βₙ) for a bare β, if each term of the sum has just one such member."""
+    if name.sub or not name.name:
+        return ()
+    items = [
+        [one for one in term if one.sign == _DOTS or (one.name == name.name and one.sub)]
+        for term in split(total, ("+",))[0]
+    ]
+    if any(len(item) != 1 for item in items):
+        return ()
+    return (grouped(tuple(one for item in items for one in (Node(Form.SIGN, ","), *item))[1:], "( )"),)
 
 
 def written_out(left: Row, right: Row) -> Iterator[tuple[Row, Row, str]]:
