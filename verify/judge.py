@@ -72,11 +72,12 @@ class _Case:
     def result(self) -> Result:
         survey, budget = self.survey, self.budget
         # A proof that fails costs more than many points, and a false bound holds at most of them.
-        is_doubtful = _has_seams(self.goal.claim) or (self.is_quick and self.goal.claim.op in (*ORDERS, "ne"))
+        is_bound = self.is_quick and self.goal.claim.op in (*ORDERS, "ne")
+        is_doubtful = _has_seams(self.goal.claim) or (is_bound and not self._normal_form_proof)
         stages: list[Callable[[], Result | None]] = [
             self._past_the_domain,
             lambda: survey.extend(*(budget.second if is_doubtful else budget.first)),
-            lambda: self._by_proof(quick=True, is_first=True),
+            lambda: self._by_proof(quick=True),
             lambda: survey.extend(*budget.second, is_thorough=True),
             self._by_evaluation,
         ]
@@ -129,12 +130,13 @@ class _Case:
             return verdicts.on_its_word(self.problem, proof, live, quick)
         return verdicts.by_the_kernel(self.problem, proof, live)
 
-    def _by_proof(self, quick: bool, only: str | None = None, is_first: bool = False) -> Result | None:
+    def _by_proof(self, quick: bool, only: str | None = None) -> Result | None:
         # The provers take a series to converge, which is just what a comparison with ∞ asks.
         if (result := self._by_evaluation()) or shape_error(self.goal.claim) or is_against_infinity(self.goal.claim):
             return result
-        direct = normalised(self.sequent, self.budget.certifying) if is_first else None
-        if (proof := direct or provers.prove(self.goal, quick, only, 1 / 2 if self.is_quick else 1)) is None:
+        if (
+            proof := self._normal_form_proof or provers.prove(self.goal, quick, only, 1 / 2 if self.is_quick else 1)
+        ) is None:
             return None
         if (live := self._live_point()) is None:
             return self._without_a_live_point()
@@ -218,6 +220,10 @@ class _Case:
         ):
             return verdicts.defined_nowhere(self.problem, unguided.notes[Outcome.UNDEFINED])
         return verdicts.undecided(self.problem, "No point was found that meets the givens with both sides defined.")
+
+    @cached_property
+    def _normal_form_proof(self) -> Derivation | None:
+        return normalised(self.sequent, self.budget.certifying)
 
     @cached_property
     def _is_contradictory(self) -> bool:
