@@ -31,6 +31,11 @@ def test_a_weaker_statement_is_no_finding(verdicts):
     assert "suspect" not in verdicts(text, "paper.tex")
 
 
+def test_a_proof_about_copies_does_not_end_in_the_same_letters(verdicts):
+    text = theorem(r"R \le d(X, Y) + 2 h(X)", r"R &\le 2 S \\ &\le d(X', Y') + 2 h(X')")
+    assert "suspect" not in verdicts(text, "paper.tex")
+
+
 def test_a_chain_that_points_both_ways_proves_nothing(check):
     rows = r"Q(u) &\le A(u) + B(u)", r"&\le 2 G(u)", r"&\ge W(u)"
     assert [one.verdict for one in check(chain(*rows))] == ["open", "open", "suspect"]

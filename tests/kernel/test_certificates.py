@@ -150,6 +150,10 @@ x, y, X = Symbol("x"), Symbol("y"), Symbol("X", random=True)
         (Cite("trichotomy", (X,)), Sequent((), apply("eq", X, 0))),
         (Cite("trichotomy", (apply("arcsin", x),)), Sequent((), apply("le", x, 1))),
         (Cite("square root", (x,)), Sequent((), apply("ge", x, 0))),
+        (
+            Cite("tangent of log", (x,)),
+            Sequent((), apply("implies", apply("eq", y, 0), apply("le", apply("log", x), x))),
+        ),
         (Contradiction(), Sequent((), apply("gt", X, 0))),
     ],
 )

@@ -88,7 +88,7 @@ def _against_its_proof(goal: Decided, proof: Sequence[Argued], passage: Passage)
 
 
 def _letters(row: Row) -> list[str]:
-    return [node.name for node in walk(row) if node.name]
+    return [node.name + "'" * node.primes for node in walk(row) if node.name]
 
 
 def _reached(goal: Decision, chain: Sequence[Decided]) -> Result | None:

@@ -93,6 +93,7 @@ class Cite(Rule):
 
     def premises(self, goal: Sequent) -> list[Sequent]:
         require(self.lemma in LEMMAS and LEMMAS[self.lemma].use == "fact", "the table has no such fact")
+        require(goal.claim.op not in ("iff", "implies"), "its sides may yet have to be shown defined")
         lemma, parts = LEMMAS[self.lemma], sure_parts(goal)
         require(values := matched(lemma.letters, self.values) or {}, "a value is not of its letter's sort")
         require(all(letter.random or not is_random(value) for letter, value in values.items()), "a value is random")
