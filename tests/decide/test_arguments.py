@@ -85,3 +85,8 @@ def test_a_vector_is_the_column_of_its_members(check):
 def test_a_bias_is_a_mean_less_its_target(check, sign, is_confirmed):
     page = chain(r"R &= E[(T - \theta)^2]", r"&= \operatorname{Var}(T) " + sign + r" \operatorname{Bias}(T)^2")
     assert check("Let $T$ be a random variable. " + page)[-1].verdict.is_confirmed is is_confirmed
+
+
+def test_a_false_equation_after_substituting_confirms_no_rewriting_of_it(verdicts):
+    page = "Substituting the sums,\n\n$$(a + a)^2 = (a + b)(a + b).$$\n\nThen\n\n$$(a + a)^2 = a^2 + 2ab + b^2.$$\n"
+    assert "proved" not in verdicts(page)

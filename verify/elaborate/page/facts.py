@@ -161,6 +161,8 @@ class Facts:
         source = Given(" = ".join(map(text_of, rows)), Basis.DEFINED if is_defined else Basis.CITED, line=line)
         universal = universal_in(statement, (*rows[0], statement.chain.signs[0].node, *rows[1]), left, right, is_cited)
         is_in_doubt = any(self.verdicts.get((statement, k)) is Verdict.OPEN for k in range(first, second))
+        # After "substituting", an equation with no name for a side defines nothing, and was never checked.
+        is_in_doubt |= is_defined and statement.cue.startswith("substitut") and not any(map(is_name, (left, right)))
         return Equation(
             left, right, source, universal, is_cited, is_in_doubt=is_in_doubt, is_worked_out=statement.cue == "table"
         )
