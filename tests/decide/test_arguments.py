@@ -90,3 +90,8 @@ def test_a_bias_is_a_mean_less_its_target(check, sign, is_confirmed):
 def test_a_false_equation_after_substituting_confirms_no_rewriting_of_it(verdicts):
     page = "Substituting the sums,\n\n$$(a + a)^2 = (a + b)(a + b).$$\n\nThen\n\n$$(a + a)^2 = a^2 + 2ab + b^2.$$\n"
     assert "proved" not in verdicts(page)
+
+
+def test_a_link_that_was_never_tried_is_not_called_miscopied(verdicts):
+    page = r"Substitute $t = 1$: $$1^4 + c \cdot 1^3 - d \cdot 1^2 + c \cdot 1 + 1 = 1 + c - d + c + 1 = 2 + 2c - d$$"
+    assert "suspect" not in verdicts(page)

@@ -90,6 +90,16 @@ def test_a_step_that_rests_on_the_page_holds(tmp_path, capsys):
     assert "2 hold, 0 fail" in capsys.readouterr().out
 
 
+def test_a_step_that_is_shown_with_decimals_or_in_its_own_notation_holds(tmp_path):
+    page = "We have\n\n$$u = 1 / (1 - 0.8) = 5$$\n\n$$q = \\sum_y p(x, y) = p(x)$$\n"
+    (tmp_path / "page.md").write_text(page)
+    main(["check", str(tmp_path / "page.md"), "--output", str(tmp_path / "page.jsonl")])
+    records = [*map(json.loads, (tmp_path / "page.jsonl").read_text().splitlines())]
+    assert [recheck(record).status for record in records] == [Status.HOLDS] * 2
+    assert "shown_as" in records[1]["evidence"]["data"]
+    assert all(recheck(record | {"plain": "1 = 2"}).status is Status.FAILS for record in records)
+
+
 def test_a_python_case_is_not_rechecked():
     record = {"version": 1, "verdict": "proved", "id": "own/case", "expected": "proved", "evidence": None}
     assert recheck(record).status is Status.NOT_RECHECKED

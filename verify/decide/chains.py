@@ -170,6 +170,8 @@ def _miscopied(chain: Sequence[Decided], place: int, passage: Passage) -> Decisi
     earlier = {one.change: one for one in variances(copy, marks_of(link.left))}
     later = {one.change: one for one in variances(copy, marks_of(following.right))} if following else {}
     is_broken = following is not None and not chain[place + 1][1].result.verdict.is_confirmed
+    if not (decision.result.reason or is_broken):
+        return None  # it was never tried, so it may hold as it stands
     telling = [one for one in (*earlier.values(), *(later.values() if is_broken else ())) if one.is_telling]
     likeliest = {one.change: one for one in sorted(telling, key=lambda one: -one.context)}
     for one in islice(likeliest.values(), 0 if _is_misread(link, decision) else _MOST_UNDONE):

@@ -64,7 +64,9 @@ def _in_its_notation(link: Link, decision: Decision) -> Decision:
         decision = replace(decision, result=replace(decision.result, repair=None, extra={}))
     if not (is_other or any(is_internal(symbol) for one in decision.candidates for symbol in one.claim.free)):
         return decision
-    return replace(decision, result=replace(decision.result, plain=plain_name(link.text)))
+    text, evidence = plain_name(link.text), decision.result.evidence
+    evidence = evidence and replace(evidence, data={**evidence.data, "shown_as": text})
+    return replace(decision, result=replace(decision.result, plain=text, evidence=evidence))
 
 
 def _decision(link: Link, passage: Passage, is_thorough: bool) -> Decision:

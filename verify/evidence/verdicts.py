@@ -27,7 +27,11 @@ BY_EVALUATION = Proof("evaluation", "Both sides were computed exactly, or to enc
 
 def _result(problem: Problem, verdict: Verdict, reason: str, evidence: Evidence | None = None) -> Result:
     claim = folded(problem.claim, problem.givens)
-    return Result(verdict, reason, latex(claim), plain(rewrite(claim, _as_decimal)), problem.givens, evidence)
+    return Result(verdict, reason, latex(claim), in_plain_text(claim), problem.givens, evidence)
+
+
+def in_plain_text(claim: Term) -> str:
+    return plain(rewrite(claim, _as_decimal))
 
 
 def _as_decimal(term: Term) -> Term:

@@ -96,7 +96,8 @@ def _of_step(record: Record, stated: Reading | Unread | None) -> Rechecked:
     if is_cut_off:
         is_same = data["stands_for"] == record["read"] and not _is_false_arithmetic(record["read"], verdict)
     else:
-        is_same = record["read"] == latex(shown) and record.get("plain", plain(shown)) == plain(shown)
+        texts = plain(shown), verdicts.in_plain_text(shown), *[data.get("shown_as")] * (stated is None)
+        is_same = record["read"] == latex(shown) and record.get("plain", texts[0]) in texts
     is_meant = stated is None or (isinstance(stated, Reading) and _is_a_reading(problem, stated, verdict))
     if not is_same or not _has_the_givens(record, problem) or not (is_meant or _was_read_so(record, stated)):
         return Rechecked(Status.FAILS, _ANOTHER)
