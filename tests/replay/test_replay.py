@@ -8,7 +8,10 @@ from pathlib import Path
 import pytest
 
 from verify.cli import main
+from verify.evidence.atoms import with_atoms
+from verify.evidence.verdicts import is_live
 from verify.replay import Status, recheck
+from verify.terms import INFINITY, Kind, Problem, Role, Symbol, apply, as_term, bind
 
 ROOT = Path(__file__).parents[2]
 SQUARE = [r"A, B \in \mathbb{R}^{n \times n}"]
@@ -98,6 +101,14 @@ def test_a_step_that_is_shown_with_decimals_or_in_its_own_notation_holds(tmp_pat
     assert [recheck(record).status for record in records] == [Status.HOLDS] * 2
     assert "shown_as" in records[1]["evidence"]["data"]
     assert all(recheck(record | {"plain": "1 = 2"}).status is Status.FAILS for record in records)
+
+
+def test_a_point_with_atoms_for_its_series_shows_a_proof_to_be_live():
+    x, k, a = Symbol("x"), Symbol("k", kind=Kind.INTEGER), Symbol("a", role=Role.FAMILY)
+    series = bind("sum", k, apply("member", a, k) * x**k, 0, INFINITY)
+    problem = Problem(apply("eq", apply("member", a, 1) * x + series, series + x * apply("member", a, 1)))
+    point = dict.fromkeys(with_atoms(problem).symbols, as_term(3)) | {a: bind("lambda", k, 1)}
+    assert is_live(problem, point)
 
 
 def test_a_python_case_is_not_rechecked():

@@ -64,10 +64,12 @@ def _is_itself(side: Term) -> Term:
 def is_live(problem: Problem, point: Point) -> bool:
     """Whether the point meets the givens with the claim defined, if need be with atoms for its hard parts."""
     goal = restated(problem)
-    if not point.keys() >= goal.symbols:
-        goal = with_atoms(goal)
-        goal = replace(goal, claim=being_defined(goal.claim))
-    return examine(goal, point, is_thorough=False).outcome.is_support
+    if point.keys() >= goal.symbols and examine(goal, point, is_thorough=False).outcome.is_support:
+        return True
+    relaxed = with_atoms(goal)
+    if relaxed == goal or not point.keys() >= relaxed.symbols:
+        return False
+    return examine(replace(relaxed, claim=being_defined(relaxed.claim)), point, is_thorough=False).outcome.is_support
 
 
 def sequent_of(problem: Problem) -> Sequent:
