@@ -81,10 +81,15 @@ def test_a_vector_is_the_column_of_its_members(check):
     assert not check(page.replace("(1,", "(2,"))[-1].verdict.is_confirmed
 
 
-@pytest.mark.parametrize(("sign", "is_confirmed"), [("+", True), ("-", False)])
-def test_a_bias_is_a_mean_less_its_target(check, sign, is_confirmed):
-    page = chain(r"R &= E[(T - \theta)^2]", r"&= \operatorname{Var}(T) " + sign + r" \operatorname{Bias}(T)^2")
-    assert check("Let $T$ be a random variable. " + page)[-1].verdict.is_confirmed is is_confirmed
+@pytest.mark.parametrize("total", [r"w_0^2 + w_1^2 z_1 + \cdots + w_d^2 z_d", r"w_d + w_{d-1} z_1 + \cdots + w_0 z_d"])
+def test_a_vector_is_not_made_to_fit_the_step(check, total):
+    page = r"Let $z = (1, z_1, \dots, z_d)^\top$." + "\n\n" + chain(r"h &= z^\top w", "&= " + total)
+    assert not check(page)[-1].verdict.is_confirmed
+
+
+def test_the_target_of_a_bias_is_not_taken_from_the_step(check):
+    page = chain(r"R &= E[(T - \sigma)^2]", r"&= \operatorname{Var}(T) + \operatorname{Bias}(T)^2")
+    assert not check(r"Let $T$ be a random variable that estimates $\theta$. " + page)[-1].verdict.is_confirmed
 
 
 def test_a_false_equation_after_substituting_confirms_no_rewriting_of_it(verdicts):

@@ -28,8 +28,10 @@ def members_of(name: Node, total: Row) -> Row:
         [one for one in term if one.sign == _DOTS or (one.name == name.name and one.sub)]
         for term in split(total, ("+",))[0]
     ]
-    if any(len(item) != 1 for item in items):
+    if any(len(item) != 1 or item[0].sup or item[0].primes for item in items):
         return ()
+    if [text_of(item[0].sub) for item in items[:2]] not in (["0", "1"], ["1", "2"]):
+        return ()  # in any other order, the list would be made to fit the step
     return (grouped(tuple(one for item in items for one in (Node(Form.SIGN, ","), *item))[1:], "( )"),)
 
 

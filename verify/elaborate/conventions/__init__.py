@@ -71,7 +71,6 @@ CONVENTIONS = (
     Convention("a bare f is f(x)", Equation, shorthand.without_arguments, _CONFIRMS, _NONE),
     Convention("x̄ is the mean of the xᵢ", Equation, shorthand.means, _CONFIRMS, _NONE),
     Convention("μ_X and σ_X are moments of X", Equation, shorthand.moments, _CONFIRMS, _NONE),
-    Convention("a bias is a mean less its target", Equation, shorthand.biases, _CONFIRMS, _NONE),
     Convention("xᵢ is a component of a bold x", Equation, shorthand.components, _CONFIRMS, _NONE),
     Convention("aᵢⱼ is an entry of A", Equation, shorthand.entries, _CONFIRMS, _NONE),
     Convention("a sum over k runs to K", Equation, shorthand.counts, _CONFIRMS, _NONE),

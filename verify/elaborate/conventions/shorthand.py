@@ -31,7 +31,6 @@ from verify.terms import (
 
 _MEAN = re.compile(r"\\bar\{(.*)\}")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(.*)\}")
-_BIAS = re.compile(r"\\\w+\{[Bb]ias\}")
 _UNWRITTEN_LIMIT = re.compile(r"N_\{(.*)\}")
 
 
@@ -127,27 +126,6 @@ def moments(claim: Term) -> Iterator[tuple[Term, Term]]:
             yield name, apply("sqrt", apply("variance", variables[label]))
         elif letter == "Sigma" and len(label) == len(pair) == 2:
             yield name, apply("covariance", *pair) if pair[0] != pair[1] else apply("variance", pair[0])
-
-
-@_meaning
-def biases(claim: Term) -> Iterator[tuple[Term, Term]]:
-    """Bias(T) is E[T] less the one value that the step takes from T, or from its mean."""
-    differences = (part.children for part in subterms(claim) if part.op == "add" and len(part.children) == 2)
-    pairs = [(first, second.children[0]) for first, second in differences if second.op == "neg"]
-    for bias in (part for part in subterms(claim) if part.op == "call" and _BIAS.match(_stem(part.children[0]))):
-        found = {
-            (estimate, target)
-            for one, target in (*pairs, *(pair[::-1] for pair in pairs))
-            for estimate in [one.children[0] if one.op == "expectation" else one]
-            if is_random(estimate) and _names_it(bias.children[1], estimate)
-            if _is_named(target) or target.op == "call"
-        }
-        yield from ((bias, apply("expectation", estimate) - target) for estimate, target in found if len(found) == 1)
-
-
-def _names_it(name: Term, estimate: Term) -> bool:
-    """An estimator δ(X) also goes by δ."""
-    return name == estimate or (estimate.op == "call" and _stem(name) == _stem(estimate.children[0]))
 
 
 def _is_named(term: Term) -> bool:
