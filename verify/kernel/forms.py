@@ -7,7 +7,7 @@ from functools import lru_cache
 from verify.sorts import is_complex, is_scalar, shape_error
 from verify.terms import Apply, Bind, Term, substitute, with_children
 
-_OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 def parts_of(term: Term, op: str) -> tuple[Term, ...]:
@@ -22,8 +22,8 @@ def negated(formula: Term) -> Term:
     op, parts = formula.op, formula.children
     if op in ("and", "or"):
         return Apply("or" if op == "and" else "and", tuple(map(negated, parts)))
-    if op in _OPPOSITES and is_scalar(parts[0]) and (op in ("eq", "ne") or not any(map(is_complex, parts))):
-        return Apply(_OPPOSITES[op], parts)
+    if op in OPPOSITES and is_scalar(parts[0]) and (op in ("eq", "ne") or not any(map(is_complex, parts))):
+        return Apply(OPPOSITES[op], parts)
     return parts[0] if op == "not" else Apply("not", (formula,))
 
 

@@ -1,9 +1,8 @@
 """The branches of a term with kinks, each with the condition that selects it."""
 
+from verify.kernel.forms import OPPOSITES
 from verify.provers.inequalities.region import PIECEWISE
 from verify.terms import ONE, ZERO, Apply, Term, apply, mentions, rewrite, subterms
-
-_OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
 
 def branches(terms: tuple[Term, ...]) -> list[tuple[tuple[Term, ...], tuple[Term, ...]]] | None:
@@ -37,7 +36,5 @@ def _options(kink: Apply) -> list[tuple[Term, tuple[Term, ...]]]:
 
 def _negated(test: Term) -> Term:
     return (
-        Apply(_OPPOSITES[test.op], test.args)
-        if isinstance(test, Apply) and test.op in _OPPOSITES
-        else apply("not", test)
+        Apply(OPPOSITES[test.op], test.args) if isinstance(test, Apply) and test.op in OPPOSITES else apply("not", test)
     )
