@@ -1,5 +1,6 @@
 """The rules that keep `proved` and `refuted` from ever being wrong."""
 
+import time
 from dataclasses import replace
 
 import pytest
@@ -32,9 +33,9 @@ def test_a_wrong_proof_is_caught_by_the_points(monkeypatch):
 def test_an_answer_that_the_clock_cut_short_is_not_for_the_cache(monkeypatch):
     hard = problem(r"a^2 b + b^2 c + c^2 a \ge 3abc", "a > 0", "b > 0", "c > 0")
     assert (judge(hard).verdict, judge(hard).is_transient) == ("proved", False)
-    monkeypatch.setattr(z3.Solver, "check", lambda solver: z3.unknown)
-    monkeypatch.setattr(z3.Solver, "reason_unknown", lambda solver: "timeout")
-    monkeypatch.setattr(z3.Statistics, "get_key_value", lambda statistics, key: 0)
+    monkeypatch.setattr(z3.Solver, "check", lambda solver: time.sleep(0.05) or z3.unknown)
+    assert (judge(hard).verdict, judge(hard).is_transient) == ("tested", False)  # waiting uses no CPU time
+    monkeypatch.setattr("verify.provers.arithmetic.solver._BACKSTOP_SECONDS", 0)
     assert (judge(hard).verdict, judge(hard).is_transient) == ("tested", True)
 
 

@@ -40,6 +40,6 @@ def test_the_kernel_is_small_and_stands_alone():
     assert {path.parent.name for path in ours} == {"verify", "kernel", "sorts", "terms"}
     assert set((ROOT / "verify" / "kernel").glob("*.py")) <= set(ours)
     named = {module.split(".")[0] for path in ours if path.parent.name != "verify" for module in imports(path)}
-    assert named - sys.stdlib_module_names == {"verify", "flint"}
+    assert named - sys.stdlib_module_names == {"verify", "flint", "quicktions"}
     counted = [path for path in ours if path.name != "table.py" and path.parent.name != "verify"]
     assert sum(len(path.read_text("utf-8").splitlines()) for path in counted) <= 3000

@@ -22,6 +22,7 @@ from verify.operators import ORDERS, conditions, plain, shape_error, solving_con
 from verify.operators.seams import has_kink
 from verify.provers.certificates import certified, normalised
 from verify.search import Survey, hunt, shrink
+from verify.search.survey import WORK_AT_A_POINT
 from verify.terms import FALSE, Apply, Basis, Bind, Effort, Given, Kind, Problem, Term, apply, subterms
 from verify.terms.folding import folded
 
@@ -53,27 +54,38 @@ _SIDE_WORK = 600  # to spare the reader a condition that goes without saying
 
 
 def judge(problem: Problem) -> Result:
+    survey = Survey(restated(problem))
+    if result := unless_it_fails(problem, survey):
+        return result
+    assert survey.failure
+    return verdicts.failed(problem, shrink(survey, survey.failure, _BUDGETS[problem.effort].shrinking).point)
+
+
+def unless_it_fails(problem: Problem, survey: Survey, proof: Proof | None = None) -> Result | None:
+    """It goes on from a survey of the restated problem, which keeps any failure, and from a quick proof of that."""
     if variable := hidden_dependence(problem):
         return verdicts.undecided(problem, f"The law of a random symbol varies with {plain(variable)}.")
     interruptions = provers.Meter.interruptions
-    result = _Case(problem).result()
+    if (result := _Case(problem, survey, proof).result()) is None:
+        return None
     if provers.Meter.interruptions > interruptions and result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
         result = replace(result, is_transient=True)
     return replace(result, conditions=_one_sided_conditions(problem)) if result.verdict.is_confirmed else result
 
 
 class _Case:
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.goal, self.sequent = problem, restated(problem), verdicts.sequent_of(problem)
+    def __init__(self, problem: Problem, survey: Survey, proof: Proof | None) -> None:
+        self.problem, self.goal, self.sequent = problem, survey.problem, verdicts.sequent_of(problem)
         self.is_quick = problem.effort is Effort.QUICK
         self.budget = _BUDGETS[problem.effort]
-        self.survey = Survey(self.goal)
+        self.survey, self.proof = survey, proof
+        survey.work_at_a_point = WORK_AT_A_POINT
 
-    def result(self) -> Result:
+    def result(self) -> Result | None:
         survey, budget = self.survey, self.budget
         # A proof that fails costs more than many points, and a false bound holds at most of them.
         is_bound = self.is_quick and self.goal.claim.op in (*ORDERS, "ne")
-        is_doubtful = _has_seams(self.goal.claim) or (is_bound and not self._normal_form_proof)
+        is_doubtful = _has_seams(self.goal.claim) or (is_bound and not (self.proof or self._normal_form_proof))
         stages: list[Callable[[], Result | None]] = [
             self._past_the_domain,
             lambda: survey.extend(*(budget.second if is_doubtful else budget.first)),
@@ -94,7 +106,7 @@ class _Case:
         for stage in stages:
             result = stage()
             if survey.failure:
-                return verdicts.failed(self.problem, shrink(survey, survey.failure, budget.shrinking).point)
+                return None
             if result:
                 return result
         return self._without_a_decision()
@@ -134,9 +146,8 @@ class _Case:
         # The provers take a series to converge, which is just what a comparison with ∞ asks.
         if (result := self._by_evaluation()) or shape_error(self.goal.claim) or is_against_infinity(self.goal.claim):
             return result
-        if (
-            proof := self._normal_form_proof or provers.prove(self.goal, quick, only, 1 / 2 if self.is_quick else 1)
-        ) is None:
+        share = 1 / 3 if self.is_quick else 1
+        if (proof := self._normal_form_proof or self.proof or provers.prove(self.goal, quick, only, share)) is None:
             return None
         if (live := self._live_point()) is None:
             return self._without_a_live_point()
@@ -202,7 +213,8 @@ class _Case:
     def _is_false_by_algebra(self) -> bool:
         """The sides of N = N + 1 agree as far as they can be computed, if N is large enough."""
         is_unsure = all(trial.found.outcome is Outcome.AGREES for trial in self.survey.support)
-        return is_unsure and bool(provers.prove(replace(self.goal, claim=apply("not", self.goal.claim)), quick=True))
+        denial = replace(self.goal, claim=apply("not", self.goal.claim))
+        return is_unsure and bool(provers.prove(denial, quick=True, share=1 / 12 if self.is_quick else 1))
 
     def _without_a_live_point(self) -> Result:
         if self._is_contradictory:

@@ -5,10 +5,10 @@ They go through our own terms, since what SymPy prints can be read in more than 
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 import sympy
+from quicktions import Fraction
 from sympy.core.function import AppliedUndef
 
 from verify.operators import latex

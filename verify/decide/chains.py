@@ -137,11 +137,12 @@ def _holds_turned(chain: Sequence[Decided], place: int, passage: Passage) -> Dec
         or ways.count(way) > 1
         or not (link.is_claim and decision.candidates)
         or _is_misread(link, decision)
+        or not (-way in ways or triage.failures(decision.candidates[-1]))
     ):
         return None
     for edit in islice(turned(link.statement.chain.signs[link.index].node, passage.page), 1):
         other = confirmation_of(replace(link, sign=edit.row[0].sign), passage)
-        if other and other.verdict is Verdict.PROVED and (-way in ways or triage.failures(decision.candidates[-1])):
+        if other and other.verdict is Verdict.PROVED:
             return _suspect(decision, "It holds the other way round.", repair_by(edit, other, passage.page))
     return None
 
@@ -172,10 +173,12 @@ def _miscopied(chain: Sequence[Decided], place: int, passage: Passage) -> Decisi
     is_broken = following is not None and not chain[place + 1][1].result.verdict.is_confirmed
     if not (decision.result.reason or is_broken):
         return None  # it was never tried, so it may hold as it stands
+    pairs = chain[place : place + 1 + is_broken]
+    hopeful = [other for other, one in pairs if not (one.candidates and one.candidates[-1].lacks_context)]
     telling = [one for one in (*earlier.values(), *(later.values() if is_broken else ())) if one.is_telling]
     likeliest = {one.change: one for one in sorted(telling, key=lambda one: -one.context)}
-    for one in islice(likeliest.values(), 0 if _is_misread(link, decision) else _MOST_UNDONE):
-        if found := _undone(one, link, following if is_broken else None, passage):
+    for one in islice(likeliest.values(), 0 if not hopeful or _is_misread(link, decision) else _MOST_UNDONE):
+        if found := _undone(one, link, hopeful, passage):
             return _suspect(decision, "One small edit makes it true.", found)
     for change in earlier.keys() & later.keys() if following and is_broken else ():
         if earlier[change].is_changed_back(later[change]):
@@ -183,13 +186,13 @@ def _miscopied(chain: Sequence[Decided], place: int, passage: Passage) -> Decisi
     return None
 
 
-def _undone(variance: Variance, link: Link, following: Link | None, passage: Passage) -> Repair | None:
+def _undone(variance: Variance, link: Link, beside: Sequence[Link], passage: Passage) -> Repair | None:
     """The edit that undoes it, if an equation on either side is then confirmed and is more than a repetition."""
     wanted = variance.undone(marks_of(link.right))
     sizes = islice(edits_by_size(link.right, (), passage.page, [variance.meant.lstrip("^")]), 2)
     if not (edit := next((edit for edits in sizes for edit in edits if marks_of(edit.row) == wanted), None)):
         return None
-    steps = [replace(link, right=edit.row), *([replace(following, left=edit.row)] if following else [])]
+    steps = [replace(one, right=edit.row) if one is link else replace(one, left=edit.row) for one in beside]
     results = (confirmation_of(step, passage) for step in steps if step.sign == "=" and _differ(step.left, step.right))
     return next((repair_by(edit, result, passage.page) for result in results if result), None)
 

@@ -22,6 +22,7 @@ from verify.tactics.screening import is_costly
 from verify.terms import Problem
 
 _MOST_EDITS, _MOST_COSTLY_EDITS = 160, 24  # of one side
+_MOST_JUDGED = 8  # edits that survive a glance; if more do, the glance cannot see the slip
 _OF_LETTERS = 3  # the size of the edits that change a letter, which may be one that has no meaning there
 _CONTEXT = 60  # characters
 
@@ -56,7 +57,7 @@ def mended(finding: Result, failed: Candidate, neighbours: Neighbours, page: Typ
 class _Mender:
     def __init__(self, finding: Result, failed: Candidate, neighbours: Neighbours, page: Typescript) -> None:
         self._finding, self._failed, self._neighbours, self._page = finding, failed, neighbours, page
-        self._step = failed.reading.step
+        self._step, self._judged = failed.reading.step, 0
         self._forms = [(trial.form, trial.is_rough) for trial in triage.failures(failed)[:2]] or [(failed.start, False)]
 
     def repair(self) -> Repair | None:
@@ -114,6 +115,8 @@ class _Mender:
 
     def _fit(self, edit: Edit, step: Step) -> _Fit | None:
         old = self._failed.reading
+        if self._judged >= _MOST_JUDGED:
+            return None
         try:
             reading = Reading(step, old.scope, old.setting)
         except Unreadable:
@@ -122,6 +125,7 @@ class _Mender:
         goals = () if shape_error(reading.claim) else filter(None, starmap(candidate.likely_goal, self._forms))
         if not ((goal := next(iter(goals), None)) or step.is_approximate):
             return None
+        self._judged += bool(goal)
         if (result := settled(candidate)) and result.verdict.is_confirmed:
             return _Fit(edit, reading, result.verdict)
         is_tested = goal is not None and self._failed.checker.judge(goal).verdict.is_confirmed
@@ -137,8 +141,9 @@ class _Mender:
         return False
 
     def _repair(self, fit: _Fit, is_sure: bool) -> Repair:
+        is_sure = is_sure and fit.is_plain and self._judged < _MOST_JUDGED
         confirmation = Result(fit.verdict, "", latex(fit.reading.claim))
-        return replace(repair_by(fit.edit, confirmation, self._page), is_sure=is_sure and fit.is_plain)
+        return replace(repair_by(fit.edit, confirmation, self._page), is_sure=is_sure)
 
 
 def repair_by(edit: Edit, confirmation: Result, page: Typescript) -> Repair:

@@ -1,7 +1,8 @@
 """A finding must survive every plausible reading."""
 
 from dataclasses import replace
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.readings import Reading

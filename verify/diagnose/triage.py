@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.diagnose.excuses import excuse
 from verify.diagnose.repairs import repaired

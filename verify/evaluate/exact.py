@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
 from functools import reduce
 from operator import add, mul
 from typing import Any
 
 from flint import fmpq
+from quicktions import Fraction
 
 from verify.evaluate.env import Env, Run, literal
 from verify.evaluate.quotients import FIELD, Quotient, number, reduced, variable

@@ -14,11 +14,9 @@ from verify.numbers.scalars import greatest, integer, least, truth
 from verify.operators import is_infinite, loose_shape, plain, zero_like
 from verify.operators.functions import as_lambda, uncurried
 from verify.operators.logic import as_bool
-from verify.terms import Apply, Bind, Kind, Symbol, Term, apply, children, op_of, substitute, subterms
+from verify.terms import SCALAR, Apply, Bind, Kind, Symbol, Term, apply, children, op_of, substitute, subterms
 
 MAX_TERMS = 20_000  # longer ranges are left to the methods for series
-
-_written_out = lru_cache(maxsize=1 << 10)(as_lambda)
 
 
 def cases(term: Apply, env: Env) -> Value:
@@ -30,19 +28,29 @@ def cases(term: Apply, env: Env) -> Value:
 
 def call(term: Apply, env: Env) -> Value:
     function, *args = term.args
-    names = {s: env.point[s] for s in function.free if s in env.point and s.role}
-    if (written := _written_out(substitute(function, names))) is None:
+    written = env.point.get(function) if isinstance(function, Symbol) else None
+    written = written or substitute(function, {s: env.point[s] for s in function.free if s in env.point and s.role})
+    if (parts := _parts(written)) is None:
         raise Unknown(f"{plain(function)} has no value")
-    variables, body = uncurried(written)
+    variables, body = parts
     if len(variables) != len(args):
         raise Unknown(f"{plain(function)} is used with different numbers of arguments")
     inner = env
     for variable, arg in zip(variables, args, strict=True):
         found = value(arg, env)
-        if matrices.size(found) != tuple(_count(size, env) for size in variable.shape):
+        size = (1, 1) if variable.shape == SCALAR else tuple(_count(size, env) for size in variable.shape)
+        if matrices.size(found) != size:
             raise Unknown(f"{plain(function)} is used with arguments of different shapes")
-        inner = inner.bound(variable, found)
+        if body.op == "pick" and body.children[0] is variable:  # a table: only one of its members is needed
+            body = body.children[1 + (integer(scalar(found)) - 1) % (len(body.children) - 1)]
+        if variable in body.free:
+            inner = inner.bound(variable, found)
     return value(body, inner)
+
+
+@lru_cache(maxsize=1 << 10)
+def _parts(function: Term) -> tuple[list[Symbol], Term] | None:
+    return uncurried(written) if (written := as_lambda(function)) else None
 
 
 def total(term: Bind, env: Env) -> Value:

@@ -41,8 +41,8 @@ def value(term: Term, env: Env) -> Value:
         env = env.parent
     if (known := env.memo.get(term)) is None:
         known = _compiled(term)(env)
-        if isinstance(known, fmpq) and known.height_bits() < 512:
-            env.spend(1)
+        if isinstance(known, fmpq) and known.height_bits() < 512 and env.run.work > 0:
+            env.run.work -= 1
         elif isinstance(known, Matrix):
             env.spend(len(known.rows) * len(known.rows[0]))
         else:

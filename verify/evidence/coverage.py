@@ -8,6 +8,7 @@ from verify.numbers.matrices import entries
 from verify.operators import LOEWNER_ORDERS, ORDERS, is_infinite, is_scalar, plain
 from verify.terms import ONE, Bind, Kind, Number, Problem, Term, apply, letters, mentions, subterms
 
+_STEPS = ("sign", "indicator", "floor", "ceil", "mod", "max", "min", "maximum", "minimum", "rank", "argmax", "argmin")
 _FEWEST_FOR_AN_ORDER = 12  # a false bound may hold at most points, while a false equation holds at almost none
 
 
@@ -22,8 +23,8 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
         return f"the samples of {plain(unknown)} are too tame to test a limit"
     if claim.op in ("iff", "implies") and not any(found.sides and found.sides[0] == 1 for _, found in support):
         return "the left side held at no point"
-    if claim.op in (*ORDERS, *LOEWNER_ORDERS) and sum(_could_fail(claim, f) for _, f in support) < _FEWEST_FOR_AN_ORDER:
-        return "too few points could be checked to test an inequality"
+    if may_hold_by_luck(claim) and sum(_could_fail(claim, f) for _, f in support) < _FEWEST_FOR_AN_ORDER:
+        return "too few points could be checked to test " + ("it" if claim.op == "eq" else "an inequality")
     is_product = claim.op == "eq" and all(side.op in ("mul", "div") for side in claim.children)
     if is_product and all(found.sides and found.sides[0] == found.sides[1] == 0 for _, found in support):
         return "a factor of each side was 0 at every point"
@@ -39,6 +40,12 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
         if is_matrix and symbol.kind >= Kind.REAL and all(map(_is_plain, values)):
             return f"it could be checked only where {plain(symbol)} is as simple as {plain(values.pop())}"
     return ""
+
+
+def may_hold_by_luck(claim: Term) -> bool:
+    """A false bound holds at many points, and so does a false equation between sides that take few values."""
+    is_stepped = claim.op == "eq" and any(side.op in _STEPS for side in claim.children)
+    return is_stepped or claim.op in (*ORDERS, *LOEWNER_ORDERS)
 
 
 def _is_plain(matrix: Term) -> bool:

@@ -1,7 +1,8 @@
 """A stated range is honoured: a step fails if only one of its sides is defined on a whole region of that range."""
 
 from collections.abc import Iterator
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.evaluate import Point, Run, is_true, settled, value
 from verify.evaluate.analysis.divergence import Divergent, Infinite

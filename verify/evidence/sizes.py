@@ -4,9 +4,10 @@ The result is a more general problem. A proof of it proves the original, and a c
 """
 
 from dataclasses import replace
-from fractions import Fraction
 from functools import cache
 from itertools import pairwise
+
+from quicktions import Fraction
 
 from verify.terms import Bind, Given, Kind, Number, Problem, Symbol, Term, apply, children, with_children
 

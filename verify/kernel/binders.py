@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from typing import Self
+
+from quicktions import Fraction
 
 from verify.kernel.derivatives import change
 from verify.kernel.forms import joined, parts_of

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from functools import reduce
 from math import floor
 
 from flint import fmpz
+from quicktions import Fraction
 
 from verify.kernel.polynomials import (
     MINUS_ONE,

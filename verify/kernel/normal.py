@@ -3,9 +3,10 @@
 from abc import abstractmethod
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from fractions import Fraction
 from math import factorial
 from typing import Self
+
+from quicktions import Fraction
 
 from verify.kernel.forms import conjuncts, joined, negated
 from verify.kernel.lemmas import lemmas_on, matched

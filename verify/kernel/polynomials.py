@@ -5,10 +5,10 @@ root. The atom bᵐ to the power c stands for the principal value of b^(cm), so 
 """
 
 from collections.abc import Iterable
-from fractions import Fraction
 from math import lcm
 
 from flint import fmpq, fmpq_mpoly_ctx
+from quicktions import Fraction
 
 from verify.kernel.forms import joined
 from verify.terms import IMAGINARY, ONE, PI, ZERO, Number, Shape, Term, apply, as_term, size_of

@@ -6,8 +6,9 @@ and Y are random vectors, and Z is a random number. P and Q are truth values. f 
 """
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
+
+from quicktions import Fraction
 
 from verify.terms import (
     IMAGINARY,

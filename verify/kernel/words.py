@@ -1,7 +1,8 @@
 """Words of matrices: their products, transposes, inverses and traces."""
 
 from abc import ABC
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.kernel.field import Field
 from verify.kernel.forms import joined

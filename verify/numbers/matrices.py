@@ -15,7 +15,7 @@ _LONGEST_SQUARED = 4096  # bits of an exact entry, in a high power
 Rows = Sequence[Sequence[Scalar]]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Matrix:
     rows: Rows
 
@@ -24,7 +24,7 @@ Value: TypeAlias = Scalar | Matrix
 
 
 def matrix(rows: Iterable[Iterable[Scalar]]) -> Value:
-    table = [[tidy(x) for x in row] for row in rows]
+    table = [[*map(tidy, row)] for row in rows]
     return table[0][0] if len(table) == len(table[0]) == 1 else Matrix(table)
 
 

@@ -1,9 +1,9 @@
 """Scalars: exact rationals where possible, and otherwise balls that enclose the true value."""
 
-from fractions import Fraction
 from typing import TypeAlias
 
 from flint import acb, arb, fmpq, fmpz
+from quicktions import Fraction
 
 from verify.numbers.status import TooClose, Undefined, Unknown
 
@@ -118,6 +118,8 @@ def is_integer(x: Scalar) -> bool:
 
 
 def integer(x: Scalar) -> int:
+    if type(x) is fmpq and x.q == 1:
+        return int(x.p)
     if not is_integer(x):
         raise Undefined("an integer is needed")
     if not isinstance(x := real(x), fmpq):

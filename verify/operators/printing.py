@@ -2,7 +2,8 @@
 
 import re
 from decimal import Decimal
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.operators.notation import Level, Printed
 from verify.operators.record import OPERATORS

@@ -5,9 +5,10 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
 from typing import Protocol, Self
+
+from quicktions import Fraction
 
 from verify.operators import is_infinite, is_random
 from verify.provers.algebra.intervals import Interval

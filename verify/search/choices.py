@@ -8,9 +8,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from fractions import Fraction
+from functools import cached_property
 from math import ceil, floor
 from random import Random
+
+from quicktions import Fraction
 
 Key = Hashable
 
@@ -56,20 +58,32 @@ class Mood(Enum):
 
 class Choices:
     def __init__(self, seed: int, mood: Mood = Mood.SMALL, landmarks: Sequence[Fraction] = ()) -> None:
-        self.random = Random(seed)
-        self.mood = mood
+        self.seed, self.mood = seed, mood
+        self.is_edited = False
+        self.retries = 0
         self.landmarks = landmarks
         self.numbers: dict[Key, Fraction] = {}
         self.picks: dict[Key, int] = {}
         self.used: dict[Key, bool] = {}  # in order, each with whether it must be whole
 
+    @cached_property
+    def random(self) -> Random:
+        return Random(self.seed)
+
+    def absorb(self, other: Choices) -> None:
+        self.numbers |= other.numbers
+        self.picks |= other.picks
+        self.used |= other.used
+
     def edited(self, numbers: dict[Key, Fraction] | None = None, picks: dict[Key, int] | None = None) -> Choices:
         other = Choices(len(self.numbers), self.mood, self.landmarks)
+        other.is_edited = True
         other.numbers, other.picks = self.numbers | (numbers or {}), self.picks | (picks or {})
         return other
 
     def forget(self, keep: int) -> None:
         """Undo all but the first `keep` choices that were used."""
+        self.retries += 1
         for key in list(self.used)[keep:]:
             del self.used[key]
             self.numbers.pop(key, None)

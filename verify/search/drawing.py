@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
+
+from quicktions import Fraction
 
 from verify.evaluate import Point, literal
 from verify.evidence.sizes import LONGEST_SIDE, MOST_ENTRIES

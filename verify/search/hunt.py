@@ -1,11 +1,11 @@
 """Hill climbing toward a failure of an inequality, from the points where it came closest."""
 
 from contextlib import suppress
-from fractions import Fraction
 from math import inf
 from random import Random
 
 from flint import arb, ctx
+from quicktions import Fraction
 
 from verify.numbers import NO_VALUE, matrices, spectra
 from verify.numbers.scalars import ball

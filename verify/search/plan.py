@@ -18,6 +18,7 @@ from verify.terms import (
     Term,
     apply,
     children,
+    mentions,
     op_of,
     substitute,
     subterms,
@@ -64,6 +65,13 @@ def make_plan(symbols: Iterable[Symbol], facts: Sequence[Term], variant: int) ->
 
 def dimensions(symbols: Iterable[Symbol]) -> frozenset[Symbol]:
     return frozenset().union(*(size.free for symbol in symbols for size in symbol.shape))
+
+
+def nested_limits(claim: Term) -> frozenset[Symbol]:
+    """The letters in the limits of a sum of sums, whose cost grows with them as that of a matrix does with its size."""
+    nested = (part for part in subterms(claim) if part.op == "sum" and mentions(part.children[0], "sum"))
+    sums = (inner for part in nested for inner in subterms(part) if inner.op == "sum")
+    return frozenset(one for total in sums for one in total.children[-1].free if one.kind is Kind.NATURAL)
 
 
 def _simple_parts(fact: Term, draw: Random) -> Iterator[Term]:

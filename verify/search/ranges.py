@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 
 from flint import arb, fmpq
+from quicktions import Fraction
 
 from verify.evaluate import Env, Point, Run, value
 from verify.numbers import NO_VALUE, Scalar, Value, matrices, spectra

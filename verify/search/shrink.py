@@ -1,8 +1,9 @@
 """A smaller witness: low dimensions, and small integers where they will do."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from math import trunc
+
+from quicktions import Fraction
 
 from verify.evidence.examination import Outcome
 from verify.numbers import Matrix, matrices

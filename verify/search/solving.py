@@ -1,10 +1,10 @@
 """Ways to meet an equation exactly. Each only proposes: the sampler checks what comes of it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
 from functools import partial
 
 from flint import fmpq, fmpq_mat, fmpq_poly
+from quicktions import Fraction
 
 from verify.numbers.scalars import fraction, rational
 from verify.operators import is_scalar

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 
 from flint import fmpq
+from quicktions import Fraction
 
 from verify.numbers import Value, matrices
 from verify.numbers.matrices import add, filled, identity, inverse, multiply, negate, rows_of, transpose

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from itertools import count, product
 from math import inf
+
+from quicktions import Fraction
 
 from verify.evaluate import Point, Run
 from verify.evidence.examination import Examination, Outcome, examine
@@ -15,7 +16,7 @@ from verify.search.ranges import approximately, rough_value
 from verify.search.sampler import Sampler
 from verify.terms import Kind, Number, Problem, Role, Term, apply, as_term
 
-_FIRST_MOODS = (Mood.SMALL, Mood.GENERIC, Mood.POSITIVE, Mood.GENERIC, Mood.MIXED, Mood.EDGE)
+_FIRST_MOODS = (Mood.GENERIC, Mood.POSITIVE, Mood.SMALL, Mood.GENERIC, Mood.MIXED, Mood.EDGE)
 _LATER_MOODS = (
     Mood.SMALL,
     Mood.MIXED,
@@ -45,7 +46,7 @@ class Survey:
     """It can be resumed, so that a short look before the provers counts toward the long one after them."""
 
     def __init__(self, problem: Problem, is_guided: bool = True, work_at_a_point: int = WORK_AT_A_POINT) -> None:
-        self.problem, self._work_at_a_point = problem, work_at_a_point
+        self.problem, self.work_at_a_point = problem, work_at_a_point
         self.run = Run(work=0)
         self.sampler = Sampler(problem, self.run, is_guided)
         self.support: list[Trial] = []
@@ -121,7 +122,7 @@ class Survey:
 
     def examine(self, point: Point, is_thorough: bool = False, is_wild: bool = False) -> Examination:
         """A wild point, with large numbers, may cost any amount; so it gets less."""
-        allowed = self._work_at_a_point // (8 if is_wild else 1) if self.problem.symbols else 10 * WORK_AT_A_POINT
+        allowed = self.work_at_a_point // (8 if is_wild else 1) if self.problem.symbols else 10 * WORK_AT_A_POINT
         run = Run(work=allowed)
         found = examine(self.problem, point, run, is_thorough)
         self.run.work -= allowed - max(run.work, 0) + 20

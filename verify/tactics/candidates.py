@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+
+from quicktions import Fraction
 
 from verify.elaborate import slopes
 from verify.elaborate.equations import is_name
@@ -22,9 +23,9 @@ from verify.tactics.instances import at_its_terms, instantiated, is_general, pla
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
 from verify.tactics.rewriting import Form, rewritings
-from verify.tactics.screening import Outlook, glance, integrands, is_costly, is_provable, screened
+from verify.tactics.screening import Outlook, glance, glance_and_verdict, integrands, is_costly, is_provable, screened
 from verify.tactics.trials import Trial, judged
-from verify.terms import Basis, Effort, Given, Kind, Problem, Term, apply, letters, size_of
+from verify.terms import Basis, Effort, Given, Kind, Problem, Symbol, Term, apply, letters, size_of
 
 _MOST_FORMS, _MOST_UNKNOWN, _MOST_RELATIONS, _MOST_LEVELS = 6, 3, 3, 3
 _FAR = 3
@@ -59,15 +60,23 @@ class Candidate:
         return [*map(self.rival, self.reading.rivals(has_choices=not self._is_far))]
 
     @cached_property
-    def _is_far(self) -> bool:
-        """Whether, with all put in, several letters stand on one side only and nothing is known of them."""
+    def _loose(self) -> frozenset[Symbol]:
+        """The letters that, with all put in, stand on one side only, and of which nothing is known."""
         best = self.best
-        if self._is_stated or len(best.lonely) < _FAR or self.claim != self.reading.claim:
-            return False
+        if self._is_stated or not best.lonely or self.claim != self.reading.claim:
+            return frozenset()
         givens = (*self.reading.givens(best.claim), *self.reading.conditions(best.claim))
-        tied = frozenset().union(*(fact.free for given in givens for fact in given.facts if len(letters(fact)) > 1))
-        loose = {one.name for one in best.lonely - tied if one.kind >= Kind.REAL and not one.opaque}
-        return len(loose) >= _FAR
+        facts = (fact for given in givens for fact in given.facts if len(letters(fact)) > 1 or fact.op == "eq")
+        return frozenset(one for one in best.lonely.difference(*(f.free for f in facts)) if one.kind >= Kind.REAL)
+
+    @property
+    def _is_far(self) -> bool:
+        return len({one.name for one in self._loose if not one.opaque}) >= _FAR
+
+    @property
+    def lacks_context(self) -> bool:
+        """Whether it would stay open after any edit that keeps its letters."""
+        return len(self._loose) > 1
 
     @cached_property
     def forms(self) -> list[Form]:
@@ -178,13 +187,17 @@ class Candidate:
 
     def _looked_at(self, trial: Trial) -> Trial:
         goal = trial.goal
+        result = None
         if goal.effort is not Effort.FULL or (self._is_rival and not is_costly(goal)):
             if is_costly(goal) and not self._is_worth_a_quadrature(trial):
                 return replace(trial, outlook=Outlook.FAILS)
-            outlook, note = glance(goal, self.checker)
+            if goal.effort is Effort.FULL:
+                outlook, note = glance(goal, self.checker)
+            else:
+                outlook, note, result = glance_and_verdict(goal, self.checker)
             trial = replace(trial, outlook=outlook, note=note)
         if trial.outlook is Outlook.HOLDS or (self._is_stated and trial.outlook is Outlook.UNKNOWN):
-            trial = replace(trial, result=judged(goal, self.checker))
+            trial = replace(trial, result=judged(goal, self.checker, result))
         is_undecided = trial.outlook is not Outlook.FAILS and not (
             trial.result and trial.result.verdict is Verdict.PROVED
         )

@@ -1,6 +1,6 @@
 """Decimals in a document are often rounded."""
 
-from fractions import Fraction
+from quicktions import Fraction
 
 from verify.operators import ORDERS, is_scalar
 from verify.syntax.layout import Form, walk

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 from enum import StrEnum
-from functools import partial
 
 from verify import provers
-from verify.engine.checker import Checker
+from verify.engine.checker import Checker, described
+from verify.engine.records import Record, from_record, to_record
 from verify.engine.task import GaveUp
+from verify.evidence.proof import Proof
 from verify.evidence.restating import restated
+from verify.evidence.result import Result
+from verify.judge import unless_it_fails
 from verify.operators import is_infinite
 from verify.search import Survey
 from verify.terms import Apply, Bind, Problem, Symbol, Term, one_sided, rewrite, substitute, subterms
@@ -34,6 +37,24 @@ def glance(problem: Problem, checker: Checker, tries_proof: bool = True) -> tupl
     return Outlook(outlook), note
 
 
+def glance_and_verdict(problem: Problem, checker: Checker) -> tuple[Outlook, str, Result | None]:
+    """If the outlook is good, the judge goes on from the points and the proof of the glance."""
+
+    def look() -> tuple[Outlook, str, Record | None]:
+        start = _Start(problem)
+        outlook, note = start.outlook(tries_proof=True)
+        if outlook is not Outlook.HOLDS:
+            return outlook, note, None
+        result = unless_it_fails(problem, start.survey, start.proof)
+        return (outlook, note, to_record(result)) if result else (Outlook.FAILS, note, None)
+
+    try:
+        outlook, note, record = checker.query(("look", described(problem)), look, patience=0.5)
+    except GaveUp as failure:
+        return Outlook.UNKNOWN, failure.reason, None
+    return Outlook(outlook), note, replace(from_record(record), givens=problem.givens) if record else None
+
+
 def is_provable(problem: Problem, checker: Checker) -> bool:
     """Whether a short try finds a proof."""
     question = ("proof", *map(fingerprint, (problem.claim, *problem.facts)))
@@ -43,21 +64,36 @@ def is_provable(problem: Problem, checker: Checker) -> bool:
         return False
 
 
-def screened(problem: Problem, tries_proof: bool = True, points: int = 3) -> tuple[Outlook, str]:
+def screened(problem: Problem, tries_proof: bool = True, points: int = 2) -> tuple[Outlook, str]:
     """With what kept the points from being checked, if anything did."""
-    survey = Survey(goal := restated(problem), work_at_a_point=_MOST_WORK)
-    # Most proofs are short, while a failure spends all that it is given. A letter on one side only makes one likely.
-    lonely = one_sided(goal.claim).difference(*(fact.free for fact in goal.facts))
-    is_proved = partial(provers.prove, goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 4)
-    is_unmatched = any(symbol.role or symbol.opaque for symbol in lonely)
-    if tries_proof and is_costly(goal) and not is_unmatched and is_proved():
-        return Outlook.HOLDS, ""
-    survey.extend(points, points * _WORK, most_unknown=2 if is_costly(goal) else 6)
-    if survey.failure or (survey.doubts and not survey.support):
-        return Outlook.FAILS, ""
-    if survey.support or (tries_proof and not is_costly(goal) and is_proved()):
-        return Outlook.HOLDS, ""
-    return Outlook.UNKNOWN, next(filter(None, survey.notes.values()), "no point was found that meets the givens")
+    return _Start(problem).outlook(tries_proof, points)
+
+
+class _Start:
+    def __init__(self, problem: Problem) -> None:
+        self.survey = Survey(restated(problem), work_at_a_point=_MOST_WORK)
+        self.proof: Proof | None = None
+
+    def outlook(self, tries_proof: bool, points: int = 2) -> tuple[Outlook, str]:
+        survey, goal = self.survey, self.survey.problem
+        # An unknown function on one side only all but never cancels.
+        lonely = one_sided(goal.claim).difference(*(fact.free for fact in goal.facts))
+        is_unmatched = any(symbol.role or symbol.opaque for symbol in lonely)
+        tries_proof = tries_proof and not is_unmatched
+        if tries_proof and is_costly(goal) and self._is_proved():
+            return Outlook.HOLDS, ""
+        survey.extend(points, (points + 1) * _WORK, most_unknown=2 if is_costly(goal) or is_unmatched else 4)
+        if survey.failure or (survey.doubts and not survey.support):
+            return Outlook.FAILS, ""
+        if survey.support or (tries_proof and not is_costly(goal) and self._is_proved()):
+            return Outlook.HOLDS, ""
+        return Outlook.UNKNOWN, next(filter(None, survey.notes.values()), "no point was found that meets the givens")
+
+    def _is_proved(self) -> bool:
+        """Most proofs are short, while a failure spends all that it is given."""
+        goal = self.survey.problem
+        self.proof = provers.prove(goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 4)
+        return self.proof is not None
 
 
 def is_costly(problem: Problem) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from verify.elaborate.spelling import is_internal
 from verify.engine.checker import Checker
 from verify.evidence import verdicts
+from verify.evidence.coverage import may_hold_by_luck
 from verify.evidence.derivations import derivation_from_json
 from verify.evidence.result import Result, Verdict
 from verify.kernel import Sequent, check
-from verify.operators import ORDERS, plain
+from verify.operators import plain
 from verify.tactics.plans import Plan
 from verify.tactics.rewriting import Form
 from verify.tactics.screening import Outlook, is_costly
@@ -61,8 +62,8 @@ class Trial:
         return f"It comes down to {result.plain[:159]}{'…' * (len(result.plain) > 159)}. {result.reason}"
 
 
-def judged(goal: Problem, checker: Checker) -> Result:
+def judged(goal: Problem, checker: Checker, known: Result | None = None) -> Result:
     """A false inequality may hold at most points, so the few of a quick search do not test it."""
-    result = checker.judge(goal)
-    is_thin = result.verdict is Verdict.TESTED and goal.effort is Effort.QUICK and goal.claim.op in ORDERS
+    result = known or checker.judge(goal)
+    is_thin = result.verdict is Verdict.TESTED and goal.effort is Effort.QUICK and may_hold_by_luck(goal.claim)
     return checker.judge(replace(goal, effort=Effort.SEARCH)) if is_thin and not is_costly(goal) else result

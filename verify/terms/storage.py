@@ -1,10 +1,11 @@
 """Terms as JSON, for saved reports and cache keys."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
+
+from quicktions import Fraction
 
 from verify.terms.problem import Basis, Given, Problem
 from verify.terms.tree import Apply, Bind, Kind, Number, Role, Symbol, Term

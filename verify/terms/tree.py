@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from fractions import Fraction
 from functools import lru_cache, partial
 from operator import attrgetter
-from typing import Any, Self, cast
+from typing import Any, Self
 from weakref import ref
 from zlib import crc32
+
+from quicktions import Fraction
 
 
 class Kind(IntEnum):
@@ -32,6 +33,8 @@ class Role(IntEnum):
 # A WeakValueDictionary would cost a call in Python for each node that is made, and another when it dies.
 _ALIVE: dict[tuple[object, ...], Callable[[], Any]] = {}
 _ABSENT = type(None)
+_NONE: frozenset[Symbol] = frozenset()
+_code = lru_cache(maxsize=1 << 12)(lambda text: crc32(text.encode()))
 
 
 class Term:
@@ -47,10 +50,10 @@ class Term:
     __hash__: Callable[[], int] = property(attrgetter("_hash"))  # type: ignore[assignment]
 
     @classmethod
-    def _made(cls, key: tuple[object, ...], stable: object, free: frozenset[Symbol], **fields: object) -> Self:
+    def _made(cls, key: tuple[object, ...], stable: object, fields: dict[str, object]) -> Self:
         """`key` may name the parts by their addresses, since the node keeps them alive; `stable` may not."""
-        node = object.__new__(cls)
-        vars(node).update(fields, free=free, _hash=hash(stable).__index__)
+        node, fields["_hash"] = object.__new__(cls), hash(stable).__index__
+        object.__setattr__(node, "__dict__", fields)
         _ALIVE[key] = ref(node, partial(_ALIVE.pop, key))
         return node
 
@@ -102,7 +105,7 @@ class Number(Term):
     def __new__(cls, value: Fraction) -> Self:
         key = 2 * value.numerator, value.denominator  # doubled, since -1 and -2 have the same hash
         return _ALIVE.get(key, _ABSENT)() or cls._made(
-            key, key, frozenset(), value=value if type(value) is Fraction else Fraction(value)
+            key, key, {"free": _NONE, "value": value if type(value) is Fraction else Fraction(value)}
         )
 
 
@@ -143,20 +146,10 @@ class Symbol(Term):
     ) -> Self:
         key = name, shape, kind, role, random, opaque, serial
         if (node := _ALIVE.get(key, _ABSENT)()) is None:
-            node = cls._made(
-                key,
-                (crc32(name.encode()) + serial, *key[1:-1]),
-                frozenset(),
-                name=name,
-                shape=shape,
-                kind=kind,
-                role=role,
-                random=random,
-                opaque=opaque,
-                serial=serial,
-            )
+            fields = dict(zip(cls.__match_args__, key, strict=True))
+            node = cls._made(key, (_code(name) + serial, *key[1:-1]), fields)
             vars(node)["free"] = shape[0].free | shape[1].free | {node}
-        return cast(Self, node)
+        return node  # type: ignore[no-any-return]
 
     @property
     def identity(self) -> tuple[str, Role, int]:
@@ -173,9 +166,9 @@ class Apply(Term):
 
     def __new__(cls, op: str, args: tuple[Term, ...] = ()) -> Self:
         key = op, *map(id, args)
-        return _ALIVE.get(key, _ABSENT)() or cls._made(
-            key, (crc32(op.encode()), args), _free_in(args), op=op, args=args, children=args
-        )
+        if (node := _ALIVE.get(key, _ABSENT)()) is None:
+            node = cls._made(key, (_code(op), args), {"free": _free_in(args), "op": op, "args": args, "children": args})
+        return node  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -191,22 +184,14 @@ class Bind(Term):
         key = id(variable), op, id(body), *map(id, args)
         if (node := _ALIVE.get(key, _ABSENT)()) is None:
             free = _free_in((variable, body)) - {variable} | _free_in(args)
-            node = cls._made(
-                key,
-                (crc32(op.encode()), variable, body, args),
-                free,
-                op=op,
-                variable=variable,
-                body=body,
-                args=args,
-                children=(body, *args),
-            )
-        return cast(Self, node)
+            fields = {"free": free, "op": op, "variable": variable, "body": body, "args": args}
+            node = cls._made(key, (_code(op), variable, body, args), {**fields, "children": (body, *args)})
+        return node  # type: ignore[no-any-return]
 
 
 def _free_in(terms: tuple[Term, ...]) -> frozenset[Symbol]:
     """One of their own sets where that will do, since most nodes add no symbol."""
-    free: frozenset[Symbol] = frozenset()
+    free = _NONE
     for term in terms:
         if not term.free <= free:
             free = term.free if free <= term.free else free | term.free
@@ -214,7 +199,7 @@ def _free_in(terms: tuple[Term, ...]) -> frozenset[Symbol]:
 
 
 def apply(op: str, *args: TermLike) -> Term:
-    return Apply(op, tuple(map(as_term, args)))
+    return Apply(op, tuple([arg if isinstance(arg, Term) else _number(arg) for arg in args]))
 
 
 def bind(op: str, variable: Symbol, body: TermLike, *args: TermLike) -> Term:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.operators import is_scalar, kind_of, loose_shape, same_shape
 from verify.terms import (

@@ -1,7 +1,8 @@
 """Both sides of a failed step along one variable, through the counterexample."""
 
-from fractions import Fraction
 from itertools import groupby
+
+from quicktions import Fraction
 
 from verify.evaluate import Point, Run
 from verify.evidence.examination import Outcome, examine

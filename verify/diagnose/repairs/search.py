@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import cache, cached_property
 from itertools import islice
 
 from flint import ctx, fmpq
+from quicktions import Fraction
 
 from verify.diagnose.repairs import edits
 from verify.diagnose.repairs.edits import EditKind, Site, replaced

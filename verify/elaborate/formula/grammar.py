@@ -1,6 +1,5 @@
 """Sums, products and factors. Each kind of factor is handed to the module that knows it."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 
 from verify.elaborate.formula import adjacency, atoms, congruences, logic
@@ -27,10 +26,12 @@ class Grammar(Reader):
     def formula(self, row: Row) -> Term:
         if not (row := unmarked(row)):
             raise Unreadable("a formula or a part of one is empty")
-        with self.nested(row[0].token):
-            if logic.is_logical(row):
-                return logic.formula(self, row, self._sum)
-            return (has_sign(row, (r"\mid",)) and congruences.divides(self, row)) or self.placed(self._sum(row), row)
+        return self.nested(row[0].token, self._formula, row)
+
+    def _formula(self, row: Row) -> Term:
+        if logic.is_logical(row):
+            return logic.formula(self, row, self._sum)
+        return (has_sign(row, (r"\mid",)) and congruences.divides(self, row)) or self.placed(self._sum(row), row)
 
     def _sum(self, row: Row) -> Term:
         cursor = Cursor(row)
@@ -69,8 +70,7 @@ class Grammar(Reader):
         if sign.sign in (r"\pm", r"\mp"):
             options = {"upper": r"`\pm` has its upper sign", "lower": r"`\pm` has its lower sign"}
             is_negative = ((self.branch or self.choose(r"\pm", options)) == "upper") == (sign.sign == r"\mp")
-        with self.nested(sign.token) if cursor.peek().sign in ADDITIVE else nullcontext():
-            term = self.addend(cursor)
+        term = self.nested(sign.token, self.addend, cursor) if cursor.peek().sign in ADDITIVE else self.addend(cursor)
         return self.placed(-term, cursor.row, start, cursor.index) if is_negative else term
 
     def product(self, cursor: Cursor) -> Term:
@@ -177,8 +177,7 @@ class Grammar(Reader):
         if not cursor.at_factor:
             raise _unexpected(cursor.peek(), cursor.row[-1])
         try:
-            with self.nested(cursor.peek().token):
-                term = self._primary(cursor)
+            term = self.nested(cursor.peek().token, self._primary, cursor)
         except Unreadable as error:
             if self.context.stated or isinstance(error, Refused):
                 raise

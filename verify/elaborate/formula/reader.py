@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from typing import TypeVar
+
+from quicktions import Fraction
 
 from verify.elaborate.context import Context, Definition, Key, symbol_of
 from verify.elaborate.formula.uses import Indexed, Uses
@@ -17,6 +19,8 @@ from verify.syntax.layout.vocabulary import ADDITIVE, INFIX
 from verify.syntax.tokens import Token, Unreadable
 from verify.terms import SCALAR, Apply, Kind, Number, Role, Shape, Span, Symbol, Term, bind, children, fresh, substitute
 
+Part = TypeVar("Part")
+Read = TypeVar("Read")
 MAX_WORK = 20_000  # nodes, with all definitions expanded
 HOLE = "?"  # names a size that is still to be settled
 SLOT = Node(Form.NAME, "#")  # a name that no formula has, under which a term can be put back into a row
@@ -127,14 +131,13 @@ class Reader(ABC):
         if self._work > MAX_WORK:
             raise TooLarge(f"with its definitions expanded, the formula has more than {MAX_WORK:,} parts", token)
 
-    @contextmanager
-    def nested(self, token: Token) -> Iterator[None]:
+    def nested(self, token: Token, read: Callable[[Part], Read], part: Part) -> Read:
         if self._depth > 2 * MAX_NESTING + 1:  # a bracket is both a factor and a formula
             raise TooLarge(f"the formula is nested more than {MAX_NESTING} deep", token)
         self.spend(1, token)
         self._depth += 1
         try:
-            yield
+            return read(part)
         finally:
             self._depth -= 1
 

@@ -1,9 +1,10 @@
 """What to do with a polynomial that is known to vanish: eliminate an atom if possible, and otherwise keep it."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import reduce
 from operator import mul
+
+from quicktions import Fraction
 
 from verify.operators import is_complex, is_random, kind_of
 from verify.provers.algebra.irreducibles import inverted

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from copy import copy
-from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import pairwise
 from math import inf, prod
 from operator import mul, or_
 from typing import Self
+
+from quicktions import Fraction
 
 from verify.operators import RELATIONS, is_scalar, kind_of
 from verify.provers.algebra import equations

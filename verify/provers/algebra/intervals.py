@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from math import ceil, floor, inf
 from typing import Any
 
 from flint import arb, ctx, fmpq
+from quicktions import Fraction
 
 End = Fraction | float  # a float is an infinity: -inf for a low end, and inf for a high one
 _PRECISION = 64
 _SHORT_BITS, _LARGEST_BITS = 24, 2000
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Interval:
+    """Never changed once made. It is not frozen, since that would triple the cost of making one."""
+
     low: End = -inf
     high: End = inf
     low_open: bool = False

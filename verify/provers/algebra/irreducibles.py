@@ -1,7 +1,8 @@
 """The sign of a polynomial that does not factor, when its range leaves the sign open."""
 
 from contextlib import suppress
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.numbers import Misfit, Undefined, Unknown
 from verify.numbers.matrices import scalar

@@ -1,10 +1,11 @@
 """The range of a polynomial: by interval arithmetic, or by Fourier-Motzkin elimination of its monomials."""
 
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
 from functools import lru_cache, reduce
 from math import inf
 from operator import mul
+
+from quicktions import Fraction
 
 from verify.provers.algebra.intervals import EVERYTHING, Interval
 from verify.provers.algebra.polynomials import Atom, Exponent, Monomial, Poly

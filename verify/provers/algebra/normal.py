@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from fractions import Fraction
 from functools import reduce
 from operator import mul
+
+from quicktions import Fraction
 
 from verify.operators import LOEWNER_ORDERS, RELATIONS, conditions, is_complex, is_scalar, kind_of
 from verify.provers.algebra.polynomials import UNIT, Atom, Poly
@@ -97,16 +97,22 @@ class Normaliser:
     def _rewritten(self, term: Term) -> Form:
         simplifier = self.simplifier.surely() if is_over_outcomes(term) else self.simplifier
         if term not in self._open_early and term not in self._open:
-            with _marked(self._open_early, term):
+            self._open_early.add(term)
+            try:
                 for rule in self._rules(term, early=True):
                     if (result := rule(term, simplifier)) is not None:
                         return self._settled(term) if result == term else self.form(result)
+            finally:
+                self._open_early.discard(term)
         if (node := _with_simple_parts(term, simplifier)) in self._open:
             return self._settled(node)  # the rules have led back to it, so it stays
         if node != term and (form := self.done.get(node) or self._arithmetic(node)):
             return form
-        with _marked(self._open, node):
+        self._open.add(node)
+        try:
             form = self.done[node] = self._by_rules(node, simplifier)
+        finally:
+            self._open.discard(node)
         return form
 
     def _by_rules(self, node: Term, simplifier: Simplifier) -> Form:
@@ -186,15 +192,6 @@ class Normaliser:
         atom.divisible = atom.cyclic = True
         atom.period, atom.wrapped = 2, Ratio.constant(1)
         return quotient(Poly.of(atom, multiple))
-
-
-@contextmanager
-def _marked(terms: set[Term], term: Term) -> Iterator[None]:
-    terms.add(term)
-    try:
-        yield
-    finally:
-        terms.discard(term)
 
 
 def _combined(op: str, parts: list[Ratio]) -> Ratio:

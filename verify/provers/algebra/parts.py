@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable
-from fractions import Fraction
 from math import lcm
+
+from quicktions import Fraction
 
 from verify.provers.algebra.polynomials import NOTHING, UNIT, Atom, Exponent, Monomial, Poly
 from verify.provers.algebra.ratios import Ratio, poly_term, power_term, product, quotient, total

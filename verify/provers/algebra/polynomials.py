@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable
-from fractions import Fraction
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from math import gcd, lcm
 from typing import TYPE_CHECKING, Any
 
 from flint import fmpq, fmpq_mpoly_ctx
+from quicktions import Fraction
 
 from verify.provers.work import Exhausted, Meter
 from verify.terms import Apply, Bind, Number, Symbol, Term, children
@@ -67,22 +67,9 @@ Exponent = int | Fraction
 Monomial = tuple[tuple[Atom, Exponent], ...]  # by rising atom
 
 
-class _Hashed(Fraction):
-    """A fraction that remembers its hash. Monomials are hashed all the time."""
-
-    def __init__(self, numerator: int, denominator: int) -> None:
-        self._hash = super().__hash__()
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return self._hash
-
-
-_hashed = lru_cache(maxsize=1 << 12)(_Hashed)
-
-
 def whole(exponent: Exponent) -> Exponent:
     """The form of an exponent that is quickest to hash and compare."""
-    return exponent.numerator if exponent.denominator == 1 else _hashed(exponent.numerator, exponent.denominator)
+    return exponent.numerator if exponent.denominator == 1 else exponent
 
 
 def times(left: Monomial, right: Monomial) -> Monomial:

@@ -1,11 +1,11 @@
 """The range of each scalar function, from the ranges of its arguments."""
 
-from fractions import Fraction
 from functools import reduce
 from math import floor, inf
 from operator import or_
 
 from flint import arb
+from quicktions import Fraction
 
 from verify.operators import is_complex, is_scalar
 from verify.provers.algebra.intervals import EVERYTHING, NONNEGATIVE, ORIGIN, POSITIVE, Interval, between

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from math import comb
+
+from quicktions import Fraction
 
 from verify.provers.algebra.polynomials import (
     NOTHING,

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import reduce
 from operator import mul
+
+from quicktions import Fraction
 
 from verify.operators import is_complex, kind_of
 from verify.provers.algebra.facts import is_scalar_relation

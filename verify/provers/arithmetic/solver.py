@@ -1,10 +1,13 @@
 """The one place that talks to z3."""
 
-from contextlib import suppress
-from fractions import Fraction
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+from time import process_time
 from typing import Any
 
 import z3
+from quicktions import Fraction
 
 from verify.provers.arithmetic.translation import Translation
 from verify.provers.work import FULL_IN_ALL, Meter
@@ -12,7 +15,7 @@ from verify.terms import Number, Symbol, Term, apply
 
 _STEPS_A_UNIT = 100  # z3's count of its work, against ours
 _WORK_OF_A_CALL = 250
-_BACKSTOP_MS = 2000  # z3 does not count all its work, so a generous clock backs the count up
+_BACKSTOP_SECONDS = 2  # z3 does not count all its work, so a generous limit on CPU time backs the count up
 
 
 def solve(problem: Translation, keeps_integers: bool, steps: int) -> tuple[bool | None, Any]:
@@ -25,17 +28,36 @@ def solve(problem: Translation, keeps_integers: bool, steps: int) -> tuple[bool 
     else:
         tactics = ("simplify", "solve-eqs", "smt" if keeps_integers else "qfnra-nlsat")
     solver = z3.Then(*tactics, ctx=context).solver()
-    solver.set(rlimit=steps, timeout=_BACKSTOP_MS)
+    solver.set(rlimit=steps)
     solver.from_string(problem.script(keeps_integers))
     answer = None
-    with suppress(z3.Z3Exception):
+    with suppress(z3.Z3Exception), _backstop(context) as stopped:
         answer = solver.check()
     if answer == z3.unsat or answer == z3.sat:
         return answer == z3.sat, solver
-    was_stopped = solver.statistics().get_key_value("rlimit count") < steps and solver.reason_unknown() == "timeout"
+    was_stopped = stopped.is_set()
     Meter.interruptions += was_stopped
     problem.simplifier.spend(FULL_IN_ALL if was_stopped else steps // _STEPS_A_UNIT)
     return None, solver
+
+
+@contextmanager
+def _backstop(context: Any) -> Iterator[Event]:
+    """z3's own time-out is on the wall clock, and so would change verdicts on a busy machine."""
+    done, stopped, deadline = Event(), Event(), process_time() + _BACKSTOP_SECONDS
+
+    def watch() -> None:
+        while not done.wait(0.02):
+            if process_time() > deadline:
+                stopped.set()
+                context.interrupt()
+
+    (watcher := Thread(target=watch, daemon=True)).start()
+    try:
+        yield stopped
+    finally:
+        done.set()
+        watcher.join()
 
 
 def model(problem: Translation, steps: int) -> dict[Symbol, Term] | None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from itertools import combinations, islice
+
+from quicktions import Fraction
 
 from verify.operators import is_scalar, kind_of
 from verify.provers.algebra.facts import is_scalar_relation

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
+
+from quicktions import Fraction
 
 from verify.evidence.proof import Proof
 from verify.operators import is_complex, is_scalar

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from itertools import chain, islice
+
+from quicktions import Fraction
 
 from verify.kernel import Combination, Derivation, Rejected, Sequent
 from verify.kernel.binders import Normaliser

@@ -1,7 +1,8 @@
 """The sign of a function from the signs of simpler ones: its derivatives, and its values at single points."""
 
 from collections.abc import Iterator
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.operators import conditions, differentiate, is_infinite
 from verify.provers.inequalities.boxes import is_positive_by_intervals

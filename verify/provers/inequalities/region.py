@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from itertools import tee
 
 from flint import ctx
+from quicktions import Fraction
 
 from verify.evaluate import Env, Point, Run, is_true
 from verify.numbers import NO_VALUE

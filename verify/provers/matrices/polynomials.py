@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
+
+from quicktions import Fraction
 
 from verify.evidence.combination import Letter, Word, starred
 from verify.provers.algebra.scopes import is_over_outcomes

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement
+
+from quicktions import Fraction
 
 from verify.operators import ORDERS, conditions, is_complex, is_random, is_scalar, loose_shape, same_shape, zero_like
 from verify.provers.algebra.facts import is_scalar_relation

@@ -1,8 +1,9 @@
 """Jensen's inequality, for functions that their form or their second derivative shows to be convex."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import reduce
+
+from quicktions import Fraction
 
 from verify.operators import ORDERS, NotDifferentiable, conditions, differentiate, is_random, is_scalar, zero_like
 from verify.provers.algebra.facts import is_scalar_relation

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.operators import is_complex, is_infinite, is_random, is_scalar, meaning_of
 from verify.provers.algebra.intervals import Interval

@@ -1,8 +1,7 @@
 """Powers and roots. A base is split into its factors, and an exponent into its summands, as far as signs allow."""
 
-from fractions import Fraction
-
 from flint import fmpz
+from quicktions import Fraction
 
 from verify.operators import is_complex
 from verify.provers.algebra.polynomials import UNIT, Poly

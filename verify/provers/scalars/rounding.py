@@ -1,8 +1,9 @@
 """Floors, with ceilings and remainders in terms of them, and greatest common divisors."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from math import floor, gcd
+
+from quicktions import Fraction
 
 from verify.operators import is_complex
 from verify.provers.algebra.polynomials import UNIT, rank

@@ -4,10 +4,10 @@ The argument of Γ or ψ is moved by whole steps until its constant term lies in
 a step down needs the new argument to be off the poles.
 """
 
-from fractions import Fraction
 from math import ceil, factorial, prod
 
 from flint import fmpq
+from quicktions import Fraction
 
 from verify.provers.algebra.ratios import product, total
 from verify.provers.scalars.calls import by_meaning

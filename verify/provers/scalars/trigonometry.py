@@ -1,7 +1,8 @@
 """Sines and cosines lose their multiples of π and their inverse functions. Other identities are the zero test's."""
 
-from fractions import Fraction
 from functools import cache
+
+from quicktions import Fraction
 
 from verify.operators import is_complex
 from verify.provers.algebra.polynomials import UNIT

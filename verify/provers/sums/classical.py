@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from math import factorial
+
+from quicktions import Fraction
 
 from verify.operators import differentiate, is_complex
 from verify.provers.algebra.ratios import product, total

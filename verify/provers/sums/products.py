@@ -1,6 +1,6 @@
 """Products over symbolic ranges, factor by factor."""
 
-from fractions import Fraction
+from quicktions import Fraction
 
 from verify.operators import is_complex
 from verify.provers.algebra.ratios import product

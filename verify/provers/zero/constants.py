@@ -1,10 +1,10 @@
 """Polynomials whose coefficients are closed numbers that vanish: in a cyclotomic field, or by the evaluator."""
 
 from contextlib import suppress
-from fractions import Fraction
 from math import lcm
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
+from quicktions import Fraction
 
 from verify.numbers import Misfit, Undefined, Unknown
 from verify.provers.algebra.polynomials import Atom, Exponent, Poly

@@ -1,6 +1,6 @@
 """Rules that only the zero test uses, since their results are harder to read than their inputs."""
 
-from fractions import Fraction
+from quicktions import Fraction
 
 from verify.operators import is_complex
 from verify.provers.algebra.parts import replaced

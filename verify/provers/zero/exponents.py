@@ -1,8 +1,9 @@
 """Exponentials whose exponents are linearly related, and trigonometry by way of complex exponentials."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import permutations
+
+from quicktions import Fraction
 
 from verify.operators import is_complex
 from verify.provers.algebra.parts import replaced

@@ -1,7 +1,8 @@
 """A function that is continuous on an interval, flat inside it and 0 at one of its points is 0 throughout."""
 
 from collections.abc import Iterator
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.operators import NotDifferentiable, conditions, differentiate, is_complex
 from verify.provers.algebra.intervals import Interval

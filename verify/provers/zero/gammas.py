@@ -1,7 +1,8 @@
 """Relate the values of Γ or ψ in one polynomial: by whole steps, Gauss's multiplication, and reflection."""
 
-from fractions import Fraction
 from itertools import permutations
+
+from quicktions import Fraction
 
 from verify.provers.algebra.parts import replaced
 from verify.provers.algebra.polynomials import Poly

@@ -1,7 +1,8 @@
 """Zero tests that undo a function: square away a root, exponentiate logarithms, take the cosine of angles."""
 
 from collections.abc import Callable
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.provers.algebra.polynomials import Monomial, Poly
 from verify.provers.algebra.ratios import poly_term, quotient

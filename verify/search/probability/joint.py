@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import reduce
 from itertools import product
 from typing import TypeVar
 
 from flint import fmpq
+from quicktions import Fraction
 
 from verify.evaluate import Env, Run, is_true, literal, settled, value
 from verify.evaluate.probability import Expansion

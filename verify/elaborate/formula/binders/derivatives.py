@@ -2,6 +2,7 @@ r"""Derivatives: `\frac{d}{dx}`, `\frac{\partial f}{\partial x}`, `\partial_x` a
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from verify.elaborate.context import Definition
 from verify.elaborate.formula.naming import scripts
@@ -232,8 +233,8 @@ def _successive(reader: Reader, variables: Sequence[Row], body: Body, node: Node
         raise Refused(f"a derivative is of an order above {scripts.MAX_ORDER}", node.token)
     if not variables:
         return body()
-    with reader.nested(node.token):
-        return _by(reader, variables[0], lambda: _successive(reader, variables[1:], body, node), node)
+    inner = partial(_successive, reader, variables[1:], body, node)
+    return reader.nested(node.token, lambda row: _by(reader, row, inner, node), variables[0])
 
 
 def _by(reader: Reader, row: Row, body: Body, node: Node) -> Term:

@@ -1,8 +1,9 @@
 """Numbers, brackets, bars, fractions and roots."""
 
 from dataclasses import replace
-from fractions import Fraction
 from functools import reduce
+
+from quicktions import Fraction
 
 from verify.document.topics import Trade
 from verify.elaborate.formula.binders import limits

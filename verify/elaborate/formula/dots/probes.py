@@ -1,10 +1,11 @@
 """Quick comparison of written terms, by their values at a few points. It finds patterns and decides no claim."""
 
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from functools import lru_cache
 from math import comb, factorial, prod
 from zlib import crc32
+
+from quicktions import Fraction
 
 from verify.terms import ONE, Apply, Number, Term, as_term
 

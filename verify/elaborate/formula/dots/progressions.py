@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from verify.elaborate.context import letter_of
 from verify.elaborate.formula.dots.probes import constant, probe, same, tidy

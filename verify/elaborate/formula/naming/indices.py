@@ -1,6 +1,7 @@
 """Subscripts as indices: the entries of a matrix, and the members of a family."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from verify.elaborate.context import Key
 from verify.elaborate.formula.reader import Reader, stop
@@ -71,15 +72,15 @@ def raised(node: Node) -> Row:
     return node.sup[0].inside if is_bracket else ()
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(NamedTuple):
     key: Key
     indices: tuple[Row, ...]
 
 
 def patterns(reader: Reader, node: Node) -> list[Pattern]:
     """The ways to see the node as a member of a family, the likeliest first. Its superscript must be a label."""
-    ways = [items(node.sub), items(node.sub, 2), items(node.sub, 1)] if node.sub else [[]]
+    is_plain = len(node.sub) < 2 and not (node.sub and node.sub[0].form is Form.NUMBER)
+    ways = [items(node.sub, count) for count in ((0,) if is_plain else (0, 2, 1))] if node.sub else [[]]
     upper = listed(raised(node)) if raised(node) else []
     found: dict[Key, Pattern] = {}
     for lower in ways:

@@ -1,6 +1,6 @@
 """What a superscript or a subscript does to a value."""
 
-from fractions import Fraction
+from quicktions import Fraction
 
 from verify.document.topics import Trade
 from verify.elaborate.context import bare_letter

@@ -8,7 +8,7 @@ from verify.elaborate.formula import logic
 from verify.elaborate.formula.functions.standard import is_taken
 from verify.elaborate.formula.naming import scripts
 from verify.elaborate.formula.probability import densities
-from verify.elaborate.formula.reader import END, Cursor, Reader, joined_by, stop
+from verify.elaborate.formula.reader import Cursor, Reader, joined_by, stop
 from verify.operators import kind_of
 from verify.syntax.layout import Node, Row, has_sign, listed, names_in, split, text_of
 from verify.syntax.layout.nodes import ARGUMENTS, CURLY, ROUND
@@ -121,8 +121,7 @@ def _event(reader: Reader, row: Row) -> Term:
             return apply(op, *events)
     if len(row) > 1 and all(node.name for node in row):
         return apply("and", *(_event(reader, (node,)) for node in row))
-    with reader.nested(row[0].token if row else END.token):
-        event = _simple_event(reader, row[0]) if len(row) == 1 else None
+    event = reader.nested(row[0].token, lambda node: _simple_event(reader, node), row[0]) if len(row) == 1 else None
     return event or reader.want(reader.formula(row), Kind.BOOLEAN)
 
 
