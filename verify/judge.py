@@ -45,7 +45,7 @@ class Budget(NamedTuple):
 
 
 _BUDGETS = {
-    Effort.QUICK: Budget(Look(2, 4_000), Look(16, 15_000), 0, 1_500),
+    Effort.QUICK: Budget(Look(2, 4_000), Look(16, 12_000), 0, 1_500),
     Effort.SEARCH: Budget(Look(8, 15_000), Look(48, 25_000), 8_000, 1_500, Look(80, 25_000), 10_000, 20_000),
     Effort.FULL: Budget(Look(8, 15_000), Look(48, 40_000), 60_000, 10_000, Look(200, 200_000), 40_000, 100_000),
 }
@@ -79,7 +79,7 @@ class _Case:
         self.is_quick = problem.effort is Effort.QUICK
         self.budget = _BUDGETS[problem.effort]
         self.survey, self.proof = survey, proof
-        survey.work_at_a_point = WORK_AT_A_POINT
+        survey.work_at_a_point = WORK_AT_A_POINT // (3 if problem.effort is Effort.QUICK else 1)
 
     def result(self) -> Result | None:
         survey, budget = self.survey, self.budget

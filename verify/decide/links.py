@@ -50,7 +50,7 @@ def confirmation_of(link: Link, passage: Passage) -> Result | None:
     """Of a link that the author did not write, but may have meant."""
     for reading in _readings(link, passage.scope_of(link), []):
         main = Candidate(reading, passage.checker)
-        if result := settled(main):
+        if result := settled(main, has_rivals=False):
             return result if result.verdict.is_confirmed else None
         if not shape_error(main.claim):
             break

@@ -34,7 +34,7 @@ from verify.terms import (
     subterms,
 )
 
-_WORK = 15_000
+_WORK = 10_000
 _SHORT = 7  # parts
 _OTHER_ORDERS = {"lt": ("le", "gt"), "gt": ("ge", "lt"), "le": ("ge",), "ge": ("le",)}
 

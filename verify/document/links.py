@@ -60,12 +60,12 @@ class Link:
     def names(self) -> frozenset[str]:
         return names_in(self.left + self.right)
 
-    @property
+    @cached_property
     def opens_row(self) -> bool:
         """Whether its sign stands first on a line, as in a long calculation."""
         return self.statement.is_display and not self.premise and lines_of(self.left)[1] < self.token.line
 
-    @property
+    @cached_property
     def is_continued(self) -> bool:
         """Whether it is a later link of a calculation, and so certainly a claim."""
         signs = [sign.text for sign in self.statement.chain.signs]
@@ -99,7 +99,7 @@ class Link:
         is_fixed = self.statement.is_stated or self.statement.cue in _DEFINING or self.obstacle
         return not is_fixed and (self.opens_row or not self.names)
 
-    @property
+    @cached_property
     def is_owed(self) -> bool:
         """Whether it gets a record even if it stays open."""
         is_implicit = self.premise is not None and not self.statement.chain.lead

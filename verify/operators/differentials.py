@@ -1,5 +1,7 @@
 """Forward differentiation on terms, and the patterns that the records' rules follow."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 
 from verify.numbers import Unknown

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 Answer = TypeVar("Answer")
 QUICK_WORK, FULL_WORK = 6_000, 40_000  # for one method; a unit takes some 50 microseconds
-QUICK_IN_ALL, FULL_IN_ALL = 12_000, 45_000  # for all methods together
+QUICK_IN_ALL, FULL_IN_ALL = 9_000, 45_000  # for all methods together
 _TERMS_A_UNIT = 16
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property
 from math import ceil, floor
 from random import Random
@@ -43,7 +43,7 @@ class Interval:
 ANYWHERE = Interval()
 
 
-class Mood(Enum):
+class Mood(IntEnum):
     """What most numbers of one point are like. Many slips show only when several are odd together."""
 
     GENERIC = auto()

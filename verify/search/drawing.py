@@ -1,5 +1,7 @@
 """A value for one symbol, built from choices: a number, a matrix, a family or a function."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -54,7 +56,7 @@ class Drawing:
     structure: Structure | None = None
     is_trivial: bool = False  # 1×1, where every structure does as well as any other
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         return self.symbol.kind <= Kind.INTEGER or any(
             fact.op == "integer" and self.symbol in fact.children for fact in self.facts
@@ -74,7 +76,7 @@ class Drawing:
 
     @property
     def _is_idempotent(self) -> bool:
-        return apply("eq", self.symbol * self.symbol, self.symbol) in self.facts
+        return bool(self.facts) and apply("eq", self.symbol * self.symbol, self.symbol) in self.facts
 
     def term(self) -> Term:
         key = self.symbol.identity
@@ -109,7 +111,7 @@ class Drawing:
         return literal(self._matrix(key, height, width))
 
     def _scalar(self, key: Key) -> Term:
-        if self._allowed:
+        if self.facts and self._allowed:
             return self._allowed[self.choices.pick((key, "member"), len(self._allowed))]
         if self.is_size and key not in self.choices.numbers and self.choices.mood is not Mood.LARGE:
             size = Fraction(self.choices.random.choice((1, 2, 2, 2, 3, 3, 3, 4, 4, 5)))
@@ -123,7 +125,7 @@ class Drawing:
     def _matrix(self, key: Key, height: int, width: int) -> matrices.Value:
         own = self.symbol.identity
         options = structures.ANY_SHAPE + (structures.SQUARE if height == width else ())
-        self.structure = options[self.choices.pick((own, "structure"), len(options), [*map(self._weight, options)])]
+        self.structure = options[self.choices.pick((own, "structure"), len(options), self._weights(options))]
         self.is_trivial = height == width == 1
         blank = Blank(key, height, width, self.choices, self.is_whole, self._entries)
         if self.structure is structures.spectral:
@@ -139,12 +141,18 @@ class Drawing:
                 return matrices.add(bound, drawn if is_lower else matrices.negate(drawn))
         return drawn
 
+    def _weights(self, options: Sequence[Structure]) -> list[float]:
+        return [*map(self._weight if self.facts else self._prior, options)]
+
+    def _prior(self, structure: Structure) -> float:
+        usual = 8.0 if self.choices.mood is Mood.MIXED else 60.0
+        return usual if structure is structures.generic else 6.0 if structure is structures.low_rank else 2.0
+
     def _weight(self, structure: Structure) -> float:
         if self._bounds or any(op_of(fact).startswith("loewner") for fact in self.facts):
             prior = 10.0 if structure in structures.DEFINITE else 0.5
         else:
-            usual = 8.0 if self.choices.mood is Mood.MIXED else 60.0
-            prior = usual if structure is structures.generic else 6.0 if structure is structures.low_rank else 2.0
+            prior = self._prior(structure)
         if (structure is structures.orthonormal and any(map(_is_orthonormality, self.facts))) or (
             structure in (structures.projection, structures.idempotent) and self._is_idempotent
         ):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from random import Random
 
@@ -99,6 +100,7 @@ def _solvable(facts: Sequence[Term], symbols: Sequence[Symbol]) -> tuple[Term, S
     return None
 
 
+@lru_cache(maxsize=1 << 8)
 def guides(claim: Term) -> list[Term]:
     """Conditions of being defined that a random point could easily miss."""
     wanted = ("lt", "le", "gt", "ge", "integer", "eq", "loewner_ge")
@@ -115,6 +117,7 @@ def _is_free_real(index: Term, claim: Term) -> bool:
     return isinstance(index, Symbol) and index in claim.free and index.kind > Kind.INTEGER
 
 
+@lru_cache(maxsize=1 << 8)
 def aims(claim: Term) -> list[Term]:
     """Conditions under which the claim may behave unlike it does at most points: its ties, kinks and premises."""
     found: list[Term] = []

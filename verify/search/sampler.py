@@ -1,18 +1,21 @@
 """Points that are built to meet the givens, one symbol after another."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from flint import ctx, fmpq
 from quicktions import Fraction
 
 from verify.evaluate import Point, Run, is_true, literal, settled
 from verify.numbers import NO_VALUE, TooClose, matrices
-from verify.operators import conditions, is_scalar, loose_shape
+from verify.operators import conditions, is_scalar
 from verify.search.choices import Choices, Key, Mood
 from verify.search.drawing import Drawing
+from verify.search.free import drawn_freely
 from verify.search.plan import Plan, Turn, aims, dimensions, guides, landmarks, make_plan, nested_limits
 from verify.search.ranges import approximately, rough_value
 from verify.search.solving import isolate, polynomial_roots, solve_linear, substitutions
@@ -23,7 +26,6 @@ from verify.terms import (
     Kind,
     Number,
     Problem,
-    Shape,
     Symbol,
     Term,
     apply,
@@ -34,7 +36,6 @@ from verify.terms import (
     subterms,
 )
 
-_SHARED_MOODS = (Mood.SMALL, Mood.GENERIC, Mood.POSITIVE)  # these do not look at the other numbers
 _VARIANTS = 6
 _MAX_UNKNOWNS = 40
 
@@ -73,7 +74,10 @@ class Sampler:
 
     def point(self, choices: Choices, tries: int = 1) -> Point | None:
         """With more than one try, choices that miss the facts are made anew. The point still has to be examined."""
-        key = choices.pick("aim", len(self.aims) + 1), choices.pick("plan", _VARIANTS)
+        key = (
+            choices.pick("aim", len(self.aims) + 1),
+            choices.pick("plan", _VARIANTS if self._facts or choices.picks["aim"] else 1),
+        )
         if key not in self._plans:
             facts = [*self._facts, *self.aims[key[0] - 1 : key[0]]] if key[0] else self._facts
             self._plans[key] = make_plan(self.problem.symbols, facts, key[1])
@@ -105,9 +109,9 @@ class Sampler:
         if turn.formula:
             return _closed(turn.formula, point)
         arguments, is_size = self._arguments.get(symbol, ()), symbol in self._sizes
-        if not (turn.facts or choices.is_edited) and choices.mood in _SHARED_MOODS:
+        if not turn.facts:
             self.run.work -= 30
-            return self._shared(symbol, arguments, is_size, point, choices)
+            return drawn_freely(symbol, point, choices, arguments, is_size, self._has_angles)
         drawing = Drawing(
             symbol, turn.facts, point, choices, arguments, is_size, self._has_angles, self._records[symbol]
         )
@@ -122,25 +126,13 @@ class Sampler:
                     if found:
                         return found
                 self.run.work -= len(choices.used) - mark
-                if self.run.work < 0 or not turn.facts:
+                if self.run.work < 0:
                     break
                 choices.forget(mark)
                 choices.mood = Mood.MIXED if attempt % 2 else mood
             return None
         finally:
             choices.mood = mood
-
-    def _shared(
-        self, symbol: Symbol, arguments: Sequence[Term], is_size: bool, point: Point, choices: Choices
-    ) -> Term | None:
-        """A symbol that meets no facts is drawn by its own name, so the steps of a passage draw it once."""
-        shapes = tuple(map(loose_shape, arguments))
-        letters = (letter for shape in (symbol.shape, *shapes) for size in shape for letter in size.free)
-        sizes = frozenset((letter, point[letter]) for letter in letters if letter in point)
-        seed = hash((choices.seed, choices.retries, symbol))
-        term, own = _drawn(symbol, shapes, sizes, is_size, self._has_angles, seed, choices.mood)
-        choices.absorb(own)
-        return term
 
     def _fits(self, term: Term, turn: Turn, point: Point) -> bool:
         if turn.symbol.kind <= Kind.INTEGER and isinstance(term, Number) and term.value.denominator > 1:
@@ -221,22 +213,6 @@ class Sampler:
         divisors = [children(need)[0] for need in conditions(equation) if op_of(need) == "ne" and symbol in need.free]
         cleared = apply("eq", apply("mul", *divisors, left), apply("mul", *divisors, right)) if divisors else equation
         return isolate(left, right, symbol) or polynomial_roots(gap)
-
-
-@lru_cache(maxsize=1 << 12)
-def _drawn(
-    symbol: Symbol,
-    shapes: tuple[Shape, ...],
-    sizes: frozenset[tuple[Symbol, Term]],
-    is_size: bool,
-    is_angle: bool,
-    seed: int,
-    mood: Mood,
-) -> tuple[Term | None, Choices]:
-    choices, arguments = Choices(seed, mood), [Symbol("x", shape) for shape in shapes]
-    with suppress(*NO_VALUE):
-        return Drawing(symbol, (), dict(sizes), choices, arguments, is_size, is_angle, Counter()).term(), choices
-    return None, choices
 
 
 def _is_equation(fact: Term) -> bool:

@@ -73,7 +73,7 @@ class Survey:
             choices = self.sampler.choices(seed, mood, aim)
             if (point := self.sampler.point(choices, 3 if aim else _TRIES)) is not None:
                 # Most slips show at once. The few that hide in far digits show at any point.
-                self.visit(point, choices, is_thorough and (len(self.support) < 16 or seed % 8 == 0))
+                self.visit(point, choices, is_thorough and (len(self.support) < points // 3 or seed % 8 == 0))
                 if aim:
                     self._visit_beside(point, choices)
             elif not aim:

@@ -19,6 +19,7 @@ from verify.kernel.forms import flattened
 from verify.kernel.logic import speaks_of_chance
 from verify.operators import RELATIONS, is_random, shape_error
 from verify.tactics import growth, rounding
+from verify.tactics.imbalance import is_unbalanced
 from verify.tactics.instances import at_its_terms, instantiated, is_general, places_of
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
@@ -188,7 +189,9 @@ class Candidate:
     def _looked_at(self, trial: Trial) -> Trial:
         goal = trial.goal
         result = None
-        if goal.effort is not Effort.FULL or (self._is_rival and not is_costly(goal)):
+        if goal.effort is Effort.QUICK and not self._is_stated and is_unbalanced(goal):
+            trial = replace(trial, outlook=Outlook.FAILS)
+        elif goal.effort is not Effort.FULL or (self._is_rival and not is_costly(goal)):
             if is_costly(goal) and not self._is_worth_a_quadrature(trial):
                 return replace(trial, outlook=Outlook.FAILS)
             if goal.effort is Effort.FULL:

@@ -1,5 +1,7 @@
 """Finding a pattern within a term, whatever the order of sums and the names of bound variables."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 

@@ -74,6 +74,8 @@ class Form:
         if isinstance(head, Symbol) and mentions(claim, "partial"):
             rules.append(SpellOut(head))
             claim = flattened(rules[0].premises(Sequent((), claim))[0].claim)
+        if pattern.op and not mentions(claim, pattern.op):
+            return None
         if not (sites := sites_of(equation, pattern, claim, use.is_pointwise)):
             return None
         rules.append(Substitute(equation.fact, use.is_reversed, sites))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from enum import StrEnum
+from functools import lru_cache
 
 from verify import provers
 from verify.engine.checker import Checker, described
@@ -13,7 +14,7 @@ from verify.evidence.result import Result
 from verify.judge import unless_it_fails
 from verify.operators import is_infinite
 from verify.search import Survey
-from verify.terms import Apply, Bind, Problem, Symbol, Term, one_sided, rewrite, substitute, subterms
+from verify.terms import Bind, Problem, Symbol, Term, mentions, one_sided, rewrite, substitute, subterms
 from verify.terms.storage import fingerprint
 
 _WORK, _MOST_WORK = 500, 8_000  # for a point
@@ -92,15 +93,20 @@ class _Start:
     def _is_proved(self) -> bool:
         """Most proofs are short, while a failure spends all that it is given."""
         goal = self.survey.problem
-        self.proof = provers.prove(goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 4)
+        self.proof = provers.prove(goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 5)
         return self.proof is not None
 
 
 def is_costly(problem: Problem) -> bool:
     """Whether its value at a point takes a quadrature or the like."""
-    parts = [part for term in (problem.claim, *problem.facts) for part in subterms(term)]
-    has_law = any(isinstance(part, Apply) and part.op in ("distributed", "iid") for part in parts)
-    return has_law or any(isinstance(part, Bind) and _is_slow(part) for part in parts)
+    return any(map(_is_costly, (problem.claim, *problem.facts)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_costly(term: Term) -> bool:
+    return mentions(term, "distributed", "iid") or any(
+        isinstance(one, Bind) and _is_slow(one) for one in subterms(term)
+    )
 
 
 def _is_slow(binder: Bind) -> bool:

@@ -50,14 +50,13 @@ def _operators_in(term: Term) -> frozenset[str]:
 
 def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
     """Apply `rule` to each node, children first. The rule must respect bound variables itself."""
-    done: dict[Term, Term] = {}
+    return _rewritten(term, rule, {})
 
-    def visit(node: Term) -> Term:
-        if node not in done:
-            done[node] = rule(with_children(node, map(visit, node.children)))
-        return done[node]
 
-    return visit(term)
+def _rewritten(node: Term, rule: Callable[[Term], Term], done: dict[Term, Term]) -> Term:
+    if node not in done:
+        done[node] = rule(with_children(node, [_rewritten(child, rule, done) for child in node.children]))
+    return done[node]
 
 
 def fresh(like: Symbol, avoid: Iterable[Symbol]) -> Symbol:
@@ -66,7 +65,7 @@ def fresh(like: Symbol, avoid: Iterable[Symbol]) -> Symbol:
     name = like.name
     while name in taken:
         name += "'"
-    return replace(like, name=name)
+    return like if name == like.name else replace(like, name=name)
 
 
 def apart(like: Symbol, avoid: Iterable[Symbol]) -> Symbol:
@@ -98,6 +97,8 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
     """Put `values` for free symbols, all at once, in shapes too."""
     if term.free.isdisjoint(values):
         return term
+    if type(term) is Apply:
+        return Apply(term.op, tuple([substitute(child, values) for child in term.args]))
     match term:
         case Symbol() if term in values:
             return values[term]
@@ -112,9 +113,11 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
             if renamed != variable:
                 inner[variable] = renamed
             return Bind(op, renamed, substitute(body, inner), tuple(substitute(arg, values) for arg in args))
-    return with_children(term, [substitute(child, values) for child in term.children])
+    return term
 
 
 def _reshaped(symbol: Symbol, values: Mapping[Symbol, Term]) -> Symbol:
+    if len(symbol.free) == 1:
+        return symbol
     rows, columns = symbol.shape
     return replace(symbol, shape=(substitute(rows, values), substitute(columns, values)))

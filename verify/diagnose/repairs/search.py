@@ -39,16 +39,19 @@ class RepairSearch:
         self._has_antiderivative = mentions(problem.claim, "antiderivative")
 
     @cached_property
-    def _envs(self) -> list[Env]:
-        """Each remembers the values of the parts that an edit leaves alone."""
-        envs = self._points(_MOODS if self._problem.symbols else _MOODS[:1])
-        if self._witness is not None:
-            envs.insert(0, Env(self._witness, self._run))
-        return envs
+    def _first_envs(self) -> list[Env]:
+        """Each remembers the values of the parts that an edit leaves alone. Most edits fail at these."""
+        envs = self._points(_MOODS[: 2 if self._problem.symbols else 1])
+        return envs if self._witness is None else [Env(self._witness, self._run), *envs]
 
-    def _points(self, moods: Sequence[Mood]) -> list[Env]:
+    @cached_property
+    def _envs(self) -> list[Env]:
+        return self._first_envs + (self._points(_MOODS[2:], 2) if self._problem.symbols else [])
+
+    def _points(self, moods: Sequence[Mood], start: int = 0) -> list[Env]:
+        """The first are those at which the step was looked at, so their values have been drawn already."""
         sampler = Sampler(self._problem, self._run)
-        drawn = (sampler.point(sampler.choices(len(moods) + k, mood), tries=8) for k, mood in enumerate(moods))
+        drawn = (sampler.point(sampler.choices(seed, mood), tries=8) for seed, mood in enumerate(moods, start))
         return [Env(point, self._run) for point in drawn if point is not None]
 
     def by_edit(self, kinds: Sequence[EditKind], may_be_trivial: bool = False) -> Repair | None:
@@ -94,7 +97,7 @@ class RepairSearch:
 
         @cache
         def failing(is_wide: bool) -> list[Env]:
-            envs = self._points(_MOODS * 4) if is_wide else self._envs
+            envs = self._points(_MOODS * 4, len(_MOODS)) if is_wide else self._envs
             return [env for env in envs if self._truth(goal, env) is False]
 
         likely = (
@@ -133,7 +136,9 @@ class RepairSearch:
         """The number, or the numerical factor, that would make the sides agree at the first point."""
         parts = children(site.term) if op_of(site.term) == "div" else [site.term]
         is_number = all(isinstance(part, Number) for part in parts)
-        if not self._envs or not (is_number or op_of(site.parent) in ("add", "eq", "exp")):
+        if not (envs := self._first_envs or self._envs) or not (
+            is_number or op_of(site.parent) in ("add", "eq", "exp")
+        ):
             return
 
         def trial(x: Fraction) -> Term:
@@ -143,7 +148,7 @@ class RepairSearch:
             left, right = children(replaced(self._problem.claim, site.path, trial(Fraction(x))))
             return matrices.entries(value(left - right, env))
 
-        for env in reversed(self._envs[:2]):  # the witness may be too special
+        for env in reversed(envs[:2]):  # the witness may be too special
             try:
                 with ctx.workprec(128):
                     root = next(
@@ -178,6 +183,8 @@ class RepairSearch:
     def _passes(self, claim: Term) -> bool:
         self._run.work -= 30
         goal, is_live = _as_judged(claim) if self._has_antiderivative else claim, False
+        if any(self._truth(goal, env) is False for env in self._first_envs):
+            return False
         for env in self._envs:
             truth = self._truth(goal, env)
             # An edit that only makes the step undefined at its counterexample hides the slip.

@@ -81,13 +81,15 @@ class Integrand:
         self._at = {variable: _NAN}
         self._is_strict = True  # whether the function must be analytic, and not only defined
         self._size = self._evaluations = 0
+        self._most = _MAX_EVALUATIONS
         self._function = self._compiled(body)
 
     def is_analytic_at(self, point: acb) -> bool:
         return bool(self._call(self._function, self._variable, point, True).is_finite())
 
     def integral(self, low: acb, high: acb) -> acb:
-        self._evaluations = 0
+        # A quadrature cannot be left by an exception, so it is cut short where its budget would end.
+        self._evaluations, self._most = 0, min(_MAX_EVALUATIONS, 3 * self._env.run.work // (2 * self._size + 6) + 200)
         total = self._quadrature(self._function, self._variable, low, high)
         self._env.spend(100 + self._evaluations * (self._size + 3) * 2 // 3)
         return total
@@ -96,7 +98,7 @@ class Integrand:
         self._at[variable], self._is_strict = point, is_strict
         self._evaluations += 1
         try:
-            return function() if self._evaluations < _MAX_EVALUATIONS else _NAN
+            return function() if self._evaluations < self._most else _NAN
         except _Singular:
             return _NAN
 

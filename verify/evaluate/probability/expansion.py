@@ -1,5 +1,7 @@
 """A random term at a point, as a polynomial in atoms, or as a `Matrix` of such polynomials."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, reduce

@@ -83,4 +83,4 @@ def is_complex(x: Random) -> bool:
 
 def identity(x: Random) -> Hashable:
     """Equal only for equal polynomials. Two balls may look alike and enclose different numbers."""
-    return frozenset((monomial, c if isinstance(c, fmpq) else (id(c),)) for monomial, c in terms_of(x).items())
+    return frozenset((monomial, (c.p, c.q) if isinstance(c, fmpq) else id(c)) for monomial, c in terms_of(x).items())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from copy import copy
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import pairwise
 from math import inf, prod
 from operator import mul, or_
@@ -21,8 +21,24 @@ from verify.provers.algebra.irreducibles import inverted
 from verify.provers.algebra.normal import CONNECTIVES, FORMULAS
 from verify.provers.algebra.polynomials import UNIT, Atom, Poly
 from verify.provers.algebra.ratios import poly_term
+from verify.provers.algebra.scopes import BOUND_PREFIX
 from verify.provers.simplifier import Knowledge, Simplifier
-from verify.terms import FALSE, INFINITY, TRUE, Apply, Bind, Kind, Number, Term, apply, children, op_of, subterms
+from verify.terms import (
+    FALSE,
+    INFINITY,
+    TRUE,
+    Apply,
+    Bind,
+    Kind,
+    Number,
+    Symbol,
+    Term,
+    apply,
+    children,
+    op_of,
+    size_of,
+    subterms,
+)
 
 MAX_INSTANCES = 80
 _SMALL = 10
@@ -56,7 +72,7 @@ class Learner(Knowledge):
 
     def learn(self, facts: Iterable[Term]) -> None:
         """Small facts go first, since they help to simplify the others, and equations after the signs."""
-        ordered = sorted(facts, key=lambda fact: (op_of(fact) in CONNECTIVES, op_of(fact) == "eq", _size(fact)))
+        ordered = sorted(facts, key=lambda fact: (op_of(fact) in CONNECTIVES, op_of(fact) == "eq", size_of(fact)))
         if not self._is_learning:
             symbols = frozenset().union(*(fact.free for fact in ordered))
             ordered += self._recalled(fact for fact in (*self.equations, *self.formulas) if fact.free & symbols)
@@ -107,13 +123,16 @@ class Learner(Knowledge):
                 return self.universals.append(written)
         if op_of(written) in FORMULAS - CONNECTIVES - {"integer"} and not is_scalar_relation(written):
             return None  # matrices and laws belong to their theories
-        fact = self.simplifier.simplify(written)
+        if written.op in ("lt", "le") and any(map(_is_bound_variable, written.children)):
+            fact = apply(written.op, *map(self.simplifier.simplify, written.children))  # nothing decides it yet
+        else:
+            fact = self.simplifier.simplify(written)
         if fact != TRUE:
             eliminated, self._is_stale = len(self.values) + len(self.powers), True
             self._record(fact, written)
             self.simplifier.signer.forget()
             # Large facts share large parts, which are too dear to simplify afresh for each.
-            if _size(written) <= _SMALL or eliminated != len(self.values) + len(self.powers):
+            if size_of(written) <= _SMALL or eliminated != len(self.values) + len(self.powers):
                 self._refresh()
         return None
 
@@ -269,6 +288,5 @@ class Learner(Knowledge):
             equations.reduce_powers(reduce(mul, polys), self)
 
 
-@lru_cache(maxsize=1 << 12)
-def _size(term: Term) -> int:
-    return sum(1 for _ in subterms(term))
+def _is_bound_variable(term: Term) -> bool:
+    return isinstance(term, Symbol) and term.name.startswith(BOUND_PREFIX)

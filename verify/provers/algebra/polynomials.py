@@ -115,7 +115,7 @@ class Poly:
         return self is other or (isinstance(other, Poly) and self.terms == other.terms)
 
     def __hash__(self) -> int:
-        self._hash = self._hash or hash(frozenset([(monomial, x.numerator) for monomial, x in self.terms.items()]))
+        self._hash = self._hash or hash(frozenset(self.terms.items()))
         return self._hash
 
     def __add__(self, other: Poly) -> Poly:
@@ -173,13 +173,15 @@ class Poly:
     @cached_property
     def content(self) -> Monomial:
         """The monomial that leaves each atom with a least power of 0 when it is divided out."""
+        if len(self.terms) == 1:
+            return next(iter(self.terms))
         rows = [dict(monomial) for monomial in self.terms]
         least = ((atom, min(row.get(atom, 0) for row in rows)) for atom in self.atoms)
         return tuple(item for item in least if item[1])
 
     @property
     def without_content(self) -> Poly:
-        return self.scaled(1, raised(self.content, -1))
+        return self.scaled(1, raised(self.content, -1)) if self.content else self
 
     @property
     def scale(self) -> Fraction:

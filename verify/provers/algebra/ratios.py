@@ -31,7 +31,7 @@ MAX_NUMBER_BITS = 100_000
 MINUS_ONE = as_term(-1)
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)  # never changed, but a frozen one costs three times as much to make
 class Ratio:
     """A monomial denominator lives in `top` as negative powers, so `bottom` is usually 1."""
 
@@ -63,7 +63,7 @@ class Ratio:
         return self + -other
 
     def __mul__(self, other: Ratio) -> Ratio:
-        return quotient(self.top * other.top, self.bottom * other.bottom)
+        return quotient(self.top * other.top, other.bottom if self.bottom is UNIT else self.bottom * other.bottom)
 
     def __truediv__(self, other: Ratio) -> Ratio:
         return quotient(self.top * other.bottom, self.bottom * other.top)
@@ -101,6 +101,8 @@ class Ratio:
 
     def cleared(self) -> tuple[Poly, Poly]:
         """The numerator and denominator with no negative power, except of exponentials."""
+        if all([power > 0 for monomial in self.top.terms for _, power in monomial]):  # noqa: C419 (a list is quicker)
+            return self.top, self.bottom
         below = tuple((atom, -power) for atom, power in self.top.content if power < 0 and not atom.divisible)
         return self.top.scaled(1, below), self.bottom.scaled(1, below)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 
 from verify.operators import AVERAGES, conditions, is_infinite, is_scalar, kind_of, meaning_of
@@ -35,6 +36,7 @@ def has_name(term: Term, variable: Symbol) -> bool:
     return any(symbol.name == variable.name for symbol in term.free)
 
 
+@lru_cache(maxsize=1 << 12)
 def canonically_named(binder: Bind) -> Bind:
     """The same binder over the first of #0, #1, … that is not free in it."""
     taken = {symbol.name for symbol in binder.free}

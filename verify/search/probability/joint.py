@@ -17,6 +17,7 @@ from verify.numbers import NO_VALUE, TooClose, Unknown, Value, matrices
 from verify.numbers.scalars import rational
 from verify.operators import AVERAGES, RELATIONS, is_random, is_scalar
 from verify.search.choices import Choices, Interval, Mood
+from verify.search.free import drawn_freely
 from verify.search.probability import couplings, moments
 from verify.search.probability.slots import Slots, whole
 from verify.search.probability.table import Table
@@ -43,7 +44,7 @@ _MAX_TRIALS = 5  # of a binomial law that is written out in a table
 _POSITIVE = Interval(Fraction(0), is_low_open=True)
 _FAIR = [fmpq(1, 2), fmpq(1, 2)]
 _TOGETHER, _APART, _PAIRWISE, _MIXED, _ABOVE = range(5)
-_WORK_OF_A_VALUE = 40
+_WORK_OF_A_VALUE = 50
 
 
 class Joint:
@@ -225,19 +226,24 @@ class Joint:
             others = sorted(fact.free - known.keys(), key=self._slots.index)
             ranges = [children(term)[1:] if op_of(term := self._terms[other]) == "pick" else () for other in others]
             wanted += [substitute(fact, known | dict(zip(others, values, strict=True))) for values in product(*ranges)]
-        sampler = Sampler(Problem(apply("and", twin), (Given("", facts=tuple(wanted)),)), self._run, is_guided=False)
         mood = self._choices.mood
         if self._choices.pick((slot.name, "is plain"), 2, (2, 1)):
             # Ties and the ends of a range, whatever the other numbers of the point are like.
             self._choices.mood = Mood.SMALL
         try:
-            point = sampler.point(self._choices, 6 if wanted else 1)
+            drawn = self._drawn(twin, wanted)
         finally:
             self._choices.mood = mood
-        found = None if point is None else rough_value(point[twin], {})
+        found = drawn and rough_value(drawn, {})
         if found is None or not matrices.is_exact(found):
             raise Unknown("no value was found that meets the facts")
         return found
+
+    def _drawn(self, symbol: Symbol, facts: Sequence[Term]) -> Term | None:
+        if not facts:
+            return drawn_freely(symbol, {}, self._choices)
+        sampler = Sampler(Problem(apply("and", symbol), (Given("", facts=tuple(facts)),)), self._run, is_guided=False)
+        return (sampler.point(self._choices, 6) or {}).get(symbol)
 
     def _evaluated(self, question: Callable[[Env], Answer], terms: dict[Symbol, Term]) -> Answer:
         run = Run(work=(allowed := 30_000))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from verify.syntax.tokens import Token, joined
 from verify.terms import Span
 
 
-class Form(Enum):
+class Form(IntEnum):
     NAME = auto()  # `x`, `\hat{\beta}`, `\mathrm{sin}`; a word typed as bare letters has them as its argument
     NUMBER = auto()
     SIGN = auto()
@@ -21,7 +21,7 @@ class Form(Enum):
     BROKEN = auto()  # the text is the reason
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True)
 class Node:
     """Never changed once made. It is not frozen, since that would triple the cost of making one."""
 
@@ -47,6 +47,9 @@ class Node:
         self.name = self.text if self.form is Form.NAME else ""
         self.word = self.name[8:-1] if self.name.startswith("\\mathrm{") else ""
         self.bracket = self.text if self.form is Form.BRACKET else ""
+
+    def __hash__(self) -> int:
+        return hash(self.latex)
 
     @property
     def latex(self) -> str:
@@ -125,6 +128,8 @@ def transformed(row: Row, change: Callable[[Node], Row | None]) -> Row:
 
 
 def names_in(row: Row) -> frozenset[str]:
+    if len(row) == 1 and not (row[0].args or row[0].sub or row[0].sup):
+        return frozenset([row[0].name] if row[0].name else ())
     return frozenset([node.name for node in walk(row) if node.name])
 
 

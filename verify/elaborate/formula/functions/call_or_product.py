@@ -1,6 +1,7 @@
 """Whether a name before a bracket is a call or a product."""
 
 from enum import IntEnum
+from functools import lru_cache
 
 from verify.elaborate.context import Key
 from verify.elaborate.formula.naming import indices, names, scripts
@@ -32,6 +33,7 @@ def stem_of(reader: Reader, node: Node) -> Node:
     return node.scripted(node.sub, node.sup if is_label else ())
 
 
+@lru_cache(maxsize=1 << 10)
 def only_applied(row: Row) -> frozenset[str]:
     """The letters that stand before a bracket wherever the row has them."""
     applied, alone = set[str](), set[str]()

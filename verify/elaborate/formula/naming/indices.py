@@ -1,5 +1,7 @@
 """Subscripts as indices: the entries of a matrix, and the members of a family."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -79,11 +81,12 @@ class Pattern(NamedTuple):
 
 def patterns(reader: Reader, node: Node) -> list[Pattern]:
     """The ways to see the node as a member of a family, the likeliest first. Its superscript must be a label."""
-    is_plain = len(node.sub) < 2 and not (node.sub and node.sub[0].form is Form.NUMBER)
-    ways = [items(node.sub, count) for count in ((0,) if is_plain else (0, 2, 1))] if node.sub else [[]]
+    if len(node.sub) == 1 and not (node.sup or node.primes) and node.sub[0].latex in _COUNT_LETTERS:
+        return [Pattern((Role.FAMILY, node.text + "_{#}"), (node.sub,))]  # by far the commonest
+    ways = [items(node.sub), items(node.sub, 2), items(node.sub, 1)] if node.sub else [[]]
     upper = listed(raised(node)) if raised(node) else []
     found: dict[Key, Pattern] = {}
-    for lower in ways:
+    for lower in dict.fromkeys(map(tuple, ways)):
         indices = tuple(row for row in (*lower, *upper) if may_index(reader, row))
         sub, sup = (",".join("#" if row in indices else _label(row) for row in part) for part in (lower, upper))
         name = node.text + "'" * node.primes + (f"_{{{sub}}}" if sub else "")

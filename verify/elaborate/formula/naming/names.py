@@ -95,7 +95,7 @@ def _known(reader: Reader, node: Node) -> Term | None:
     """What is bound, declared or defined under exactly this name."""
     name = node.latex
     # Of a bound `x_i` and a bound index i, the one that was bound later hides the other.
-    letters = names_in(node.sub + node.sup)
+    letters = names_in(node.sub + node.sup) if reader.locals and (node.sub or node.sup) else ()
     for bound in reversed(reader.locals):
         if bound == name:
             return reader.local(name)
