@@ -1,6 +1,6 @@
 """One problem → one result: searches and provers take turns, the cheapest first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from verify.operators.seams import has_kink
 from verify.provers.certificates import certified, normalised
 from verify.search import Survey, hunt, shrink
 from verify.search.survey import WORK_AT_A_POINT
-from verify.terms import FALSE, Apply, Basis, Bind, Effort, Given, Kind, Problem, Term, apply, subterms
+from verify.terms import FALSE, Apply, Basis, Bind, Effort, Given, Kind, Problem, Term, apply, mentions, subterms
 from verify.terms.folding import folded
 
 
@@ -79,7 +79,7 @@ class _Case:
         self.is_quick = problem.effort is Effort.QUICK
         self.budget = _BUDGETS[problem.effort]
         self.survey, self.proof = survey, proof
-        survey.work_at_a_point = WORK_AT_A_POINT // (3 if problem.effort is Effort.QUICK else 1)
+        survey.work_at_a_point = WORK_AT_A_POINT // (2 if problem.effort is Effort.QUICK else 1)
 
     def result(self) -> Result | None:
         survey, budget = self.survey, self.budget
@@ -97,7 +97,7 @@ class _Case:
         if not self.is_quick:
             stages += [
                 # A short try at an elementary inequality costs less than the searches that it would spare.
-                lambda: self._by_proof(quick=False) if is_full else self._by_proof(quick=True, only="inequalities"),
+                lambda: self._by_proof(quick=False) if is_full else self._by_proof(quick=True, only=["inequalities"]),
                 lambda: survey.sweep(budget.sweeping),
                 lambda: survey.extend(*budget.last, is_thorough=True),
                 lambda: hunt(survey, budget.hunting),
@@ -142,7 +142,7 @@ class _Case:
             return verdicts.on_its_word(self.problem, proof, live, quick)
         return verdicts.by_the_kernel(self.problem, proof, live)
 
-    def _by_proof(self, quick: bool, only: str | None = None) -> Result | None:
+    def _by_proof(self, quick: bool, only: Container[str] | None = None) -> Result | None:
         # The provers take a series to converge, which is just what a comparison with ∞ asks.
         if (result := self._by_evaluation()) or shape_error(self.goal.claim) or is_against_infinity(self.goal.claim):
             return result
@@ -206,6 +206,8 @@ class _Case:
             return verdicts.undecided(
                 problem, f"No proof was found, and too few points could be checked{self._cause()}."
             )
+        if survey.outcomes[Outcome.UNKNOWN] and mentions(self.goal.claim, "argmax", "argmin"):
+            return verdicts.undecided(problem, "No proof was found, and at some points an optimum is not one point.")
         if reason := shortfall(self.goal, [(trial.point, trial.found) for trial in survey.support]):
             return verdicts.undecided(problem, f"No proof was found, and {reason}.")
         return verdicts.tested(problem, [trial.found for trial in survey.support])

@@ -131,7 +131,7 @@ LEAVES = {
 
 # These stand only in givens and witnesses, or have no notation of their own.
 NOT_WRITTEN = {"euler_gamma", "lambda", "pick", "average", "distributed", "iid", "independent", "law_of"}
-NOT_WRITTEN |= {"draw", "polynomial_root"}
+NOT_WRITTEN |= {"draw", "polynomial_root", "mutual", "entropy"}
 
 
 def random_term(rng, sort, depth):

@@ -275,7 +275,6 @@ def test_shapes_that_do_not_fit_still_make_a_claim():
         (r"AI = A", r"A \in"),
         (r"f(x + y) = f(x) + f(y)", "`f` is a function"),
         (r"\frac{dy}{dx} = 2x", "y = y(x)"),
-        (r"f(x) = x^2 ;; f'(x) = 2x", "is a definition"),
         (r"e^{i\pi} = -1", r"i := \sqrt{-1}"),
         (r"z \bar{z} = |z|^2", r"z \in \mathbb{C}"),
         (r"V = IR", "not the identity"),

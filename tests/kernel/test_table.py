@@ -40,6 +40,7 @@ def problem_of(lemma):
 def surveyed(problem):
     survey = Survey(problem)
     survey.extend(30, 60_000)
+    survey.extend(1, 600_000)
     return survey
 
 

@@ -27,6 +27,7 @@ from verify.terms import (
     apply,
     as_term,
     bind,
+    from_digits,
 )
 from verify.terms.greek import greek_letter
 
@@ -89,7 +90,7 @@ class _Translator:
             return apply("call", self._function(node), *map(self._term, node.args))
         if isinstance(node, sympy.Rational | sympy.Float):
             # A float stands for the decimal that it shows, as it would on a page.
-            return as_term(Fraction(int(node.p), int(node.q)) if node.is_Rational else Fraction(str(node)))
+            return as_term(Fraction(int(node.p), int(node.q)) if node.is_Rational else from_digits(str(node)))
         if isinstance(node, sympy.MatrixBase):
             return apply("vstack", *(apply("hstack", *map(self._term, row)) for row in node.tolist()))
         if kind in _CONSTANTS:

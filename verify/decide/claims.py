@@ -44,6 +44,8 @@ def link_result(link: Reading | Unread, checker: Checker, mends: bool = True) ->
         result = refutation(link.problem, checker) or (
             verdicts.undecided(link.problem, _ONLY_INSTANCES) if is_thin else result
         )
+    if link.step.hides_a_factor and result.verdict is not Verdict.PROVED:
+        result = verdicts.undecided(link.problem, "No constant factor was found with which it can be proved.")
     if link.step.is_of_growth and result.evidence and result.evidence.kind == "nowhere":
         result = verdicts.undecided(link.problem, "The ratio of its terms has no limit, which settles nothing.")
     result = repaired(link.problem, result, checker) if mends else result

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import islice, starmap
 
 from verify.decide.readings import settled
@@ -58,6 +59,7 @@ class _Mender:
     def __init__(self, finding: Result, failed: Candidate, neighbours: Neighbours, page: Typescript) -> None:
         self._finding, self._failed, self._neighbours, self._page = finding, failed, neighbours, page
         self._step, self._judged = failed.reading.step, 0
+        self._fits = cache(self._search)
         self._forms = [(trial.form, trial.is_rough) for trial in triage.failures(failed)[:2]] or [(failed.start, False)]
 
     def repair(self) -> Repair | None:
@@ -87,7 +89,7 @@ class _Mender:
         )
         return self._repair(fits[0], near.is_last and len(fits) == 1 and is_anchored)
 
-    def _fits(self, is_right: bool) -> list[_Fit]:
+    def _search(self, is_right: bool) -> list[_Fit]:
         """All those of the least size that has any. The one that makes the sides look most alike is first."""
         step = self._step
         row, other = (step.right, step.left) if is_right else (step.left, step.right)
@@ -96,7 +98,7 @@ class _Mender:
         left = (
             _MOST_COSTLY_EDITS
             if any(is_costly(Problem(form.claim)) and not rough for form, rough in self._forms)
-            else _MOST_EDITS
+            else _MOST_EDITS // (1 if is_right else 2)
         )
         for size, edits in enumerate(edits_by_size(row, other, self._page, [*islice(self._numbers(), 4)])):
             steps = [(e, replace(step, right=e.row) if is_right else replace(step, left=e.row)) for e in edits[:left]]

@@ -8,11 +8,10 @@ from verify.evidence.ranges import partial_parts
 from verify.evidence.result import Result, Verdict
 from verify.kernel import Site, Substitute
 from verify.kernel.forms import alike, flattened
+from verify.sorts.kinds import CONVERSES
 from verify.tactics.candidates import Candidate
 from verify.tactics.rewriting import Form
 from verify.terms import Apply, Basis, Effort, Given, Problem, Term
-
-_CONVERSES = {"eq": "eq", "ne": "ne", "le": "ge", "ge": "le", "lt": "gt", "gt": "lt"}
 
 
 def settled(main: Candidate, has_rivals: bool = True) -> Result | None:
@@ -77,9 +76,7 @@ def _is_a_side(site: Site, claim: Term) -> bool:
 
 
 def _is_same(claim: Term, fact: Term) -> bool:
-    return alike(claim, fact) or (
-        fact.op in _CONVERSES and alike(claim, Apply(_CONVERSES[fact.op], fact.children[::-1]))
-    )
+    return alike(claim, fact) or (fact.op in CONVERSES and alike(claim, Apply(CONVERSES[fact.op], fact.children[::-1])))
 
 
 def _is_in_doubt(source: Given, candidate: Candidate) -> bool:

@@ -1,18 +1,21 @@
 """A finding must survive every plausible reading."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from quicktions import Fraction
 
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.readings import Reading
-from verify.syntax.layout import text_of
+from verify.syntax.layout import Row, text_of, walk
+from verify.syntax.layout.nodes import ROUND
 from verify.tactics import rounding
 from verify.tactics.candidates import Candidate
 from verify.tactics.screening import Outlook, screened
 from verify.tactics.trials import Trial
 from verify.terms import Basis, Given
 
+_ORDERS = {order.name for order in ORDERS_OF_GROWTH}
 _MOST_SINGLED_OUT = 6
 
 
@@ -21,7 +24,7 @@ def excuse(candidate: Candidate, trial: Trial) -> str:
     reading = candidate.reading
     if unread := [given.text for given in trial.problem.givens if given.basis is Basis.UNREAD]:
         return f"It fails, but the given {unread[0]} could not be read."
-    if candidate.claim.free & ORDERS_OF_GROWTH:
+    if candidate.claim.free & ORDERS_OF_GROWTH or (not reading.context.stated and _applies_an_order(reading.step.row)):
         return "Its orders of growth could not be compared."
     for subject in reading.topics:
         return f"It fails for ordinary numbers, but the text speaks of {subject}."
@@ -38,6 +41,11 @@ def excuse(candidate: Candidate, trial: Trial) -> str:
         if not _fails(special):
             return _may_hold(special.reading, reading)
     return ""
+
+
+def _applies_an_order(row: Row) -> bool:
+    """Also where the letter was read as a factor."""
+    return any(one.name in _ORDERS and after.bracket == ROUND for one, after in pairwise(walk(row)))
 
 
 def _fails(other: Candidate) -> bool:

@@ -29,6 +29,7 @@ from verify.terms import (
     children,
     letters,
     mentions,
+    one_sided,
     op_of,
     size_of,
     subterms,
@@ -57,6 +58,8 @@ def _slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None
             unsaid = ", ".join(given.text for given in other.givens[len(problem.givens) :])
             summary = f"write {plain(other.claim)}" + (f", given {unsaid}" if unsaid else "")
             return Repair(summary, latex(other.claim), unsaid)
+    if op_of(claim) != "eq" and one_sided(claim):
+        return None  # a hypothesis bounds the letter that drops out, and many a change of sign loosens the step enough
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
     kinds: tuple[EditKind, ...] = (
         (_limits, _signs, _numbers, _marks, _twins, _factors, _pluses) if op_of(claim) == "eq" else (_signs,)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from verify.document.classes import FunctionClass
 from verify.document.topics import Trade
 from verify.elaborate.context import Context
 from verify.kernel.forms import flattened, joined, parts_of
 from verify.operators import is_scalar, latex, loose_shape
 from verify.terms import ONE, Basis, Bind, Given, Symbol, Term, apply, bind, fresh, letters, subterms
 
+JENSEN = {FunctionClass.CONVEX: "le", FunctionClass.STRONGLY_CONVEX: "le", FunctionClass.CONCAVE: "ge"}
 _OPTIMA = {"supremum": "le", "infimum": "ge"}
 _PROJECTION = re.compile(r"\\Pi|\\mathrm\{[Pp]roj\}")
 _STARRED = re.compile(r"[^_^]+[_^](?:\*|\{\\star\})")

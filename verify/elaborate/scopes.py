@@ -1,16 +1,20 @@
 """What holds where a step stands. A stated claim has only its givens; a step of a page has `page.PageScope`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
+from verify.document.classes import FunctionClass
 from verify.document.prose import Trait
 from verify.elaborate.context import Context
 from verify.elaborate.equations import Equation
 from verify.elaborate.formula import term_of
+from verify.elaborate.givens.forms import class_clauses
+from verify.elaborate.lemmas import JENSEN, jensen
 from verify.elaborate.settings import Setting, setting_of
 from verify.syntax.layout import Row
 from verify.syntax.steps import Step
-from verify.terms import Given, Symbol, Term
+from verify.terms import Given, Role, Symbol, Term
 
 
 class Scope:
@@ -69,3 +73,12 @@ class ClaimScope(Scope):
 
     def choosing(self, setting: Setting, choices: Mapping[str, str]) -> Setting:
         return self._under(choices)
+
+    def bounds(self, context: Context, claim: Term) -> Iterator[Given]:
+        for row, given in self._givens:
+            for clause in (one for one in class_clauses(row) if one.words in JENSEN):
+                functions = (context.names.get((Role.FUNCTION, head.latex)) for head in clause.heads)
+                way = JENSEN[FunctionClass(clause.words)]
+                facts = [fact for f in functions if isinstance(f, Symbol) for fact in jensen(f, way, claim)]
+                is_read = any(one.row is row and one.given.facts for one in self._setting.stated)
+                yield from [replace(given, facts=(*facts,))] * bool(facts and is_read)

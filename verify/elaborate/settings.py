@@ -8,22 +8,27 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from verify.document.prose import Trait
 from verify.elaborate import words
-from verify.elaborate.context import Context
+from verify.elaborate.context import Context, Key, key_of, letter_of
 from verify.elaborate.formula import Guess, read_with
 from verify.elaborate.givens import declare, given_term, read_given
 from verify.elaborate.inference import How, infer_from
-from verify.syntax.layout import Row, has_sign, is_name, listed, names_in, parse, split, text_of, walk
-from verify.syntax.layout.vocabulary import RELATIONS
+from verify.operators import is_complex
+from verify.syntax.layout import Form, Row, has_sign, is_name, listed, names_in, parse, split, text_of, walk
+from verify.syntax.layout.nodes import DOUBLE_BARS
+from verify.syntax.layout.vocabulary import MEANS, RELATIONS
+from verify.syntax.sentences import QUANTIFYING
 from verify.syntax.tokens import Unreadable
-from verify.terms import Basis, Given, Role, Symbol, Term, apply
+from verify.terms import SCALAR, Basis, Given, Role, Symbol, Term, apply
 
 _IMAGINARY = {
     text: parse(rf"{unit} := \sqrt{{-1}}") for unit in "ij" for text in (f"{unit}^2 = -1", rf"{unit} = \sqrt{{-1}}")
 }
+_OPTIMA = ("sup", "inf", "max", "min", "argmax", "argmin")
 _WEAKER = {"gt": "ge", "lt": "le", "loewner_gt": "loewner_ge"}
 _DECORATION = re.compile(r"\\(?:math\w+|boldsymbol|vec|bar|hat|tilde|d?dot)\{|\}")
 
@@ -77,15 +82,33 @@ def setting_of(
         rows = [*(one.row for one in stated), *more]
         hows: list[How] = [*(partial(given_term, row=row) for row in rows), *formulas]
         context = infer_from(hows, declaring(declare(rows, base)))
+        context = _with_shapes_settled(context, rows, others)
         return Setting(context, tuple(_read(one, context, [*rows, *others]) for one in stated))
 
     stated = [Stated(_IMAGINARY.get(text_of(row), row), given) for row, given in givens]
     setting = settled(stated, base)
-    if (defining := _with_definitions(stated, setting.context)) != stated:
+    if (defining := _with_definitions(stated, setting.context, others)) != stated:
         setting = settled(stated := defining, base)
     if any(one.given.basis is Basis.UNREAD for one in setting.stated):
         setting = _with_words(stated, setting, formulas, base, settled)
     return replace(setting, stated=_without_repeats(setting.stated))
+
+
+def _with_shapes_settled(context: Context, rows: Sequence[Row], others: Sequence[Row]) -> Context:
+    """A name that a given sets to a value has the shape of that value, and a bound one that which its body needs."""
+    heads = [row[0] for row in rows if len(row) > 2 and (row[1].sign == "=" or row[2].word.startswith("arg"))]
+    optima = (node for row in (*rows, *others) for node in walk(row) if context.stated and node.word in _OPTIMA)
+    forced = {head.latex for head in heads}.union(*(names_in(node.sub) for node in optima))
+
+    def is_settled(key: Key) -> bool:
+        one = context.names.get(key)
+        if not isinstance(one, Symbol) or one.role is Role.FUNCTION or one.random or is_complex(one):
+            return False
+        is_forced = key[1] in forced or any(one.role and head.sub and head.name == letter_of(key[1]) for head in heads)
+        return is_forced and one.shape != SCALAR and all(context.is_declared(key_of(size)) for size in one.free - {one})
+
+    guessed = {key: text for key, text in context.guessed.items() if not is_settled(key)}
+    return replace(context, guessed=guessed) if len(guessed) < len(context.guessed) else context
 
 
 def _read(stated: Stated, context: Context, others: Sequence[Row]) -> Stated:
@@ -135,15 +158,25 @@ def _terms(formulas: Sequence[How], context: Context) -> Iterator[Term]:
             yield read_with(how, context).term
 
 
-def _with_definitions(stated: Sequence[Stated], context: Context) -> list[Stated]:
+def _with_definitions(stated: Sequence[Stated], context: Context, others: Sequence[Row]) -> list[Stated]:
     """An equation defines its letter if that has to move with a variable, at any remove."""
     entries = (name.partition("_")[0] for name in context.differentiated)  # by x₁, all that has x in it moves
     variables, found = {*context.differentiated, *context.integrated, *entries}, [*stated]
-    size = -1
+    size, sure = -1, {name.partition("_")[0] for name in context.dependences}
+    sure |= {name.name for row in others for sign, name in pairwise(walk(row)) if sign.sign == r"\partial"}
+    for _ in stated:  # what is differentiated by name surely moves, and so does all that it is made of
+        sure = sure.union(*(names_in(one.row) for one in stated if one.row[:1] and one.row[0].name in sure))
     while size < (size := len(variables)):
         for place, one in enumerate(found):
             if row := _as_definition(one.row, context, variables):
-                found[place] = Stated(row, one.given, (Guess(f"`{text_of(one.row)}` is a definition"),))
+                is_sure = (
+                    row[1].sign != ":="
+                    or row[0].name in sure
+                    or _is_constrained_optimum(row[2:])
+                    or _names_a_random_term(row, context)
+                )
+                guess = Guess(f"`{text_of(one.row)}` is a definition", is_instance=is_sure)
+                found[place] = Stated(row, one.given, (guess,))
             if has_sign(found[place].row[1:2], (":=",)) and variables & names_in(one.row[2:]):
                 variables.add(one.row[0].name)
     return found
@@ -151,7 +184,8 @@ def _with_definitions(stated: Sequence[Stated], context: Context) -> list[Stated
 
 def _as_definition(row: Row, context: Context, variables: set[str]) -> Row:
     """`f(x) = x^2` for an undeclared `x` defines, and so does `y = x^2` beside y', or a derivative or integral in x."""
-    (left, *rest), signs = split(row, RELATIONS)
+    cut = next((k for k, node in enumerate(row) if node.form is Form.TEXT and node.text in QUANTIFYING), len(row))
+    (left, *rest), signs = split(row[:cut], RELATIONS)
     if [sign.sign for sign in signs] != ["="] or not left or not left[0].name or left[0].name in names_in(rest[0]):
         return ()
     is_function = len(left) == 2 and (Role.FUNCTION, text_of(left[:1])) in context.names and left[1].bracket == "( )"
@@ -162,9 +196,31 @@ def _as_definition(row: Row, context: Context, variables: set[str]) -> Row:
     varies = is_name(left) and text_of(left) not in variables and not variables.isdisjoint(names_in(rest[0]))
     is_primed = any((Role.VARIABLE, text_of(left) + primes) in context.inferred for primes in ("'", "''"))
     varies = varies or (is_primed and text_of(left) in tuple("fguy") and "x" in names_in(rest[0]))
-    if (parameters and is_general) or varies or text_of(left) in context.dependences:
-        return (*left, replace(signs[0], text=":="), *rest[0])
-    return ()
+    definition = (*left, replace(signs[0], text=":="), *row[len(left) + 1 :])
+    is_general = is_general and not (row[cut:] and context.is_declared((Role.FUNCTION, text_of(left[:1]))))
+    if context.stated and _is_constrained_optimum(rest[0]) and not context.is_declared((Role.VARIABLE, text_of(left))):
+        return definition if is_name(left) else ()
+    is_defining = (parameters and is_general) or varies or text_of(left) in context.dependences
+    return definition if is_defining or _names_a_random_term(definition, context) else ()
+
+
+def _is_constrained_optimum(row: Row) -> bool:
+    """Over a simplex, a ball or a set that is spelled out. Over a whole space, it is read as what makes it optimal."""
+    script = row[0].sub if row and row[0].word.startswith("arg") else ()
+    return any(node.bracket == DOUBLE_BARS or node.name == r"\Delta" or node.sign == ":" for node in walk(script))
+
+
+def _names_a_random_term(definition: Row, context: Context) -> bool:
+    """Whether a new name stands for something that is declared random."""
+    head, names = definition[0], names_in(definition[2:])
+    is_new = not any(context.is_declared(key) and letter_of(key[1]) == head.name for key in context.names)
+    random = {one.name for one in context.symbols if one.random and context.is_declared(key_of(one))}
+    is_averaged = any(
+        node.text in MEANS or node.word or node.text.endswith("{P}")
+        for node in definition[2:]
+        if node.word not in ("max", "min", "exp", "log")
+    )
+    return context.stated and definition[1].sign == ":=" and is_new and not (names.isdisjoint(random) or is_averaged)
 
 
 def _without_repeats(stated: Sequence[Stated]) -> tuple[Stated, ...]:

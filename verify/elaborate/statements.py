@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from verify.elaborate.notions import Text, in_symbols
 from verify.elaborate.readings import Reading
 from verify.elaborate.scopes import ClaimScope
 from verify.syntax.asymptotics import as_limits, is_approach
@@ -44,6 +45,7 @@ def read_statement(claim: str, givens: Sequence[str] = ()) -> list[Problem | Unr
 def read_stated(row: Row, givens: Sequence[tuple[Row, Given]]) -> list[StatedLink]:
     if spelled := {word for given, _ in givens if (word := _defined_word(given))}:
         row, givens = with_words(row, spelled), [(with_words(given, spelled), shown) for given, shown in givens]
+    row, givens = in_symbols(Text(row, givens))
     if limits := as_limits(row, [given for given, _ in givens if is_approach(given)]):
         row, givens = limits, [(given, shown) for given, shown in givens if not is_approach(given)]
     try:

@@ -16,7 +16,7 @@ from typing import Any
 
 from verify.engine.task import stamp_of
 
-_LIBRARIES = ("flint", "numpy", "pysat", "sympy", "z3")
+_LIBRARIES = ("flint", "highspy", "numpy", "pysat", "sympy", "z3")
 _VERSIONS_KEPT = 4
 _MOST_BYTES = 2**29
 

@@ -84,6 +84,9 @@ def tabulate(term: Bind, env: Env) -> Value:
 def forall(term: Bind, env: Env) -> Value:
     if not term.args and term.variable.kind is Kind.REAL and not any(symbol.random for symbol in term.free):
         return form("universal:everywhere")(term, env)
+    is_endless = any(map(is_infinite, term.args)) or not (term.args or term.variable.kind is Kind.BOOLEAN)
+    if is_endless and not any(symbol.random for symbol in term.free):
+        return form("endless:eventually")(term, env)
     return truth(all([as_bool(part) for part in _each(term, _range(term, env), env)]))  # noqa: C419  (all must be defined)
 
 

@@ -29,6 +29,8 @@ FORMS = {
     "forall": "forms:forall",
     "integral": "analysis.integrals:integral",
     "limit": "analysis.limits:limit",
+    **dict.fromkeys(("supremum", "infimum", "argmax", "argmin"), "optima:optimum"),
+    "entropy": "probability:entropy",
     "expectation": "probability:expectation",
     "average": "probability:average",
     "conditional": "probability:conditional",

@@ -9,7 +9,7 @@ import operator
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from numbers import Rational
+from fractions import Fraction
 from typing import Any
 
 from flint import acb, arb, fmpq, fmpz
@@ -120,7 +120,7 @@ def _paired(left: Any, right: Any, is_exact: bool) -> Iterator[tuple[Any, Any]]:
 
 
 def _number(value: Any, is_exact: bool) -> Any:
-    if isinstance(value, Rational | fmpz):
+    if isinstance(value, int | Fraction | fmpz):
         value = fmpq(value.numerator, value.denominator)
     if not (isinstance(value, fmpq | arb | acb | float | complex) or _is_symbolic(value)):
         raise TypeError(f"a {type(value).__name__} is not a number")

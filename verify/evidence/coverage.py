@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from verify.evaluate import Point
 from verify.evidence.examination import Examination
 from verify.numbers.matrices import entries
-from verify.operators import LOEWNER_ORDERS, ORDERS, is_infinite, is_scalar, plain
+from verify.operators import LOEWNER_ORDERS, ORDERS, is_infinite, is_random, is_scalar, plain
 from verify.terms import ONE, Bind, Kind, Number, Problem, Term, apply, letters, mentions, subterms
 
 _STEPS = ("sign", "indicator", "floor", "ceil", "mod", "max", "min", "maximum", "minimum", "rank", "argmax", "argmin")
+_FEWEST_WITH_EVENTS = 3
 _FEWEST_FOR_AN_ORDER = 12  # a false bound may hold at most points, while a false equation holds at almost none
 
 
@@ -25,9 +26,14 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
         return "the left side held at no point"
     if may_hold_by_luck(claim) and sum(_could_fail(claim, f) for _, f in support) < _FEWEST_FOR_AN_ORDER:
         return "too few points could be checked to test " + ("it" if claim.op == "eq" else "an inequality")
+    if claim.op in ORDERS and any(_bounds_a_value(fact, claim) for fact in problem.facts):
+        return "the samples of its functions meet their bounds too loosely to test it"
     is_product = claim.op == "eq" and all(side.op in ("mul", "div") for side in claim.children)
     if is_product and all(found.sides and found.sides[0] == found.sides[1] == 0 for _, found in support):
         return "a factor of each side was 0 at every point"
+    is_of_events = claim.op == "eq" and all(mentions(side, "probability", "indicator") for side in claim.children)
+    if is_of_events and sum(not found.sides or found.sides[0] != 0 for _, found in support) < _FEWEST_WITH_EVENTS:
+        return "its events happened at too few points"
     pinned = frozenset().union(*(fact.free for fact in problem.facts if mentions(fact, "eq", "le", "ge")))
     sizes = frozenset().union(*(size.free for symbol in claim.free for size in symbol.shape))
     fixed = {size for size in sizes if apply("eq", size, ONE) in problem.facts}
@@ -46,6 +52,12 @@ def may_hold_by_luck(claim: Term) -> bool:
     """A false bound holds at many points, and so does a false equation between sides that take few values."""
     is_stepped = claim.op == "eq" and any(side.op in _STEPS for side in claim.children)
     return is_stepped or claim.op in (*ORDERS, *LOEWNER_ORDERS)
+
+
+def _bounds_a_value(fact: Term, claim: Term) -> bool:
+    """Whether it ties values of an unknown function to each other, which the claim has too."""
+    calls = {part for part in subterms(fact) if part.op == "call"} if fact.op in ORDERS else set()
+    return len(calls.intersection(subterms(claim))) > 1 and not is_random(fact)
 
 
 def _is_plain(matrix: Term) -> bool:

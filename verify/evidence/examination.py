@@ -8,6 +8,7 @@ from flint import acb, fmpq
 from verify.evaluate import Env, EstimatedAnswer, Point, Run, is_true, settled, value
 from verify.evaluate.precision import ALL_PRECISIONS
 from verify.evaluate.values import is_against_infinity
+from verify.evidence.horizons import checkable
 from verify.evidence.ranges import outside_domain
 from verify.numbers import Misfit, Scalar, TooClose, Undefined, Unknown, Value, matrices
 from verify.numbers.scalars import ball
@@ -82,7 +83,7 @@ def _meets_givens(problem: Problem, env: Env) -> bool:
     if not all(_has_sort(symbol, env) for symbol in problem.symbols):
         return False
     doubt = None
-    for fact in problem.facts:
+    for fact in checkable(problem):
         try:
             if not is_true(fact, env):
                 return False
@@ -113,6 +114,8 @@ def _has_sort(symbol: Symbol, env: Env) -> bool:
 def _members(table: Term) -> list[Term]:
     if isinstance(table, Apply) and table.op == "pick":
         return [member for part in table.args[1:] for member in _members(part)]
+    if table.op == "cases":
+        return [member for part in table.children[::2] for member in _members(part)]
     return [table]
 
 

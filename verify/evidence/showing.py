@@ -7,7 +7,7 @@ from verify.evidence.examination import Examination
 from verify.numbers import Matrix, Scalar, Value, matrices
 from verify.operators import plain
 from verify.operators.functions import uncurried
-from verify.terms import Problem, Role, Symbol, Term, apply, children, op_of
+from verify.terms import Apply, Number, Problem, Role, Symbol, Term, apply, children, op_of
 
 _MOST_DIGITS = 120
 _LONGEST = 400
@@ -36,6 +36,10 @@ def error_bar(found: Examination) -> str:
 
 def _assignment(symbol: Symbol, term: Term) -> str:
     variables, body = uncurried(term)
+    match body:
+        case Apply("cases", (Apply("pick", (_, *members)), Apply("le", (_, Number(last))), tail, _)):
+            listed = ", ".join(map(plain, (*members, tail, tail)))
+            return f"{plain(symbol)} = ({listed}, …) from index {last - len(members) + 1} on"
     if len(entries := children(body)) > 8 and len(set(entries)) == 1:
         return f"{plain(symbol)} = [{plain(entries[0])}, …, {plain(entries[0])}]"
     name = apply("call", symbol, *variables) if symbol.role is Role.FUNCTION else symbol

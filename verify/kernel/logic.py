@@ -19,7 +19,7 @@ from verify.sorts import (
 from verify.terms import FALSE, ONE, ZERO, Bind, Kind, Role, Symbol, Term, apart, apply, substitute, subterms
 
 _CHAINS = ({"eq"}, {"eq", "le", "lt"}, {"eq", "ge", "gt"})
-_OF_LAWS = ("conditional", "distributed", "iid", "independent", "law_of")
+_OF_LAWS = ("conditional", "distributed", "iid", "independent", "mutual", "law_of")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ root. The atom bᵐ to the power c stands for the principal value of b^(cm), so 
 
 from collections.abc import Iterable
 from math import lcm
+from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 from quicktions import Fraction
@@ -96,5 +97,9 @@ def factored(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
     def restored(row: tuple[int, ...]) -> Monomial:
         return frozenset((atom, Fraction(int(k), unit)) for atom, k in zip(atoms, row, strict=True) if k), ()
 
-    polys = [({restored(row): Fraction(str(c)) for row, c in one.to_dict().items()}, int(k)) for one, k in factors]
-    return Fraction(str(content)), polys
+    polys = [({restored(row): _fraction(c) for row, c in one.to_dict().items()}, int(k)) for one, k in factors]
+    return _fraction(content), polys
+
+
+def _fraction(number: Any) -> Fraction:
+    return Fraction(int(number.p), int(number.q))

@@ -3,6 +3,7 @@
 from verify.operators.differentials import NotDifferentiable, linear_in_first, only_where, times, total
 from verify.operators.notation import Level, Printed, Printer, Printing, template
 from verify.operators.record import Changes, Operator, define
+from verify.operators.regions import conditions_on
 from verify.sorts import is_infinite
 from verify.terms import (
     ONE,
@@ -64,6 +65,10 @@ def _print_limit(show: Printer, term: Apply | Bind) -> Printed:
 
 def _print_optimum(latex: str, plain: str) -> Printing:
     def printing(show: Printer, term: Apply | Bind) -> Printed:
+        if len(term.args) == 1 and isinstance(term, Bind):
+            condition = apply("and", *conditions_on(term, term.variable))
+            bound = Bind(term.op, term.variable, term.body, (condition,))
+            return template(f"{latex}_{{#1 : #3}} %2", f"{plain}_{{#1: #3}} %2", Level.PREFIX)(show, bound)
         within = (r" \in [#3, #4]", "∈[#3, #4]") if len(term.args) == 2 else ("", "")
         return template(f"{latex}_{{#1{within[0]}}} %2", f"{plain}_{{#1{within[1]}}} %2", Level.PREFIX)(show, term)
 

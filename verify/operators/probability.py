@@ -50,6 +50,11 @@ define(
     _fact("distributed", infix(r"\sim", "~", Level.RELATION)),
     _fact("iid", _print_iid),
     _fact("independent", infix(r"\perp", "⊥", Level.RELATION)),
+    _fact(
+        "mutual",
+        template(r"#1_{#2}, \dots, #1_{#3} \text{ independent}", "#1_@2, …, #1_@3 independent", Level.RELATION),
+    ),
+    Operator("entropy", function("H", "H")),
     Operator("normal_law", function(r"\mathcal{N}", "N")),
     _law("exponential", "Exp"),
     _law("gamma", "Gamma"),
@@ -58,5 +63,8 @@ define(
     _law("bernoulli", "Bernoulli"),
     _law("binomial", "Binomial"),
     _law("poisson", "Poisson"),
+    _law("geometric", "Geom"),
+    _law("laplace", "Laplace"),
+    _law("categorical", "Categorical"),
     Operator("law_of", template("#1", "#1")),
 )

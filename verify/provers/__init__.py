@@ -1,6 +1,6 @@
 """Methods of proof, tried in order of cost. A method that finds no proof says nothing about truth."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -21,8 +21,8 @@ __all__ = ["METHODS", "Exhausted", "Meter", "Simplifier", "StandardSimplifier", 
 _GIVING_UP = (Exhausted, RecursionError, ZeroDivisionError)
 
 
-def prove(problem: Problem, quick: bool, only: str | None = None, share: float = 1) -> Proof | None:
-    """A proof of the claim from the facts, wherever it is defined: by `only` one method, on a `share` of the budget."""
+def prove(problem: Problem, quick: bool, only: Container[str] | None = None, share: float = 1) -> Proof | None:
+    """A proof of the claim from the facts, where it is defined: by `only` some methods, on a `share` of the budget."""
     proof = _where_defined(problem, quick, only, share)
     for condition in solving_conditions(problem.claim) if proof else ():
         if proof is None or (side := _where_defined(replace(problem, claim=condition), quick, None, share)) is None:
@@ -31,7 +31,7 @@ def prove(problem: Problem, quick: bool, only: str | None = None, share: float =
     return proof
 
 
-def _where_defined(problem: Problem, quick: bool, only: str | None, share: float) -> Proof | None:
+def _where_defined(problem: Problem, quick: bool, only: Container[str] | None, share: float) -> Proof | None:
     here, surely = definedness(problem.claim)
     for fact in problem.facts:
         surely += [condition for found in definedness(fact) for condition in found]
@@ -39,7 +39,7 @@ def _where_defined(problem: Problem, quick: bool, only: str | None, share: float
     work = simplifier.work
     left, Meter.terms = int(share * (QUICK_IN_ALL if quick else FULL_IN_ALL)), 0
     for method in _methods(problem.claim, quick and only is None):
-        if only in (None, method.name):
+        if only is None or method.name in only:
             most = int(share * (QUICK_WORK if quick else FULL_WORK * method.share))
             granted = work.left = max(min(most, left), most // 4)  # the last methods still get a turn
             with suppress(*_GIVING_UP):

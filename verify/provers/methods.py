@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from verify.operators import LOEWNER_ORDERS, ORDERS, is_scalar
+from verify.operators.regions import OPTIMA
 from verify.provers.algebra.facts import is_scalar_relation
 from verify.provers.algebra.normal import CONNECTIVES
 from verify.provers.theory import MATRICES, PROBABILITY, woken
@@ -50,12 +51,20 @@ def _has(*ops: str) -> Callable[[Term], bool]:
 
 
 METHODS = (
+    Method("information", _has("entropy")),
+    Method("sums.recurrences", _has("member"), False, share=1),
     Method("matrices.identities", _is_matrix_equation),
     Method("sums.induction", lambda claim: op_of(claim) == "eq" and _recurs(claim), False),
     Method("identity", lambda claim: op_of(claim) == "eq"),
     Method("signs", lambda claim: op_of(claim) != "eq"),
     Method("combination", lambda claim: op_of(claim) in ("le", "ge") and all(map(is_scalar, children(claim)))),
+    Method("optima", _has(*OPTIMA, "maximum", "minimum"), share=1),
     Method("matrices.inequalities", lambda claim: _is_order(claim) and MATRICES in woken(claim)),
+    Method(
+        "probability.unions",
+        lambda claim: mentions(claim, "probability") and mentions(claim, "forall", "maximum"),
+        share=1,
+    ),
     Method("probability.inequalities", lambda claim: _is_order(claim) and PROBABILITY in woken(claim)),
     Method("sums.termwise", lambda claim: _is_order(claim) and mentions(claim, *_AGGREGATES)),
     Method("calculus.substitution", _has("integral", "sum")),

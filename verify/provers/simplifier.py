@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol, Self
@@ -162,6 +162,9 @@ class Simplifier(ABC):
     def surely(self) -> Simplifier:
         """With only the facts that hold almost surely."""
         return self._without(self.pointwise.__contains__) if self.pointwise else self
+
+    def without(self, facts: Container[Term]) -> Simplifier:
+        return self._without(facts.__contains__)
 
     def forgetting(self, variable: Symbol) -> Simplifier:
         """Without the facts about any symbol of that name."""

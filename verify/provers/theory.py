@@ -18,7 +18,7 @@ WAKES: Mapping[str, str] = {
     "singular_min tabulate loewner_lt loewner_le loewner_gt loewner_ge",
     "verify.provers.sums.rules": "sum product maximum minimum",
     "verify.provers.calculus.rules": "integral antiderivative limit supremum infimum",
-    PROBABILITY: "expectation variance covariance probability conditional average distributed iid independent",
+    PROBABILITY: "expectation variance covariance probability conditional average distributed iid independent mutual",
 }
 _WOKEN_BY = {op: module for module, ops in WAKES.items() for op in ops.split()}
 

@@ -58,6 +58,7 @@ _HELPERS = {
 _LAWS = {"exponential_law": "Exponential({name}, {0})", "gamma_law": "Gamma({name}, {0}, 1 / {1})"}
 _LAWS |= {"beta_law": "Beta({name}, {0}, {1})", "uniform_law": "Uniform({name}, {0}, {1})"}
 _LAWS |= {"bernoulli_law": "Bernoulli({name}, {0})", "binomial_law": "Binomial({name}, {0}, {1})"}
+_LAWS |= {"geometric_law": "Geometric({name}, {0})", "laplace_law": "Laplace({name}, {0}, {1})"}
 _LAWS |= {"poisson_law": "Poisson({name}, {0})", "normal_law": "Normal({name}, {0}, sqrt({1}))"}
 
 

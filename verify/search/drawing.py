@@ -10,6 +10,7 @@ from functools import cached_property
 from quicktions import Fraction
 
 from verify.evaluate import Point, literal
+from verify.evidence.horizons import recurrence_of
 from verify.evidence.sizes import LONGEST_SIDE, MOST_ENTRIES
 from verify.numbers import Undefined, matrices
 from verify.numbers.scalars import rational
@@ -17,11 +18,13 @@ from verify.operators import is_scalar, loose_shape
 from verify.search import structures
 from verify.search.choices import Choices, Interval, Key, Mood
 from verify.search.ranges import allowed_values, approximately, entry_range, loewner_bounds, rough_value, spectrum_range
+from verify.search.sequences import unrolled
 from verify.search.structures import Blank, Structure
 from verify.terms import (
     IMAGINARY,
     ONE,
     PI,
+    SCALAR,
     ZERO,
     Apply,
     Kind,
@@ -33,12 +36,15 @@ from verify.terms import (
     as_term,
     bind,
     children,
+    from_digits,
     mentions,
     op_of,
+    subterms,
 )
 
 _LONGEST_DRAWN_SIDE = 8  # where the search is free to choose a shorter one
-_SCALES = tuple(map(Fraction, ["1", "1/2", "2", "1/10", "10", "1/100", "1000"]))
+_SHARES = tuple(map(from_digits, ["0", "1", "0.5", "0.75"]))
+_SCALES = tuple(map(from_digits, ["1", "0.5", "2", "0.1", "10", "0.01", "1000"]))
 
 
 @dataclass
@@ -82,7 +88,13 @@ class Drawing:
         key = self.symbol.identity
         if self.symbol.role is Role.FUNCTION:
             return self._function(key)
-        return self._family(key) if self.symbol.role is Role.FAMILY else self._value(key)
+        if self.symbol.role is not Role.FAMILY:
+            return self._value(key)
+        rule = next((one for one in map(recurrence_of, self.facts) if one and one.family == self.symbol), None)
+        if rule and self.choices.pick((key, "is unrolled"), 2, (rule.relation != "eq", 4)):
+            is_dying = not self.choices.pick((key, "tail"), 2)
+            return unrolled(rule, self.facts, self.point, lambda k: self._value((key, k)), is_dying)
+        return self._family(key)
 
     def _size(self, term: Term) -> tuple[int, int]:
         if is_scalar(term):
@@ -97,10 +109,16 @@ class Drawing:
 
     def _value(self, key: Key) -> Term:
         real = self._real(key)
-        if self.symbol.kind is not Kind.COMPLEX or (imaginary := self._real((key, "im"))) == ZERO:
+        if self.symbol.kind is not Kind.COMPLEX or (imaginary := self._imaginary(key, real)) == ZERO:
             return real
         part = IMAGINARY if imaginary == ONE else imaginary * IMAGINARY
         return part if real == ZERO else real + part
+
+    def _imaginary(self, key: Key, real: Term) -> Term:
+        """Where it is the real part turned by a right angle, zᵀz = 0, which is what sets ᵀ apart from the adjoint."""
+        if real.op == "vstack" and len(rows := real.children) == 2 and self.choices.pick((key, "is null"), 2, (4, 1)):
+            return apply("vstack", -rows[1], rows[0])
+        return self._real((key, "im"))
 
     def _real(self, key: Key) -> Term:
         if is_scalar(self.symbol):
@@ -184,14 +202,27 @@ class Drawing:
             inputs += cells[:6] if len(cells) > 1 else [x]
         height, width = self._size(self.symbol)
         if any(fact.op == "forall" and not fact.children[1:] for fact in self.facts) and width == 1:
+            if len(variables) == 1 and (root := self._root) and self.choices.pick((key, "centred"), 2, (1, 4)):
+                inputs = [x - (apply("entry", root, k + 1, 1) if inputs[1:] else root) for k, x in enumerate(inputs)]
             return _lambda(variables, self._of_low_degree(key, inputs, height))
         return _lambda(
             variables, _block([[self._formula((key, i, j), inputs) for j in range(width)] for i in range(height)])
         )
 
+    @cached_property
+    def _root(self) -> Term | None:
+        """A point at which a fact has the function or its slope vanish."""
+        zeros = (fact.children[0] for fact in self.facts if fact.op == "eq" and fact.children[1].op == "zeros")
+        places = (one.children[-1] for one in zeros if one.op in ("call", "derivative"))
+        return next((self.point[place] for place in places if isinstance(place, Symbol) and place in self.point), None)
+
     def _of_low_degree(self, key: Key, inputs: Sequence[Term], height: int) -> Term:
         """A fact about all its values can be checked only if it is a quadratic, or a linear map."""
-        is_curved = height == 1 and bool(self.choices.pick((key, "curved"), 2, (1, 3)))
+        is_map = self.symbol.shape != SCALAR and not any(mentions(fact, "derivative", "partial") for fact in self.facts)
+        if is_map and len(inputs) == height == 1 and self.choices.pick((key, "kinked"), 2, (2, 1)):
+            return apply("max", inputs[0], 0)
+        is_curved = height == 1 and not is_map and bool(self.choices.pick((key, "curved"), 2, (1, 3)))
+        is_cubic = any(one.op == "partial" == one.children[0].op for fact in self.facts for one in subterms(fact))
         is_even = not self.choices.pick((key, "uneven"), 2, (3, 2))
 
         known = sorted({one for fact in self.facts for one in fact.free if one.kind is Kind.REAL}, key=hash)
@@ -199,7 +230,7 @@ class Drawing:
 
         def times(name: Key, term: Term) -> list[Term]:
             """A bound is likeliest to fail for a function that has just the modulus of its class."""
-            is_leading = name in (0, 1, "slope") or not (is_curved or height > 1)
+            is_leading = name in (0, 1, "slope", "turn") or not (is_curved or height > 1)
             place = self.choices.pick((key, name, "modulus"), 1 + len(moduli)) if is_leading else 0
             if place:
                 number = moduli[place - 1] * (1, -1)[self.choices.pick((key, name, "sign"), 2, (4, 1))]
@@ -209,10 +240,14 @@ class Drawing:
 
         def row(i: int) -> Term:
             parts = [part for k, x in enumerate(inputs) if is_curved for part in times(0 if is_even else k, x**2 / 2)]
+            parts += times(1, inputs[0] ** 3 / 6) if is_cubic else []
+            if is_even and height == len(inputs) == 2:  # a turn of the plane
+                share = _SHARES[self.choices.pick((key, "share"), len(_SHARES))]
+                parts += times("turn", share * (1 - 2 * i) * inputs[1 - i]) if share else []
             for k, x in enumerate(inputs):
                 is_apart = is_even and height > 1
                 parts += (times("slope", x) if k == i else []) if is_apart else times((i, k), x)
-            parts += times((i, "constant"), ONE)
+            parts += times((i, "constant"), ONE) if self.choices.pick((key, "shifted"), 2) else []
             return Apply("add", tuple(parts)) if parts[1:] else (*parts, ZERO)[0]
 
         return _block([[row(i)] for i in range(height)])

@@ -12,7 +12,7 @@ from verify.numbers.scalars import ball
 from verify.operators import LOEWNER_ORDERS, ORDERS
 from verify.search.choices import Choices
 from verify.search.survey import Survey, Trial
-from verify.terms import op_of
+from verify.terms import from_digits, op_of
 
 _STARTS = 10
 _STEPS = 70
@@ -58,7 +58,7 @@ def _move(choices: Choices, stride: float, draw: Random) -> dict[object, Fractio
             move[key] = x * round(abs(x)) - x  # some ranges of failure begin astronomically far out
             continue
         step = float(min(abs(choices.numbers[key]), Fraction(10**12)) or 1) * stride * draw.gauss(0, 1)
-        move[key] = Fraction(round(step) or draw.choice((1, -1))) if choices.used[key] else Fraction(f"{step:.2g}")
+        move[key] = Fraction(round(step) or draw.choice((1, -1))) if choices.used[key] else from_digits(f"{step:.2g}")
     return move
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import combinations
 from random import Random
 
+from verify.evidence.horizons import recurrence_of
 from verify.operators import RELATIONS, conditions, is_random, is_scalar, shape_error
 from verify.search.solving import isolate
 from verify.terms import (
@@ -51,6 +52,9 @@ def make_plan(symbols: Iterable[Symbol], facts: Sequence[Term], variant: int) ->
     certain = [fact for fact in facts if not any(symbol.random for symbol in fact.free)]
     pending = [part for fact in certain for part in _simple_parts(fact, draw)]
     free = [symbol for symbol in ordered if not symbol.random]
+    for rule in [*filter(None, map(recurrence_of, certain))] * 2:  # a sequence comes after all that it is made from
+        end = max(place for place, symbol in enumerate(free) if symbol in rule.fact.free)
+        free.insert(end, free.pop(free.index(rule.family)))
     settled: list[Turn] = []
     while found := _solvable(pending, [symbol for symbol in free if symbol not in sizes]):
         fact, symbol, formula = found
@@ -137,6 +141,12 @@ def aims(claim: Term) -> list[Term]:
     whole = sorted((s for s in claim.free if s.kind in (Kind.NATURAL, Kind.INTEGER) and is_scalar(s)), key=hash)
     found += [apply("eq", a, b) for a, b in combinations([s for s in whole if not s.role][:3], 2)]
     return [aim for aim in dict.fromkeys(found) if aim.free <= claim.free and _is_worth_solving(aim)]
+
+
+def tight(facts: Sequence[Term]) -> list[Term]:
+    """A drawn function meets a bound with room to spare, where a step that rests on it is least likely to fail."""
+    bounds = (fact for fact in facts if fact.op in ("le", "ge") and mentions(fact, "call") and not is_random(fact))
+    return [apply("eq", *bound.children) for bound in bounds if any(not one.role for one in bound.free)][:3]
 
 
 def _is_worth_solving(aim: Term) -> bool:

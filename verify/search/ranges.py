@@ -7,12 +7,12 @@ from functools import lru_cache
 from flint import arb, fmpq
 from quicktions import Fraction
 
-from verify.evaluate import Env, Point, Run, value
+from verify.evaluate import Env, Point, Run, literal, value
 from verify.numbers import NO_VALUE, Scalar, Value, matrices, spectra
 from verify.numbers.scalars import fraction
-from verify.operators import LOEWNER_ORDERS, ORDERS
+from verify.operators import LOEWNER_ORDERS, ORDERS, beta_reduce
 from verify.search.choices import Interval
-from verify.terms import Apply, Bind, Kind, Number, Symbol, Term, op_of
+from verify.terms import Apply, Bind, Kind, Number, Symbol, Term, apply, from_digits, op_of, substitute
 
 _OF_KIND = {Kind.BOOLEAN: Interval(Fraction(0), Fraction(1)), Kind.NATURAL: Interval(Fraction(1))}
 
@@ -28,7 +28,7 @@ def approximately(x: Value | None) -> Fraction | None:
     if isinstance(x, fmpq):
         return fraction(x)
     if isinstance(x, arb) and abs(x) < 1e100:
-        return Fraction(f"{float(x):.12g}")
+        return from_digits(f"{float(x):.12g}")
     return None
 
 
@@ -62,6 +62,15 @@ def _for_each_entry(facts: Sequence[Term]) -> Iterator[Term]:
     for fact in facts:
         if isinstance(fact, Bind) and fact.op == "forall":
             yield from _for_each_entry([fact.body])
+        elif (
+            fact.op in ("le", "lt")
+            and fact.children[0].op == "norm"
+            and isinstance(fact.children[0].children[0], Symbol)
+        ):
+            vector, bound = fact.children[0].children[0], fact.children[1]
+            yield from (
+                (apply(fact.op, vector, bound), apply(fact.op, -bound, vector)) if vector not in bound.free else ()
+            )
         elif isinstance(fact, Apply) and fact.op == "and":
             yield from _for_each_entry(fact.args)
         else:
@@ -115,3 +124,10 @@ def spectrum_range(bounds: Sequence[tuple[Value, bool, bool]]) -> Interval:
             if x is not None:
                 within = within.above(x, is_open) if is_lower else within.below(x, is_open)
     return within
+
+
+def closed(formula: Term, point: Point) -> Term | None:
+    """Its value as a term, which is a literal where that is exact."""
+    if (found := rough_value(formula, point)) is None:
+        return None
+    return literal(found) if matrices.is_exact(found) else beta_reduce(substitute(formula, point))

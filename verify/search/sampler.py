@@ -10,14 +10,15 @@ from functools import cached_property
 from flint import ctx, fmpq
 from quicktions import Fraction
 
-from verify.evaluate import Point, Run, is_true, literal, settled
+from verify.evaluate import Point, Run, is_true, settled
+from verify.evidence.horizons import checkable
 from verify.numbers import NO_VALUE, TooClose, matrices
 from verify.operators import conditions, is_scalar
 from verify.search.choices import Choices, Key, Mood
 from verify.search.drawing import Drawing
 from verify.search.free import drawn_freely
-from verify.search.plan import Plan, Turn, aims, dimensions, guides, landmarks, make_plan, nested_limits
-from verify.search.ranges import approximately, rough_value
+from verify.search.plan import Plan, Turn, aims, dimensions, guides, landmarks, make_plan, nested_limits, tight
+from verify.search.ranges import approximately, closed, rough_value
 from verify.search.solving import isolate, polynomial_roots, solve_linear, substitutions
 from verify.search.structures import LINEAR, Structure
 from verify.terms import (
@@ -46,7 +47,7 @@ class Sampler:
     def __init__(self, problem: Problem, run: Run, is_guided: bool = True) -> None:
         self.problem, self.run = problem, run
         laws = [fact for fact in problem.facts if op_of(fact) in ("distributed", "iid")]
-        self._facts = [*problem.facts, *(guides(apply("and", problem.claim, *laws)) if is_guided else ())]
+        self._facts = [*checkable(problem), *(guides(apply("and", problem.claim, *laws)) if is_guided else ())]
         self._sizes = dimensions(problem.symbols) | nested_limits(problem.claim)
         self._plans: dict[tuple[int, int], Plan] = {}
         self._known_roots: dict[tuple[Term | None, ...], list[Term]] = {}
@@ -56,7 +57,7 @@ class Sampler:
 
     @cached_property
     def aims(self) -> list[Term]:
-        return aims(self.problem.claim)
+        return [*aims(self.problem.claim), *tight(self.problem.facts)]
 
     @cached_property
     def _arguments(self) -> dict[Symbol, Sequence[Term]]:
@@ -107,7 +108,7 @@ class Sampler:
     def _take(self, turn: Turn, point: Point, choices: Choices, tries: int) -> Term | None:
         symbol = turn.symbol
         if turn.formula:
-            return _closed(turn.formula, point)
+            return closed(turn.formula, point)
         arguments, is_size = self._arguments.get(symbol, ()), symbol in self._sizes
         if not turn.facts:
             self.run.work -= 30
@@ -196,7 +197,7 @@ class Sampler:
             formulas = self._solutions(equation, symbol, point)
             for changed, part, u in () if formulas else substitutions(equation, symbol):
                 formulas += [x for root in self._solutions(changed, u, point) for x in isolate(part, root, symbol)]
-            self._known_roots[key] = [root for formula in formulas if (root := _closed(formula, point))]
+            self._known_roots[key] = [root for formula in formulas if (root := closed(formula, point))]
         roots = self._known_roots[key]
         first = drawing.choices.pick((symbol.identity, "root"), len(roots)) if roots else 0
         yield from roots[first:] + roots[:first]
@@ -235,9 +236,3 @@ def _gaps(equations: Sequence[Term], point: Point) -> list[fmpq] | None:
             return None
         found += more
     return found
-
-
-def _closed(formula: Term, point: Point) -> Term | None:
-    if (found := rough_value(formula, point)) is None:
-        return None
-    return literal(found) if matrices.is_exact(found) else substitute(formula, point)

@@ -14,9 +14,9 @@ from verify.search.plan import dimensions
 from verify.search.ranges import approximately, rough_value
 from verify.search.structures import ANY_SHAPE, constant
 from verify.search.survey import Survey, Trial
-from verify.terms import children
+from verify.terms import children, from_digits
 
-_SIMPLEST = tuple(map(Fraction, ["0", "1", "-1", "2", "1/2", "-2", "3", "-1/2"]))
+_SIMPLEST = tuple(map(from_digits, ["0", "1", "-1", "2", "0.5", "-2", "3", "-0.5"]))
 
 
 def shrink(survey: Survey, trial: Trial, work: int) -> Trial:
@@ -127,7 +127,7 @@ class _Shrinker:
 
 def _simpler(x: Fraction, whole: bool) -> Iterator[Fraction]:
     near = [Fraction(trunc(x)), Fraction(trunc(x) + (1 if x > 0 else -1))]
-    rounded = [Fraction(f"{float(x):.{digits}g}") for digits in range(1, 8)] if abs(x) < 10**100 else []
+    rounded = [from_digits(f"{float(x):.{digits}g}") for digits in range(1, 8)] if abs(x) < 10**100 else []
     options = [*_SIMPLEST, *near, x.limit_denominator(4), x.limit_denominator(10), *rounded, abs(x)]
     simpler = {y for y in options if _height(y) < _height(x) and (y.denominator == 1 or not whole)}
     return iter(sorted(simpler, key=_height))

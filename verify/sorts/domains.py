@@ -166,5 +166,7 @@ _GROUPS: dict[str, Callable[..., Conditions]] = {
     "bernoulli_law": lambda p: (apply("ge", p, 0), apply("le", p, 1)),
     "binomial_law": lambda n, p: (apply("integer", n), apply("ge", n, 0), apply("ge", p, 0), apply("le", p, 1)),
     "poisson_law": _semidefinite,
+    "laplace_law": lambda centre, scale: (apply("gt", scale, 0),),
+    "geometric_law": lambda p: (apply("gt", p, 0), apply("le", p, 1)),
 }
 _RULES = {op: rule for ops, rule in _GROUPS.items() for op in ops.split()}

@@ -6,7 +6,9 @@ from functools import lru_cache
 from verify.terms import INFINITY, Bind, Kind, Number, Symbol, Term
 
 ORDERS = {"lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}  # the signs of left − right that each allows
-AVERAGES = ("expectation", "variance", "covariance", "probability")  # never random, whatever their arguments are
+CONVERSES = {"eq": "eq", "ne": "ne", "le": "ge", "ge": "le", "lt": "gt", "gt": "lt"}
+# These are never random, whatever their arguments are.
+AVERAGES = ("expectation", "variance", "covariance", "probability", "entropy")
 
 
 def is_infinite(limit: Term) -> bool:
@@ -64,11 +66,11 @@ def _total(body: Term, *limits: Term) -> Kind:
 _INFINITIES = (INFINITY, -INFINITY)
 _ALWAYS = {
     Kind.BOOLEAN: "eq ne lt le gt ge loewner_lt loewner_le loewner_gt loewner_ge not and or xor implies iff indicator"
-    " integer forall distributed iid independent",
+    " integer forall distributed iid independent mutual",
     Kind.NATURAL: "ones factorial double_factorial",
     Kind.INTEGER: "identity zeros rank sign floor ceil gcd",
     Kind.REAL: "polynomial_root supremum infimum norm operator_norm spectral nuclear singular_min eig_min eig_max im"
-    " probability draw",
+    " probability draw entropy",
     Kind.COMPLEX: "imaginary",
 }
 _GROUPS: dict[str, Callable[..., Kind]] = {  # any other operator is real, unless an argument is complex

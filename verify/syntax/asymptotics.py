@@ -34,4 +34,4 @@ def as_limits(claim: Row, approaches: Sequence[Row]) -> Row | None:
         return (operator, *(ratio if order == "o" else (grouped(ratio, BARS),)), *parse(ending))
 
     bounded = limit(error, scale.inside, "= 0" if order == "o" else r"< \infty")
-    return (*bounded, *parse(r"\land"), *limit(error, scale.inside, "> 0")) if order == "Θ" else bounded
+    return (*parse("0 <"), *bounded) if order == "Θ" else bounded

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from verify.syntax.conditions import parts_of
-from verify.syntax.layout import Node, Row, grouped, has_sign, split, text_of
+from verify.syntax.layout import Node, Row, grouped, has_sign, split, text_of, walk
 from verify.syntax.layout.vocabulary import ARROWS, CONNECTIVES, RELATIONS
 from verify.syntax.tokens import Token, Unreadable
 
@@ -33,6 +33,10 @@ class Step:
     @property
     def is_approximate(self) -> bool:
         return self.sign is not None and self.sign.sign == APPROXIMATE
+
+    @property
+    def hides_a_factor(self) -> bool:
+        return any(node.sign in (r"\lesssim", r"\gtrsim") for node in walk(self.row))
 
     @property
     def mentions(self) -> Row:

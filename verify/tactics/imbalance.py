@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from verify.evidence.restating import restated
 from verify.terms import ZERO, Bind, Kind, Problem, Symbol, Term, one_sided
 
 # Through these, a change in a part changes the whole, unless something else is 0.
@@ -11,7 +12,7 @@ _FAITHFUL |= {"entry", "sum", "product", "expectation", "probability", "abs", "n
 
 def is_unbalanced(problem: Problem) -> bool:
     """Only a guess, which spares a look at some points. Most steps that lack their context are of this kind."""
-    claim = problem.claim
+    claim = restated(problem).claim
     loose = one_sided(claim).difference(*(fact.free for fact in problem.facts)) if claim.op == "eq" else frozenset()
     if not (loose := frozenset(one for one in loose if one.kind >= Kind.REAL)):
         return False

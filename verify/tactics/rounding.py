@@ -5,7 +5,7 @@ from quicktions import Fraction
 from verify.operators import ORDERS, is_scalar
 from verify.syntax.layout import Form, walk
 from verify.syntax.steps import Step
-from verify.terms import Number, Term, apply, children, op_of, rewrite
+from verify.terms import Number, Term, apply, children, from_digits, op_of, rewrite
 
 
 def decimals(step: Step) -> dict[Fraction, Fraction]:
@@ -13,9 +13,9 @@ def decimals(step: Step) -> dict[Fraction, Fraction]:
     sides = [[node.text for node in walk(side) if node.form is Form.NUMBER] for side in (step.left, step.right)]
     texts = [text for side in sides for text in side if len(text.lstrip("0.")) > 1 or len(side) == 1]
     texts = [text for text in texts if "." in text and len(text) < 200]
-    units = {Fraction(text): Fraction(1, 10 ** len(text.partition(".")[2])) for text in texts}
+    units = {from_digits(text): Fraction(1, 10 ** len(text.partition(".")[2])) for text in texts}
     for text in sides[1] if step.is_approximate and len(sides[1]) == 1 and sides[1][0].isdigit() else ():
-        units[Fraction(text)] = Fraction(10 ** (len(text) - len(text.rstrip("0") or "0")))
+        units[from_digits(text)] = Fraction(10 ** (len(text) - len(text.rstrip("0") or "0")))
     return units
 
 

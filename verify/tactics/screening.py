@@ -12,12 +12,13 @@ from verify.evidence.proof import Proof
 from verify.evidence.restating import restated
 from verify.evidence.result import Result
 from verify.judge import unless_it_fails
-from verify.operators import is_infinite
+from verify.operators import ORDERS, is_infinite
 from verify.search import Survey
 from verify.terms import Bind, Problem, Symbol, Term, mentions, one_sided, rewrite, substitute, subterms
 from verify.terms.storage import fingerprint
 
 _WORK, _MOST_WORK = 500, 8_000  # for a point
+_LINEAR = ("signs", "combination")
 _MEANS = ("integral", "average")
 _SLOW = (*_MEANS, "limit", "supremum", "infimum", "argmax", "argmin")
 
@@ -58,9 +59,10 @@ def glance_and_verdict(problem: Problem, checker: Checker) -> tuple[Outlook, str
 
 def is_provable(problem: Problem, checker: Checker) -> bool:
     """Whether a short try finds a proof."""
+    only = _LINEAR if problem.claim.op in ORDERS else None
     question = ("proof", *map(fingerprint, (problem.claim, *problem.facts)))
     try:
-        return checker.query(question, lambda: bool(provers.prove(restated(problem), True, share=1 / 6)), patience=0.5)
+        return checker.query(question, lambda: bool(provers.prove(restated(problem), True, only, 1 / 6)), patience=0.5)
     except GaveUp:
         return False
 
@@ -93,7 +95,7 @@ class _Start:
     def _is_proved(self) -> bool:
         """Most proofs are short, while a failure spends all that it is given."""
         goal = self.survey.problem
-        self.proof = provers.prove(goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 5)
+        self.proof = provers.prove(goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 4)
         return self.proof is not None
 
 

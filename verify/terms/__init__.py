@@ -24,6 +24,7 @@ from verify.terms.tree import (
     apply,
     as_term,
     bind,
+    from_digits,
 )
 from verify.terms.walk import (
     apart,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import IntEnum
 from functools import lru_cache, partial
 from operator import attrgetter
@@ -107,6 +108,11 @@ class Number(Term):
         return _ALIVE.get(key, _ABSENT)() or cls._made(
             key, key, {"free": _NONE, "value": value if type(value) is Fraction else Fraction(value)}
         )
+
+
+def from_digits(text: str) -> Fraction:
+    """Given a text of one digit itself, quicktions 1.24 writes over a constant of the interpreter."""
+    return Fraction(Decimal(text))
 
 
 def as_term(value: TermLike) -> Term:

@@ -43,6 +43,8 @@ _CONSTANTS = {r"\top": TRUE, r"\perp": FALSE} | {
 }
 _DOUBLE_SIGNS = (r"\pm", r"\mp")
 _PARITIES = {"even": 0, "is even": 0, "odd": 1, "is odd": 1}
+_UP_TO_A_FACTOR = {r"\lesssim": 1, r"\gtrsim": -1}
+_HIDDEN_FACTOR = 1000
 _MAX_CHAIN = 40  # of a connective that nests
 
 Expression = Callable[[Row], Term]
@@ -149,6 +151,10 @@ def link(reader: Reader, left: Row, sign: Node, right: Row) -> Term:
     if sign.sign in (r"\in", r"\notin"):
         term = joined_by("and", [_within(reader, reader.formula(part), right) for part in listed(left)])
         return term if sign.sign == r"\in" else apply("not", term)
+    if sign.sign in _UP_TO_A_FACTOR and reader.context.stated and names_in(left) and names_in(right):
+        low, high = map(reader.formula, (left, right)[:: _UP_TO_A_FACTOR[sign.sign]])
+        reader.guess(f"`{sign.text}` hides a factor of {_HIDDEN_FACTOR} at most", is_partial=True)
+        return compared(reader, "le", low, _HIDDEN_FACTOR * high)
     if sign.sign not in COMPARING or sign.has_scripts:
         raise Refused(f"`{sign.text}` is not a relation that can be decided", sign.token)
     if sign.sign == "=" and (division := with_remainder(reader, left, right)) is not None:

@@ -9,10 +9,11 @@ from verify.elaborate.formula.naming.indices import index
 from verify.elaborate.formula.reader import Reader, joined_by, rational, stop
 from verify.elaborate.formula.shapes import alike
 from verify.operators import is_infinite, is_scalar, kind_of, loose_shape, same_shape
-from verify.syntax.layout import Form, Node, Row, has_sign, is_name, listed, split, text_of
+from verify.operators.regions import simplex
+from verify.syntax.layout import Form, Node, Row, free_in, has_sign, is_name, listed, split, text_of, walk
 from verify.syntax.layout.nodes import CURLY, GROUP, ROUND, SQUARE
 from verify.syntax.layout.vocabulary import RELATIONS
-from verify.terms import FALSE, INFINITY, ONE, SCALAR, TRUE, ZERO, Kind, Shape, Term, apply, as_term
+from verify.terms import FALSE, INFINITY, ONE, SCALAR, TRUE, ZERO, Kind, Shape, Symbol, Term, apply, as_term
 
 _NUMBERS = {"R": Kind.REAL, "Q": Kind.REAL, "C": Kind.COMPLEX, "Z": Kind.INTEGER, "N": Kind.NATURAL}
 _KINDS = {f"\\math{font}{{{letter}}}": kind for letter, kind in _NUMBERS.items() for font in ("bb", "bf", "rm")}
@@ -50,6 +51,8 @@ def membership(reader: Reader, element: Term, row: Row) -> Term:
 def space(reader: Reader, row: Row) -> Space:
     if (matrices := _of_matrices(reader, row)) is not None:
         return matrices
+    if size := _size_of_simplex(reader, row):
+        return Space(conditions=lambda p: simplex(p, Symbol("k", kind=Kind.INTEGER, serial=1)), shape=(size, ONE))
     parts, signs = split(row, (r"\cup", r"\setminus", r"\cap", "-"))
     if not all(len(part) == 1 for part in parts) or len(parts) > 20:
         raise stop("the set {} was not understood", row)
@@ -57,6 +60,18 @@ def space(reader: Reader, row: Row) -> Space:
     for sign, part in zip(signs, parts[1:], strict=True):
         result = _combined(reader, sign.sign, result, parts[0] if sign is signs[0] else row[: row.index(sign)], part)
     return result
+
+
+def _size_of_simplex(reader: Reader, row: Row) -> Term | None:
+    r"""`\Delta_n`, `\Delta^{n-1}` and `\Delta([n])`."""
+    if not row or row[0].text != r"\Delta" or reader.knows(row[0].latex) or (row[0].sub and row[0].sup):
+        return None
+    if len(row) == 2 and row[1].bracket == ROUND and not row[0].has_scripts:
+        extent = space(reader, row[1].inside).extent
+        return extent[1] if extent and extent[0] == ONE and not is_infinite(extent[1]) else None
+    script = row[0].sub or row[0].sup
+    size = script[:1] if text_of(script[1:]) == "-1" else row[0].sub
+    return index(reader, size) if len(row) == 1 and is_name(size) else None
 
 
 def _of_matrices(reader: Reader, row: Row) -> Space | None:
@@ -189,13 +204,21 @@ def _enumerated(reader: Reader, node: Node) -> Space:
 def _built(reader: Reader, head: Row, condition: Row) -> Space:
     r"""`\{t \in S : condition\}`."""
     name, *within = split(head, (r"\in",))[0]
-    if not is_name(name) or len(within) > 1 or not has_sign(condition, RELATIONS) or has_sign(condition, (",",)):
+    if not is_name(name) or len(within) > 1 or not all(has_sign(part, RELATIONS) for part in listed(condition)):
         raise stop("the set of {} was not understood", head or condition)
     outer = space(reader, within[0]) if within else Space()
 
     def conditions(x: Term) -> list[Term]:
         with reader.binding({text_of(name): x}):
-            return [*outer.conditions(x), reader.formula(condition)]
+            return [*outer.conditions(x), *(of_each_entry(part, loose_shape(x)[0]) for part in listed(condition))]
+
+    def of_each_entry(part: Row, size: Term) -> Term:
+        part = split(part, (r"\forall",))[0][0]
+        subscripts = (text_of(node.sub) for node in walk(part) if node.text == name[0].text and not name[0].sub)
+        letter = next((one for one in subscripts if one in tuple("ijk") and free_in(part, one)), "")
+        k = reader.placeholder(letter or "i", kind=Kind.INTEGER)
+        with reader.binding({letter: k} if letter else {}):
+            return reader.close("forall", k, reader.formula(part), ONE, size) if letter else reader.formula(part)
 
     return Space(outer.kind, conditions, outer.shape)
 

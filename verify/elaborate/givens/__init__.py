@@ -29,4 +29,4 @@ def given_term(reader: Reader, row: Row, others: Sequence[Row] = ()) -> Term:
         for clause in clauses
         for fact in quantified(reader, clause, others, [one.row for one in clauses if one is not clause])
     ]
-    return apply("and", *(fact for fact in facts if fact != TRUE))
+    return apply("and", *(fact for fact in facts if fact not in (TRUE, apply("eq", 0, 0))))

@@ -20,7 +20,7 @@ from verify.syntax.layout.vocabulary import ORDERS
 from verify.syntax.tokens import Unreadable
 from verify.terms import ONE, SCALAR, ZERO, Apply, Kind, Role, Shape, Symbol, Term, op_of
 
-CHANCY = ("random", "rademacher", "independent", "iid", "uncorrelated")
+CHANCY = ("random", "rademacher", "independent", "iid", "uncorrelated", "event")
 _ROUNDS = 4  # a size may rest on a declaration that rests on another
 
 
@@ -95,7 +95,7 @@ class _Declarations:
                 self._drawn(clause)
             case Is.DESCRIBED if any(word in clause.words for word in CHANCY):
                 for key in self._keys(clause):
-                    self._add(key, random=True)
+                    self._add(key, kind=Kind.BOOLEAN if "event" in clause.words else None, random=True)
             case Is.INDEPENDENT:
                 for part in split(clause.subject, (r"\perp",))[0]:
                     for key in self._keys(replace(clause, subject=part)):
@@ -184,7 +184,10 @@ class _Declarations:
         stated = [self.meanings.get(key) for key in keys]
         for key in keys:
             self._add(key, random=True)
-        if not is_named_law(clause.rest):
+        if term.op == "categorical_law":
+            for key in keys:
+                self._add(key, kind=Kind.NATURAL)
+        elif not is_named_law(clause.rest) and not self._is_vector(clause.rest):
             like = next((symbol.shape for symbol in stated if isinstance(symbol, Symbol)), None)
             for key in self._keys(replace(clause, subject=clause.rest)):
                 self._add(key, None if key in self.meanings or self.base.is_declared(key) else like, random=True)
@@ -192,6 +195,16 @@ class _Declarations:
             self._sizes(*loose_shape(term))
             for key, symbol in zip(keys, stated, strict=True):
                 self._add(key, None if symbol else loose_shape(term))
+
+    def _is_vector(self, row: Row) -> bool:
+        """A small letter that is declared one, and not random, lists the chances of a variable."""
+        known = self.meanings.get((Role.VARIABLE, text_of(row)))
+        is_named = any(one.random and one.shape != SCALAR for one in self.meanings.values() if isinstance(one, Symbol))
+        return (
+            isinstance(known, Symbol)
+            and known.shape != SCALAR
+            and not (known.random or is_named or known.name.isupper())
+        )
 
     def _of_members(self, whole: Symbol) -> None:
         """A vector or matrix with independent entries is defined from a random family of them."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,19 +10,20 @@ from verify.elaborate.context import Definition, symbol_of
 from verify.elaborate.formula import Reader, logic
 from verify.elaborate.formula.dots.ellipses import Run, listing
 from verify.elaborate.formula.probability.laws import law
-from verify.elaborate.formula.reader import has_placeholder, stop
+from verify.elaborate.formula.reader import has_placeholder, joined_by, stop
 from verify.elaborate.formula.sets import membership, space
 from verify.elaborate.formula.shapes import alike, is_column
 from verify.elaborate.givens.definitions import definitions_of
 from verify.elaborate.givens.forms import Clause, Is
+from verify.kernel.logic import within
 from verify.operators import is_random, is_scalar, kind_of, loose_shape, same_shape, shape_error, zero_like
-from verify.syntax.layout import Form, Node, Row, listed, names_in, split, text_of
+from verify.syntax.layout import Form, Node, Row, has_sign, listed, names_in, split, text_of
 from verify.syntax.tokens import Unreadable
 from verify.terms import (
     ONE,
     SCALAR,
-    TRUE,
     ZERO,
+    Apply,
     Bind,
     Kind,
     Role,
@@ -31,6 +33,7 @@ from verify.terms import (
     bind,
     children,
     op_of,
+    size_of,
     substitute,
     subterms,
 )
@@ -54,16 +57,36 @@ def facts_of(reader: Reader, clause: Clause) -> list[Term]:
             return _described(reader, clause)
         case Is.INDEPENDENT:
             return _perpendicular(reader, clause.subject)
+    if reader.context.stated and (indexed := _best_index(reader, clause.subject)):
+        return indexed
     fact = logic.conjunction(reader, clause.subject)
     best = fact.children[1] if reader.context.stated and fact.op == "eq" else None
     if isinstance(best, Bind) and best.op in _OPTIMA and not best.args:
         return _optimal(reader, fact.children[0], best, is_unique=not clause.words)
     if clause.words:
         raise stop("the set of optima in {} is read only over a whole space", clause.subject)
-    for call in subterms(fact) if reader.context.stated else ():
+    is_naming = (
+        best is not None and fact.children[0].op in ("", "member") and fact.children[0].free and size_of(best) > 3
+    )
+    for call in subterms(fact) if reader.context.stated and not is_naming else ():
         if op_of(call) == "call" and any(not symbol.role for symbol in call.free & reader.uses.seen.keys()):
             note_pointwise(reader, clause)
     return [_spread(part) for part in _conjuncts(fact)]
+
+
+def _best_index(reader: Reader, row: Row) -> list[Term]:
+    """`j = argmax_{i ∈ [K]} …`: it is in the range, and its value is the greatest."""
+    if len(row) < 4 or row[1].sign != "=" or row[2].word not in _OPTIMA or len(script := row[2].sub) != 3:
+        return []
+    with suppress(Unreadable):
+        if script[1].sign == r"\in" and space(reader, script[2:]).extent:
+            best = reader.formula((replace(row[2], text=row[2].text.replace("arg", "")), *row[3:]))
+            j = reader.want(reader.formula(row[:1]), Kind.NATURAL)
+            if isinstance(best, Bind) and best.op in ("maximum", "minimum"):
+                value = substitute(best.body, {best.variable: j})
+                each = Bind("forall", best.variable, apply(_OPTIMA[row[2].word], value, best.body), best.args)
+                return [*within(j, best.args), each] if j.free.isdisjoint({best.variable}) else []
+    return []
 
 
 def _optimal(reader: Reader, point: Term, best: Bind, is_unique: bool) -> list[Term]:
@@ -108,21 +131,33 @@ def _for_each(reader: Reader, clause: Clause, facts: Callable[[Term], list[Term]
 
 
 def _within(reader: Reader, element: Term, row: Row) -> list[Term]:
-    within = space(reader, row)
-    if not same_shape(loose_shape(element), within.shape):
+    region = space(reader, row)
+    if not same_shape(loose_shape(element), region.shape):
         raise stop("something else gives another shape than {}", row)
-    if op_of(element) == "" or (op_of(element) == "member" and kind_of(element) <= within.kind):
-        return within.conditions(element)
+    if op_of(element) == "" or (op_of(element) == "member" and kind_of(element) <= region.kind):
+        return region.conditions(element)
     return _conjuncts(membership(reader, element, row))
 
 
 def _typed(reader: Reader, clause: Clause) -> list[Term]:
     if not clause.heads:
         raise stop("{} is not the name of a function", clause.subject)
-    target = split(clause.rest, (r"\to",))[0][1]
-    if space(reader, target).conditions(reader.placeholder("y", space(reader, target).shape)):
+    source, target = split(clause.rest, (r"\to",))[0]
+    values = space(reader, target)
+    if not values.conditions(reader.placeholder("y", values.shape)):
+        return []
+    functions = [reader.context.names.get((Role.FUNCTION, head.latex)) for head in clause.heads]
+    if not (reader.context.stated and all(isinstance(one, Symbol) for one in functions)) or has_sign(
+        source, (r"\times",)
+    ):
         raise stop("that the values of a function lie in {} is not used", target)
-    return []
+    domain = space(reader, source)
+    x, facts = reader.placeholder("x", domain.shape, domain.kind), []
+    for function in (one for one in functions if isinstance(one, Symbol)):
+        fact = joined_by("and", values.conditions(apply("call", function, x)))
+        needs = domain.conditions(x)
+        facts.append(reader.close("forall", x, apply("implies", joined_by("and", needs), fact) if needs else fact))
+    return facts
 
 
 def _defined(reader: Reader, clause: Clause) -> list[Term]:
@@ -220,6 +255,11 @@ def _described(reader: Reader, clause: Clause) -> list[Term]:
             subjects = [item.body if isinstance(item, Run) else item for item in items]
             first = items[0].at(items[0].low) if isinstance(items[0], Run) else items[0]
             return [apply("iid", apply("law_of", first), *dict.fromkeys(_whole(one, clause) for one in subjects))]
+        match items:
+            case [Run(k, Apply("member", (Symbol() as family, index)), low, high)] if (
+                index == k and words == "independent"
+            ):
+                return [apply("mutual", family, low, high)]
         terms = [item for item in items if isinstance(item, Term)]
         if len(terms) == len(items) > 1:
             pairs = [apply("independent", x, y) for x, y in combinations(terms, 2)]
@@ -232,7 +272,7 @@ def _described(reader: Reader, clause: Clause) -> list[Term]:
         return _perpendicular(reader, tuple(Node(Form.SIGN, r"\perp") if n.sign == "," else n for n in clause.subject))
     if words and any(head.latex in tuple("fgh") and not reader.knows(head.latex) for head in clause.heads):
         raise stop("what is said of the function {} is not used", clause.subject)
-    phrases = re.findall(r"positive \w*definite|full \w+ rank|\w+", words)
+    phrases = [one for one in re.findall(r"positive \w*definite|full \w+ rank|\w+", words) if one != "event"]
     if not all(phrase in _PROPERTIES for phrase in phrases):
         raise Unreadable(f"the words “{clause.words}” were not understood", clause.subject[0].token)
     return _for_each(reader, clause, lambda x: [_PROPERTIES[phrase](reader, x) for phrase in phrases])
@@ -278,7 +318,6 @@ _PROPERTIES: dict[str, Callable[[Reader, Term], Term]] = {
     "full column rank": lambda reader, a: apply("eq", apply("rank", a), loose_shape(a)[1]),
     "full row rank": lambda reader, a: apply("eq", apply("rank", a), loose_shape(a)[0]),
     "integer": lambda reader, n: apply("integer", reader.want(n, Kind.INTEGER)),
-    "event": lambda reader, a: TRUE,
     "even": _parity(0),
     "odd": _parity(1),
 }

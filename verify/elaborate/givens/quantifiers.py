@@ -1,13 +1,14 @@
 """A given with a free index holds for every index."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from verify.elaborate.context import Definition
 from verify.elaborate.formula import Reader, logic
 from verify.elaborate.formula.dots.ellipses import DOTS
 from verify.elaborate.formula.naming import indices
-from verify.elaborate.formula.reader import joined_by, rational, shifted
+from verify.elaborate.formula.reader import joined_by, shifted
 from verify.elaborate.formula.sets import space
 from verify.elaborate.formula.uses import Extent
 from verify.elaborate.givens.classes import of_class
@@ -17,7 +18,8 @@ from verify.syntax.layout import Form, Row, free_in, grouped, has_sign, is_name,
 from verify.syntax.layout.nodes import CURLY
 from verify.syntax.layout.scope import is_binder
 from verify.syntax.layout.vocabulary import BIG, RELATIONS
-from verify.terms import INFINITY, ONE, SCALAR, ZERO, Apply, Kind, Shape, Symbol, Term, apply, as_term
+from verify.terms import INFINITY, ONE, SCALAR, ZERO, Kind, Shape, Symbol, Term, apply, as_term
+from verify.terms.offsets import offset
 
 _SIZED = ("I", r"\mathbf{1}", r"\mathbb{1}", r"\mathcal{N}", r"\chi")  # names whose subscript is a size
 
@@ -33,12 +35,14 @@ def quantified(reader: Reader, clause: Clause, others: Sequence[Row], siblings: 
     letters = _free_indices(reader, clause)
     letters = [letter for letter in letters if not _is_particular(reader, clause, letter, others)]
     if not letters or _one_index_suffices(reader, clause, letters, others):
-        return _at_one_point(reader, clause)
+        return _at_one_point(reader, clause, others)
     variables = {letter: reader.placeholder(letter, kind=Kind.INTEGER) for letter in letters}
-    limits = [*clause.qualifiers, *(other for other in others if _restricts(other, letters))]
+    on_values = tuple(row for row in clause.qualifiers if _is_on_values(row, clause, letters))
+    limits = [row for row in clause.qualifiers if row not in on_values]
+    limits += [other for other in others if _restricts(other, letters)]
     limits += [part for part in siblings if _is_plain(part) and any(free_in(part, letter) for letter in letters)]
     with reader.binding(variables):
-        facts = facts_of(reader, clause)
+        facts = _at_one_point(reader, replace(clause, qualifiers=on_values), others)
         extents = {letter: _extent(reader, variable, row, others) for letter, variable in variables.items()}
         premises = [premise for limit in limits for premise in _narrow(reader, limit, extents)]
     result = []
@@ -51,8 +55,19 @@ def quantified(reader: Reader, clause: Clause, others: Sequence[Row], siblings: 
     return result
 
 
-def _at_one_point(reader: Reader, clause: Clause) -> list[Term]:
-    if universal := _for_all_values(reader, clause):
+def _is_on_values(qualifier: Row, clause: Clause, letters: Sequence[str]) -> bool:
+    """As the ε > 0 of "for all i and ε > 0"."""
+    names = names_in(qualifier)
+    return names.isdisjoint(letters) and any(free_in(clause.subject, name) for name in _subjects(qualifier))
+
+
+def _subjects(qualifier: Row) -> list[str]:
+    members = split(qualifier, RELATIONS)[0]
+    return [part[0].latex for part in listed(members[len(members) > 2]) if is_name(part)]
+
+
+def _at_one_point(reader: Reader, clause: Clause, others: Sequence[Row]) -> list[Term]:
+    if universal := _for_all_values(reader, clause, others):
         return universal
     facts, letters = facts_of(reader, clause), names_in(clause.subject + clause.rest)
     if not facts or not clause.qualifiers or has_sign(clause.subject, (DOTS,)):
@@ -64,7 +79,7 @@ def _at_one_point(reader: Reader, clause: Clause) -> list[Term]:
     return [apply("implies", joined_by("and", premises), fact) if premises else fact for fact in facts]
 
 
-def _for_all_values(reader: Reader, clause: Clause) -> list[Term]:
+def _for_all_values(reader: Reader, clause: Clause, others: Sequence[Row]) -> list[Term]:
     """A relation that is said to hold for all values of some letters, or of the arguments of its functions."""
     if clause.form is not Is.RELATION or has_sign(clause.subject, (DOTS,)):
         return []
@@ -81,6 +96,8 @@ def _for_all_values(reader: Reader, clause: Clause) -> list[Term]:
         else:
             conditions.append(qualifier)
         names += [part[0].latex for part in listed(subject) if is_name(part) and (is_all or part[0].name in arguments)]
+        is_own = reader.context.stated and not has_sign(qualifier, (r"\in",))
+        names += [one for one in _subjects(qualifier) if is_own and not any(free_in(other, one) for other in others)]
     names = [name for name in names if name not in indices.INDEX_LETTERS - {"t"} and free_in(clause.subject, name)]
     variables = {name: reader.placeholder(name, shapes.get(name) or reader.shape_for(name)) for name in names}
     if not variables:
@@ -208,15 +225,18 @@ def _narrow(reader: Reader, row: Row, extents: dict[str, Extent]) -> list[Term]:
             extent = None
     if extent is None:
         return [logic.conjunction(reader, row)]
-    for name in subjects if extent not in ((ONE, INFINITY), (-INFINITY, INFINITY)) else ():
-        extents[name] = extent[0], extents[name][1] if extent[1] == INFINITY else extent[1]
+    # ℕ may start at 0, and a range that is known already may start later.
+    is_vague = extent == (-INFINITY, INFINITY) or (extent == (ONE, INFINITY) and signs[0].sign == r"\in")
+    for name in subjects if not is_vague else ():
+        if extent != (ONE, INFINITY) or extents[name][0] == ZERO:
+            extents[name] = extent[0], extents[name][1] if extent[1] == INFINITY else extent[1]
     return []
 
 
 def _extent(reader: Reader, variable: Symbol, row: Row, others: Sequence[Row]) -> Extent:
     """All the values at which each subscript is in range. A sequence starts where the other formulas show."""
     context, letter = reader.context, variable.name.partition("#")[0]
-    offsets = {term: offset for term in reader.indexed if (offset := _offset(term, variable)) is not None}
+    offsets = {term: shift for term in reader.indexed if (shift := offset(term, variable)) is not None}
     lowest, highest = min(offsets.values(), default=0), max(offsets.values(), default=0)
     slots = [slot for term in offsets for slot in reader.indexed[term].slots if slot not in context.loose_extents]
     known = [extent for term in offsets for extent in reader.indexed[term].extents]
@@ -229,12 +249,3 @@ def _extent(reader: Reader, variable: Symbol, row: Row, others: Sequence[Row]) -
         return as_term(("0" not in written) - lowest), INFINITY
     from_zero = any(node.sign in BIG and text_of(node.sub).endswith("= 0") for node in nodes)
     return ZERO if from_zero and lowest == 0 else ONE, INFINITY
-
-
-def _offset(term: Term, variable: Symbol) -> int | None:
-    if term == variable:
-        return 0
-    if isinstance(term, Apply) and term.op == "add" and len(term.args) == 2 and term.args[0] == variable:
-        value = rational(term.args[1])
-        return None if value is None else int(value)
-    return None

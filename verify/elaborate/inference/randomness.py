@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from verify.elaborate.context import Context
 from verify.elaborate.formula import Uses
 from verify.operators import is_random
-from verify.terms import Apply, Kind, Role, Symbol, Term, children, op_of, subterms
+from verify.terms import Apply, Kind, Role, Symbol, Term, children, mentions, op_of, subterms
 
 _AVERAGES = ("expectation", "variance", "covariance", "probability", "conditional")
 _NOISE = (r"\varepsilon", r"\epsilon", r"\xi")
@@ -30,6 +30,7 @@ def random_symbols(
         for part in subterms(term):
             if isinstance(part, Apply) and part.op in _AVERAGES:
                 subjects += [(event, outside) for arg in part.args for event in _events(arg)]
+    bounded = {one for term in terms if not mentions(term, *_AVERAGES) for one in term.free if one.name in _NOISE}
     found: set[Symbol] = set()
     for subject, outside in sorted(subjects, key=lambda pair: len(_outside(pair[0]) & candidates)):
         inside = _outside(subject) & candidates
@@ -37,7 +38,9 @@ def random_symbols(
         if inside and not is_constant and not is_random(subject) and found.isdisjoint(inside):
             best = min((symbol in outside, _rank(symbol)) for symbol in inside)
             found |= {symbol for symbol in inside if (symbol in outside, _rank(symbol)) == best}
-        found |= {symbol for symbol in inside - outside if _rank(symbol) == 0}
+        found |= {
+            symbol for symbol in inside - outside if _rank(symbol) == 0 and not (is_settled and symbol in bounded)
+        }
     return found
 
 

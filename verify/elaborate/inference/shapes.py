@@ -7,7 +7,7 @@ from verify.elaborate.formula import Uses
 from verify.elaborate.formula.reader import rational
 from verify.elaborate.inference import vectors
 from verify.elaborate.inference.clues import ALIKE, LIKE_FIRST, OF_SCALARS, is_identity
-from verify.operators import LOEWNER_ORDERS, ORDERS, loose_shape, same_size
+from verify.operators import LOEWNER_ORDERS, ORDERS, is_scalar, loose_shape, same_size
 from verify.syntax.layout.vocabulary import words
 from verify.terms import ONE, SCALAR, Apply, Bind, Kind, Shape, Symbol, Term, as_term, children, op_of, subterms
 
@@ -158,6 +158,8 @@ class _Sizes:
             case "identity" | "ones" if not term.free <= {*self.context.symbols}:
                 size = self._new()
                 return size, size if op == "identity" else self._like(term)[1]
+            case "argmin" | "argmax" if not is_scalar(term):
+                return loose_shape(term)
             case "kron" | "vec" | "argmin" | "argmax":
                 return self._like(term)
         return loose_shape(term)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import groupby
 
 from verify.document import cues
-from verify.document.classes import FunctionClass
 from verify.document.links import Link
 from verify.document.statements import Statement, Use
 from verify.elaborate.classes import inequalities
@@ -13,7 +12,7 @@ from verify.elaborate.context import Context
 from verify.elaborate.equations import Equation, able_to_vary, arguments_in, indices_in
 from verify.elaborate.formula import read, read_link
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
-from verify.elaborate.lemmas import jensen
+from verify.elaborate.lemmas import JENSEN, jensen
 from verify.elaborate.page.facts import Facts, labels_in, renewed_since, universal_in
 from verify.evidence.result import Verdict
 from verify.kernel.forms import flattened
@@ -23,7 +22,6 @@ from verify.syntax.tokens import Unreadable
 from verify.terms import ZERO, Basis, Given, Symbol, Term, letters, subterms
 
 _WAYS = {"<": r"\le", r"\le": r"\le", ">": r"\ge", r"\ge": r"\ge"}
-_JENSEN = {FunctionClass.CONVEX: "le", FunctionClass.STRONGLY_CONVEX: "le", FunctionClass.CONCAVE: "ge"}
 _MOST_STATEMENTS = 12
 
 
@@ -110,7 +108,7 @@ def _of_class(statement: Statement, claim: Term, context: Context) -> Iterator[G
             and all(index.free <= claim.free for index in indices)
         ):
             facts = [*inequalities(function, shape, statement.function_class, modulus, indices)]
-            relation = None if indices else _JENSEN.get(statement.function_class)
+            relation = None if indices else JENSEN.get(statement.function_class)
             yield Given(
                 words, Basis.GUESSED, (*facts, *(jensen(function, relation, claim) if relation else ())), statement.line
             )

@@ -15,7 +15,7 @@ from verify.syntax.chains import Chain
 from verify.syntax.layout import Form, Row, grouped, has_sign, listed, text_of, walk
 from verify.terms import Given, Symbol
 
-_MOST_SURVEYED = 20  # formulas of earlier passages
+_MOST_SURVEYED = 30  # formulas of earlier passages
 
 
 def is_declaration(statement: Statement) -> bool:

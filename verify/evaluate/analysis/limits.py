@@ -19,7 +19,8 @@ from verify.numbers import OverBudget, Undefined, Unknown, Value
 from verify.numbers.matrices import scalar
 from verify.numbers.scalars import sign
 from verify.operators import is_complex, is_infinite, is_scalar
-from verify.terms import INFINITY, Bind, Kind, Symbol, Term, bind, mentions
+from verify.terms import INFINITY, Apply, Bind, Kind, Symbol, Term, apply, bind, mentions, substitute
+from verify.terms.offsets import offset
 
 
 class _Absent(Undefined):
@@ -91,7 +92,26 @@ def _one_sided(body: Term, x: Symbol, ground: Exacts, env: Env) -> Constant:
         with suppress(Unknown):
             return acb(scalar(riemann_limit(body, x, ground, env)))
     env.estimated()
+    if x.kind <= Kind.INTEGER and (steps := _by_steps(body, x, ground, env)):
+        return _one_sided(steps, x, ground, env)
     return extrapolation(lambda n: value(body, env.bound(x, fmpq(n))))
+
+
+def _by_steps(body: Term, n: Symbol, ground: Exacts, env: Env) -> Term | None:
+    """Stolz and Cesàro: the ratio of the steps, for a partial sum over what grows or a tail over what vanishes."""
+    match body:
+        case Apply("abs", (ratio,)):
+            return (steps := _by_steps(ratio, n, ground, env)) and apply("abs", steps)
+        case Apply("div", (Bind("sum", k, term, (low, high)), scale)) if n not in term.free - {k}:
+            is_tail = high == INFINITY
+            shift = offset(low if is_tail else high, n)
+            if shift is None or mentions(scale, "sum") or (n in low.free and not is_tail):
+                return None
+            end = _one_sided(scale, n, ground, env)
+            if end == 0 if is_tail else isinstance(end, acb) and direction(end):
+                step = substitute(scale, {n: n + (1 if is_tail else -1)})
+                return substitute(term, {k: n + shift}) / (scale - step)
+    return None
 
 
 def limit_of(expansion: Expansion, expander: Expander) -> Constant:

@@ -7,9 +7,12 @@ variables are finite or the moments known, enclosed where one variable is left t
 from contextlib import suppress
 from dataclasses import replace
 
+from flint import arb, fmpq
+
 from verify.evaluate.env import Env
 from verify.evaluate.probability.averages import average
 from verify.evaluate.probability.expansion import Expansion
+from verify.evaluate.probability.facts import table
 from verify.evaluate.probability.polynomials import varies
 from verify.evaluate.probability.writing import Writer
 from verify.evaluate.values import value
@@ -19,7 +22,7 @@ from verify.numbers.scalars import truth
 from verify.operators import AVERAGES, is_random, is_scalar, meaning_of, plain
 from verify.terms import Apply, Bind, Term, apply, children, mentions, substitute, with_children
 
-__all__ = ["Expansion", "average", "conditional", "expectation", "surely", "without_means"]
+__all__ = ["Expansion", "average", "conditional", "entropy", "expectation", "surely", "without_means"]
 
 
 def expectation(term: Term, env: Env) -> Value:
@@ -34,6 +37,14 @@ def conditional(term: Term, env: Env) -> Value:
     if any(map(varies, entries(found := Expansion(env).of(term, env)))):
         raise Unknown(f"{plain(term)} is random")
     return found
+
+
+def entropy(term: Term, env: Env) -> Value:
+    """In nats, of variables that take finitely many values."""
+    expansion = Expansion(env)
+    if (joint := table([x for one in term.children for x in entries(expansion.of(one, env))], expansion.space)) is None:
+        raise Unknown(f"the variables of {plain(term)} do not take finitely many values")
+    return -sum((chance * arb(chance).log() for chance in joint.values() if chance != 1), fmpq(0))
 
 
 def surely(relation: Term, env: Env) -> Value:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from verify.evaluate.probability.laws import Binomial, Gamma, Normal, Poisson, Uniform, named_law
+from verify.evaluate.probability.laws import Binomial, Gamma, Laplace, Normal, Poisson, Uniform, named_law
 from verify.evaluate.probability.polynomials import Random
 from verify.evaluate.probability.space import Die, Space
 from verify.numbers import OverBudget, Scalar, Undefined, Unknown, Value, matrices, spectra
@@ -19,8 +19,12 @@ def drawn(op: str, parameters: list[Value], space: Space) -> Value:
     """A new variable with that law, independent of all others."""
     if op == "normal_law":
         return _gaussian(*parameters, space=space)
-    numbers = [real(scalar(parameter)) for parameter in parameters]
-    if op == "table_law":
+    numbers = [
+        real(x)
+        for parameter in parameters
+        for x in (entries(parameter) if op == "categorical_law" else [scalar(parameter)])
+    ]
+    if op in ("table_law", "categorical_law"):
         if not are_equal(sum(numbers, _ZERO), _ONE):
             raise Undefined("probabilities must add up to 1")
         return _rolled(numbers, 1, space)
@@ -37,6 +41,8 @@ def drawn(op: str, parameters: list[Value], space: Space) -> Value:
             return _ZERO
         case Gamma(do, shape, rate):
             return space.source(Gamma(do, shape, _ONE)) / rate
+        case Laplace(do, centre, scale):
+            return (2 * _rolled([fmpq(1, 2)] * 2, 0, space) - 1) * space.source(Gamma(do, _ONE, _ONE)) * scale + centre
         case Uniform(do, low, high):
             return space.source(Uniform(do, _ZERO, _ONE)) * (high - low) + low
     return space.source(law)

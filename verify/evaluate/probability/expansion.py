@@ -108,7 +108,7 @@ class Expansion:
         match term:
             case Symbol() if term in env.point and term not in env.bindings():
                 return self._of_sort(term, self.of(env.point[term], env), env)
-            case Symbol() | Apply("expectation"):
+            case Symbol() | Apply("expectation" | "entropy"):
                 return value(term, env)
             case Apply("draw", (Apply(op, parameters) as law, *keys)) if not any(map(_has_chance, parameters)):
                 name = (env.specialise(law), *(literal(fmpq(self._count(key, env))) for key in keys))
@@ -123,7 +123,7 @@ class Expansion:
             case Apply("conditional", (body, *given)):
                 known = [x for y in given for x in entries(self.of(y, env))]
                 return each(lambda x: conditioned(x, known, self.space, self.means), self.of(body, env))
-            case Apply("distributed" | "iid" | "independent") | Bind("forall"):
+            case Apply("distributed" | "iid" | "independent" | "mutual") | Bind("forall"):
                 return facts.truth_of(term, self, env)
             case Apply("pick", (index, *values)) if not _has_chance(index):
                 return self.of(values[(self._count(index, env) - 1) % len(values)], env)

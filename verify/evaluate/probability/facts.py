@@ -39,6 +39,10 @@ def truth_of(fact: Apply | Bind, expansion: Expansion, env: Env) -> Random:
         return truth(_has_law(fact.args[0], fact.args[1], expansion, env))
     if fact.op == "independent":
         return truth(_are_independent(fact.args, expansion, env))
+    if fact.op == "mutual":
+        low, high = (integer(scalar(value(end, env))) for end in fact.args[1:])
+        env.spend(50 * max(high - low, 0))
+        return truth(_are_independent([apply("member", fact.args[0], k) for k in range(low, high + 1)], expansion, env))
     law, *variables = fact.args
     samples = [_a_member(x, env) if _is_family(x) else x for x in variables]
     return truth(all(_has_law(x, law, expansion, env) for x in samples) and _are_independent(variables, expansion, env))
@@ -109,6 +113,9 @@ def _overlap(sets: Sequence[set[Term] | set[int]]) -> bool:
 def _has_law(variable: Term, law: Term, expansion: Expansion, env: Env) -> bool:
     space, x = expansion.space, expansion.of(variable, env)
     if op_of(law) == "law_of":
+        first, second = (_written(one, env) for one in (variable, law.children[0]))
+        if first.op == second.op == "draw" and first.children[0] == second.children[0] and not first.free:
+            return True
         model = expansion.of(children(law)[0], env)
     elif is_random(law):
         raise Unknown(f"{plain(law)} has a random parameter")

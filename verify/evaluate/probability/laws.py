@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
-from math import comb
+from math import comb, perm
 from operator import mul
 from typing import Any, ClassVar
 
@@ -237,6 +237,49 @@ class Poisson(Law):
 
 
 @dataclass(frozen=True)
+class Geometric(Law):
+    """The number of trials up to the first success, with that one."""
+
+    p: Quantity
+    is_discrete = True
+
+    def conditions(self) -> list[Quantity]:
+        return [self.do("gt", self.p, 0), self.do("le", self.p, 1)]
+
+    def support(self) -> tuple[Quantity, None]:
+        return self.number(1), None
+
+    def density(self, x: Quantity) -> Quantity:
+        return self.p * self.do("pow", 1 - self.p, x - 1)
+
+    def moment(self, k: int) -> Quantity:
+        def falling(r: int) -> Quantity:
+            return self.product([j / self.p for j in range(1, r + 1)] + [1 - self.p] * (r - 1))
+
+        return _from_factorial_moments(k, falling)
+
+
+@dataclass(frozen=True)
+class Laplace(Law):
+    """Half of the time an exponential step up from its centre, and half of the time one down."""
+
+    centre: Quantity
+    scale: Quantity
+
+    def conditions(self) -> list[Quantity]:
+        return [self.do("gt", self.scale, 0)]
+
+    def support(self) -> tuple[None, None]:
+        return None, None
+
+    def density(self, x: Quantity) -> Quantity:
+        return self.do("exp", -self.do("abs", x - self.centre) / self.scale) / (2 * self.scale)
+
+    def moment(self, k: int) -> Quantity:
+        return sum(perm(k, j) * self.product([self.scale] * j + [self.centre] * (k - j)) for j in range(0, k + 1, 2))
+
+
+@dataclass(frozen=True)
 class Unspecified(Law):
     """Of a variable that may be any real number, and is never averaged over."""
 
@@ -257,7 +300,10 @@ def named_law(op: str, parameters: list[Quantity], do: Callable[..., Quantity]) 
     special = {"exponential_law": Gamma, "bernoulli_law": Binomial}
     if op in special:
         return special[op](do, do("number", 1), *parameters)
-    law = {f"{law.__name__.lower()}_law": law for law in (Normal, Gamma, Beta, Uniform, Binomial, Poisson)}.get(op)
+    law = {
+        f"{law.__name__.lower()}_law": law
+        for law in (Normal, Gamma, Beta, Uniform, Binomial, Poisson, Geometric, Laplace)
+    }.get(op)
     return law(do, *parameters) if law else None
 
 

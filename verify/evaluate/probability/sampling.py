@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb
 
 from verify.evaluate.env import Env
-from verify.evaluate.probability.laws import Beta, Gamma, Law, Normal, Poisson, Uniform
+from verify.evaluate.probability.laws import Beta, Gamma, Geometric, Law, Normal, Poisson, Uniform
 from verify.evaluate.values import value
 from verify.numbers import Estimated, Scalar
 from verify.numbers.matrices import scalar
@@ -87,6 +87,7 @@ def _sample(law: Law, generator: np.random.Generator) -> Array:
         Gamma: lambda shape, rate: generator.gamma(shape, 1 / rate, SAMPLES),
         Beta: lambda a, b: generator.beta(a, b, SAMPLES),
         Uniform: lambda low, high: generator.uniform(low, high, SAMPLES),
+        Geometric: lambda p: generator.geometric(p, SAMPLES).astype(float),
         Poisson: lambda mean: generator.poisson(mean, SAMPLES).astype(float),
     }
     return samplers[type(law)](*parameters)

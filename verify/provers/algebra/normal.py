@@ -33,7 +33,7 @@ from verify.terms import (
 
 CONNECTIVES = frozenset({"not", "and", "or", "xor", "implies", "iff"})
 FORMULAS = frozenset(
-    {*CONNECTIVES, *RELATIONS, *LOEWNER_ORDERS, "integer", "forall", "distributed", "iid", "independent"}
+    {*CONNECTIVES, *RELATIONS, *LOEWNER_ORDERS, "integer", "forall", "distributed", "iid", "independent", "mutual"}
 )
 _SIZED = ("identity", "zeros", "ones", "tabulate")  # their arguments are shapes, which must stay as written
 _BRANCHED = ("pow", "log", "arcsin", "arccos", "arcosh", "artanh")  # their domains grow for complex arguments

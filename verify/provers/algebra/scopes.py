@@ -24,7 +24,7 @@ from verify.terms import (
 
 BOUND_PREFIX = r"\#"
 COUNTING = ("sum", "product", "maximum", "minimum", "forall", "tabulate")
-_LAWS = ("conditional", "average", "distributed", "iid", "independent", "law_of")
+_LAWS = ("conditional", "average", "distributed", "iid", "independent", "mutual", "law_of")
 
 
 def is_over_outcomes(term: Term) -> bool:

@@ -273,6 +273,23 @@ def by_law(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
     return None if is_polynomial and len(product.leaves) > 1 else closed_form(product, simplifier, is_finite=True)
 
 
+def by_categories(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
+    """A sum over the values of a categorical variable that is independent of the rest."""
+    model, found = Model.of(simplifier), product.leaves
+    for y in sorted(found, key=rank) if not mean.given else ():
+        law = None if is_family(y) else model.named(y)
+        if law is None or law.op != "categorical_law" or not model.are_independent(leaves(y), found - {y}):
+            continue
+        k, (chances,) = simplifier.fresh(Symbol("k", kind=Kind.INTEGER), product.term, law), law.children
+        body, chance = replaced(product.term, {y: k}), apply("entry", chances, k, 1)
+        whole = Bind("sum", k, chance * expectation(body), (ONE, loose_shape(chances)[0]))
+        inner = simplifier.inside(whole)
+        # Where a value has probability 0, the body need not be defined.
+        if y not in leaves(body) and (inner.signs(chance) == {1} or all(map(inner.holds, conditions(body)))):
+            return whole
+    return None
+
+
 def by_freezing(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
     """A scalar that is independent of the rest, or given, is held at a value while the rest is averaged."""
     model, found = Model.of(simplifier), product.leaves

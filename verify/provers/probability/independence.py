@@ -145,7 +145,7 @@ def _by_pairs(product: Product, indices: Sequence[tuple[Term, ...]], simplifier:
 
 
 def _has_sample(simplifier: Simplifier) -> bool:
-    return any(op_of(fact) == "iid" for fact in simplifier.facts)
+    return any(op_of(fact) in ("iid", "mutual") for fact in simplifier.facts)
 
 
 def by_instances(product: Product, mean: Mean, simplifier: Simplifier) -> Term | None:
@@ -196,7 +196,9 @@ def over_copies(product: Product, mean: Mean, simplifier: Simplifier) -> Term | 
     members = leaves(body)
     if any(map(is_random, first.args)) or any(indices_of(leaf) != (index,) for leaf in members):
         return None
-    return bind("product", index, expectation(body), *first.args) if Model.of(simplifier).sample(members) else None
+    model = Model.of(simplifier)
+    are_apart = model.sample(members) or model.are_mutual(members, first.args)
+    return bind("product", index, expectation(body), *first.args) if are_apart else None
 
 
 def _as_product(base: Term, power: int, simplifier: Simplifier) -> Bind | None:

@@ -11,7 +11,21 @@ from verify.provers.algebra.polynomials import rank
 from verify.provers.algebra.scopes import within
 from verify.provers.probability.random_sources import Leaves, components, family_of, indices_of, is_family, leaves
 from verify.provers.simplifier import Simplifier
-from verify.terms import FALSE, ONE, TRUE, Apply, Bind, Kind, Term, apply, children, op_of, substitute, subterms
+from verify.terms import (
+    FALSE,
+    INFINITY,
+    ONE,
+    TRUE,
+    Apply,
+    Bind,
+    Kind,
+    Term,
+    apply,
+    children,
+    op_of,
+    substitute,
+    subterms,
+)
 
 MAX_INDICES = 4
 
@@ -19,7 +33,9 @@ MAX_INDICES = 4
 class Model:
     def __init__(self, simplifier: Simplifier) -> None:
         self._simplifier = simplifier
-        self._plain = [fact for fact in simplifier.facts if op_of(fact) in ("distributed", "iid", "independent")]
+        self._plain = [
+            fact for fact in simplifier.facts if op_of(fact) in ("distributed", "iid", "independent", "mutual")
+        ]
         self._universals = [fact for fact in simplifier.facts if op_of(fact) == "forall" and _is_about_chance(fact)]
         self._instances: dict[tuple[Term, ...], list[Term]] = {}
         conditionals = (part for fact in simplifier.facts for part in subterms(fact) if op_of(part) == "conditional")
@@ -124,7 +140,7 @@ class Model:
             for x, y in ((p, q), (q, p)):
                 if _are_among(first, components(x)) and _are_among(second, components(y)):
                     return True
-        if self.sample(first | second):
+        if self.sample(first | second) or self.are_mutual(first | second):
             return all(self.are_distinct(x, y) for x in first for y in second)
         # A third party that is independent of a whole sample may join either side.
         for ours, theirs in ((first, second), (second, first)):
@@ -132,6 +148,15 @@ class Model:
                 outside = frozenset(leaf for leaf in ours if not _are_among([leaf], sample[1:]))
                 if outside != ours and self.are_independent(outside, (ours - outside) | theirs):
                     return self.are_independent(ours - outside, theirs)
+        return False
+
+    def are_mutual(self, among: Leaves, ends: Sequence[Term] = ()) -> bool:
+        """Whether they are members of one independent family, within its range. Any `ends` bound their indices."""
+        for family, low, high in self._facts("mutual", among):
+            indices = ends or [index for leaf in among for index in indices_of(leaf) or (INFINITY,)]
+            needs = (need for index in indices for need in (apply("le", low, index), apply("le", index, high)))
+            if _are_among(among, [family]) and all(self._simplifier.simplify(need) == TRUE for need in needs):
+                return True
         return False
 
     def are_distinct(self, x: Term, y: Term) -> bool:

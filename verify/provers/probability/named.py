@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import product as choices
 
-from verify.evaluate.probability.laws import MAX_ORDER, Beta, Binomial, Gamma, Law, Normal, Uniform
+from verify.evaluate.probability.laws import MAX_ORDER, Beta, Binomial, Gamma, Geometric, Laplace, Law, Normal, Uniform
 from verify.operators import conditions, differentiate, is_complex
 from verify.provers.algebra.ratios import product as times
 from verify.provers.algebra.ratios import total
@@ -72,6 +72,8 @@ class Averager:
 
     def mean(self, g: Term) -> Term | None:
         """E g(x), with no mean or binder left that was not in g."""
+        if isinstance(self.law, Laplace):
+            return self._by_halves(g, self.law)
         parts = self._inner.summands(g, self._varies)
         is_finite = self._is_finite and len(parts) == 1 and self._outer.is_nonzero(parts[0][0])
         found = []
@@ -80,6 +82,11 @@ class Averager:
                 return None
             found.append(coefficient * own)
         return total(found)
+
+    def _by_halves(self, g: Term, law: Laplace) -> Term | None:
+        step = Averager(Gamma(law.do, ONE, ONE), self._outer, g + law.centre * law.scale, is_finite=False)
+        up, down = (step.mean(substitute(g, {self.x: law.centre + sign * law.scale * step.x})) for sign in (1, -1))
+        return (up + down) / 2 if up and down else None
 
     def _varies(self, term: Term) -> bool:
         return self.x in term.free
@@ -237,6 +244,8 @@ class Averager:
         law, simplifier = self.law, self._outer
         if not law.is_discrete:
             return None
+        if isinstance(law, Geometric):
+            return self._after_failures(powers, law)
         limits = [law.support()[1]]
         for base, k in powers:
             if (
@@ -262,6 +271,18 @@ class Averager:
                         return self.mean(rest - opposite * rest)
         ends = [end for high in limits if high and (end := simplifier.number(high)) is not None and end <= MAX_LISTED]
         return self._at(g, [as_term(k) for k in range(int(min(ends) // 1) + 1)]) if ends else None
+
+    def _after_failures(self, powers: list[tuple[Term, int]], law: Geometric) -> Term | None:
+        """The chance of one event. The wait exceeds k if the first k trials fail."""
+        found = comparison(powers[0][0]) if len(powers) == 1 and powers[0][1] > 0 else None
+        if not (found and (line := self._line(found[1])) and (way := self._outer.number(line[1])) in (1, -1)):
+            return None
+        edge, order = self._outer.simplify(-line[0] / line[1]), found[0]
+        last = edge if order in ("lt", "le") and (order == "lt") == (way == 1) else edge - 1
+        if not (self._outer.is_integer(edge) and self._outer.holds(apply("ge", last, 0))):
+            return None
+        longer = (1 - law.p) ** last
+        return {"eq": law.p * longer, "ne": 1 - law.p * longer}.get(order, longer if way == 1 else 1 - longer)  # type: ignore[no-any-return]
 
     def _at(self, g: Term, values: list[Term]) -> Term | None:
         """Σ g(k) P(x = k). Where a value has probability 0, g need not be defined."""

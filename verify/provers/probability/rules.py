@@ -33,6 +33,7 @@ from verify.terms import Bind, Term, apply, children, mentions, op_of
 _STEPS: tuple[linearity.Step, ...] = (
     events.without_connectives,
     conditioning.by_tower,
+    derived.by_categories,
     derived.by_law,
     gaussian.tilted,
     independence.over_copies,

@@ -5,12 +5,14 @@ The claim is generalised from n to every m between a base and n. Dimensions and 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
+from verify.evidence.horizons import Recurrence
 from verify.evidence.proof import Proof
+from verify.kernel.logic import within
 from verify.operators import ORDERS, is_complex, is_infinite, is_scalar, plain
 from verify.provers.algebra.scopes import definedness
 from verify.provers.calculus.limits import limit_at
@@ -57,7 +59,7 @@ _SIZED = ("identity", "zeros", "ones", "tabulate")
 _RECURRING = ("sum", "product", "gamma", "binomial", "double_factorial", "matrix_power", "pow")
 
 
-def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
+def prove(claim: Term, simplifier: Simplifier, rules: Sequence[Recurrence] = ()) -> Proof | None:
     if not isinstance(claim, Apply) or claim.op not in ("eq", *ORDERS):
         return None
     if claim.op != "eq" and not all(is_scalar(side) and not is_complex(side) for side in claim.args):
@@ -71,7 +73,7 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
     if m.name != _INDEX and not (claim.op == "eq" and mentions(gaps[0], "sum", "product")):
         return None  # a second induction is worth its cost only for an identity of double sums
     for n in _counters(gaps[0]) or _counters(gaps[1]):
-        inductions = [_Induction(gap, relation, n, m, simplifier) for gap in gaps]
+        inductions = [_Induction(gap, relation, n, m, simplifier, rules) for gap in gaps]
         if simplifier.work.attempt(inductions[0].descends, 0.6):
             return Proof("", f"The gap between the sides is monotone in {plain(n)}, and its limit has the right sign.")
         for base in inductions[0].bases():
@@ -81,12 +83,21 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
     return None
 
 
+def formula_at(rule: Recurrence, index: Term, scope: Simplifier) -> Term | None:
+    """For the member at that index, if the rule is known to reach it."""
+    time = scope.simplify(index - rule.lead)
+    is_reached = scope.is_integer(time) and all(map(scope.holds, within(time, rule.fact.args)))
+    return substitute(rule.formula, {rule.fact.variable: time}) if is_reached else None
+
+
 def _counters(gap: Term) -> list[Symbol]:
     """Integers in upper limits first, then those in exponents and factorials."""
     binders = [part for part in subterms(gap) if isinstance(part, Bind) and part.op in ("sum", "product")]
     limits = [binder.args[binder.args[1] != INFINITY] for binder in binders]
     arguments = [
-        children(part)[-1] for part in outer_parts(gap) if op_of(part) in (*_RECURRING[2:], "factorial", "polygamma")
+        children(part)[-1]
+        for part in outer_parts(gap)
+        if op_of(part) in (*_RECURRING[2:], "factorial", "polygamma", "member")
     ]
     symbols = (symbol for term in (*limits, *arguments) for symbol in sorted(term.free & gap.free, key=hash))
     is_counter = (
@@ -112,6 +123,17 @@ class _Induction(NamedTuple):
     n: Symbol
     m: Symbol
     simplifier: Simplifier
+    rules: Sequence[Recurrence]
+
+    def _stepped_back(self, index: Term, scope: Simplifier) -> tuple[Term, list[Term]]:
+        """The gap there, with its formula for each member at that index; or with the bound on it, if that is all."""
+        gap, values, bounds = self.at(index), dict[Term, Term](), []
+        for rule, member in product(self.rules, (part for part in outer_parts(gap) if part.op == "member")):
+            is_due = member.children[:-1] == (rule.family,) and scope.number(member.children[1] - index) in (0, 1)
+            if is_due and (formula := formula_at(rule, member.children[1], scope)):
+                values |= {member: formula} if rule.relation == "eq" else {}
+                bounds += [apply(rule.relation, member, formula)] * (rule.relation != "eq")
+        return replaced(gap, values), bounds
 
     def at(self, point: Term) -> Term:
         return substitute(_generalised(self.gap, self.n, self.m), {self.m: point})
@@ -124,7 +146,8 @@ class _Induction(NamedTuple):
 
     def ascends(self, base: Term) -> bool:
         scope = self._between(base).assuming(apply("lt", self.m, self.n))
-        return self._holds(self.at(base), self.simplifier) and self._step(scope)
+        first, bounds = self._stepped_back(base, self.simplifier)
+        return self._holds(first, self.simplifier.in_case(*bounds)) and self._step(scope)
 
     def descends(self) -> bool:
         """Downward from infinity, where a tail vanishes and a partial sum is the whole series."""
@@ -189,9 +212,10 @@ class _Induction(NamedTuple):
         return follows(apply(relation or self.relation, gap, 0), scope)
 
     def _step(self, scope: Simplifier) -> bool:
-        written = self.at(self.m), self.at(self.m + 1)
+        following, bounds = self._stepped_back(self.m + 1, scope)
+        written = self.at(self.m), following
         # Both are defined, so whatever they need may be assumed.
-        scope = scope.in_case(*(fact for gap in written for fact in definedness(gap)[0]))
+        scope = scope.in_case(*bounds, *(fact for gap in written for fact in definedness(gap)[0]))
         now, then = aligned([scope.simplify(_with_gammas(gap, scope)) for gap in written], scope)
         for factor in dict.fromkeys(self._factors(now, then, scope)):
             if not is_defined(factor, scope, lambda part: isinstance(part, Bind)):
@@ -218,8 +242,8 @@ class _Induction(NamedTuple):
         if not is_scalar(now):
             yield ONE
             return
-        hard = [atom for atom in scope.atoms(now) if op_of(atom) in _RECURRING and self.m in atom.free]
-        for atom in sorted(hard, key=lambda atom: not isinstance(atom, Bind))[:3]:
+        hard = [atom for atom in scope.atoms(now) if op_of(atom) in (*_RECURRING, "member") and self.m in atom.free]
+        for atom in sorted(hard, key=lambda atom: (atom.op != "member", not isinstance(atom, Bind)))[:3]:
             before, after = (affine(gap, atom, scope) for gap in (now, then))
             if before and after and scope.number(before[0]) != 0 and scope.number(after[0]) != 0:
                 yield scope.simplify(after[0] / before[0])

@@ -3,8 +3,9 @@
 A family has a slot for each of its first few members, and repeats them. Independent copies share one slot, their model.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, combinations
 
 from verify.evaluate import Point
 from verify.numbers import Unknown
@@ -116,6 +117,12 @@ class Slots:
                 low, high = (1, self._length) if _is_endless(fact) else map(whole, limits)
                 for k in range(low, min(high, low + MAX_MEMBERS - 1) + 1):
                     yield from self._instances(substitute(body, {index: as_term(k)}))
+            case Apply("mutual", (family, low, high)):
+                members = [
+                    rewrite(beta_reduce(apply("member", family, k)), _picked)
+                    for k in range(whole(low), min(whole(high), MAX_MEMBERS) + 1)
+                ]
+                yield from (apply("independent", *pair) for pair in combinations(members, 2))
             case Apply("implies", (condition, consequence)) if not condition.free:
                 yield from self._instances(consequence) if whole(condition) else ()
             case _:
@@ -165,7 +172,10 @@ def _function(indices: Sequence[Symbol], body: Term) -> Term:
 def _length(facts: Sequence[Term], point: Point) -> int:
     """How many members of a family differ: as many as the facts range over, or as the point's counts suggest."""
     counts = [int(x.value) for s, x in point.items() if s.kind <= Kind.INTEGER and isinstance(x, Number)]
-    ranges = (part.args for fact in facts for part in subterms(fact) if isinstance(part, Bind) and part.op == "forall")
+    ranges: Iterable[tuple[Term, ...]] = (
+        part.args for fact in facts for part in subterms(fact) if isinstance(part, Bind) and part.op == "forall"
+    )
+    ranges = chain(ranges, (fact.children[1:] for fact in facts if fact.op == "mutual"))
     ends = [
         whole(substitute(limits[1], point))
         for limits in ranges

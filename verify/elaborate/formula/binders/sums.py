@@ -1,17 +1,20 @@
 """Sums, products and extremes over a range, and how far they reach."""
 
-from verify.elaborate.formula import atoms, logic
+from collections.abc import Callable
+
+from verify.elaborate.formula import logic
 from verify.elaborate.formula.binders.ranges import Index, Ranges
+from verify.elaborate.formula.binders.regions import Region
 from verify.elaborate.formula.probability import densities
 from verify.elaborate.formula.reader import Cursor, Reader, has_placeholder, joined_by, stop
 from verify.elaborate.formula.shapes import alike, total, with_shape
 from verify.elaborate.formula.uses import Indexed
 from verify.operators import is_scalar, loose_shape
-from verify.syntax.layout import Node, Row, free_in, is_name, listed, names_in, split, text_of
-from verify.syntax.layout.nodes import SQUARE
+from verify.syntax.layout import Node, Row, free_in, has_sign, listed, names_in, split
+from verify.syntax.layout.nodes import CURLY, SQUARE
 from verify.syntax.layout.scope import is_binder
-from verify.syntax.layout.vocabulary import ADDITIVE, ORDERS, RELATIONS
-from verify.terms import INFINITY, ONE, TRUE, ZERO, Kind, Symbol, Term, apply
+from verify.syntax.layout.vocabulary import ADDITIVE, ORDERS
+from verify.terms import ONE, TRUE, ZERO, Kind, Symbol, Term, apply
 
 _OPERATORS = {r"\sum": "sum", r"\prod": "product", r"\bigwedge": "forall", r"\bigvee": "maximum", r"\bigoplus": "sum"}
 _OPTIMA = {
@@ -61,51 +64,23 @@ def extreme(reader: Reader, cursor: Cursor) -> Term | None:
 
 def _is_discrete(reader: Reader, node: Node, body: Row) -> bool:
     members, signs = split(split(node.sub, (";",))[0][0], (*ORDERS, "=", r"\in", r"\ne", ":"))
-    if any(sign.sign == r"\in" for sign in signs) and members[-1] and members[-1][0].bracket == r"\{ \}":
-        return True
+    if any(sign.sign == r"\in" for sign in signs) and (region := members[-1]) and region[0].bracket:
+        if region[0].bracket == CURLY and has_sign(region[0].inside, (":", r"\mid")):
+            return False
+        if region[0].bracket == CURLY or (region[0].bracket == SQUARE and len(listed(region[0].inside)) == 1):
+            return True
+    if members[-1] and members[-1][0].name == r"\Delta":
+        return False
     subjects = members[:1] if len(members) == 2 else members  # not the bound of `x \ge a_0`
     letters = {part[0].name for member in subjects for part in listed(member) if len(part) == 1} - {""}
     return bool(letters & set("ijkl")) or any(names_in(inner.sub) & letters for inner in body if inner.name)
 
 
-def _interval(reader: Reader, node: Node) -> tuple[Row, list[Term]]:
-    """The variables of an optimum, and its two limits if it has any."""
-    members, signs = split(node.sub, (*ORDERS, r"\in"))
-    match [sign.sign for sign in signs], members:
-        case [], [subject]:
-            return subject, []
-        case [r"\le", r"\le"], [low, subject, high]:
-            return subject, [reader.formula(low), reader.formula(high)]
-        case [">" | r"\ge"], [subject, low] if is_name(subject):
-            return subject, [reader.formula(low), INFINITY]
-        case [r"\in"], [subject, (region,)] if (
-            region.name == r"\mathbb{R}" and not region.sub and "+" not in region.latex
-        ):
-            return subject, []
-        case [r"\in"], [subject, (region,)] if (
-            region.bracket == SQUARE and len(listed(region.inside)) == 2 and not region.sup
-        ):
-            return subject, [reader.formula(end) for end in listed(region.inside)]
-        case [r"\in"], [subject, region]:
-            return subject, [*atoms.ends_of(reader, region)]
-    # Under any other condition, the variables are the names that it starts with.
-    subject = split(node.sub, (*RELATIONS, ":", ";", r"\mid"))[0][0]
-    if reader.context.stated or not all(map(is_name, listed(subject))):
-        raise stop("the range of {} was not understood", node)
-    return subject, [*atoms.ends_of(reader, node.sub)]
-
-
 def _optimum(reader: Reader, cursor: Cursor, node: Node) -> Term:
-    subject, limits = _interval(reader, node)
-    parts = listed(subject)
-    if not all(map(is_name, parts)) or (len(parts) > 1 and node.word.startswith("arg")):
-        raise stop("the variable of {} was not understood", node)
-    variables = {text_of(part): reader.placeholder(text_of(part), loose_shape(reader.formula(part))) for part in parts}
-    with reader.binding(variables, moving=True):
-        body = _body(reader, cursor, list(variables), node)
-    for variable in reversed(variables.values()):
-        body = reader.close(_OPTIMA[node.word], variable, body, *limits)
-    return body
+    region = Region(reader, node)
+    with reader.binding(region.variables, moving=True):
+        body = _body(reader, cursor, list(region.variables), node)
+    return region.closed(_OPTIMA[node.word], body)
 
 
 def _body(reader: Reader, cursor: Cursor, letters: list[str], node: Node) -> Term:
@@ -155,6 +130,16 @@ def _over_ranges(reader: Reader, cursor: Cursor, node: Node, op: str) -> Term:
             densities.marginals(reader, op, index.variable, index.value, body, limits)
         body = reader.close(op, index.variable, body, *limits)
     return body
+
+
+def for_each(reader: Reader, node: Node, row: Row, read: Callable[[], Term]) -> Term:
+    """That what is read of the row holds at each index of the node's range."""
+    ranges = Ranges(reader, node, row)
+    if len(ranges.indices) != 1 or ranges.conditions or (index := ranges.indices[0]).elements:
+        raise stop("the range under {} was not understood", node)
+    with reader.binding({index.name: index.value} | ranges.others):
+        body = read()
+    return reader.close("forall", index.variable, body, *_limits(reader, index))
 
 
 def _neutral(op: str, body: Term, node: Node) -> Term:

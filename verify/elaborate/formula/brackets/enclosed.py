@@ -17,7 +17,7 @@ from verify.operators import is_complex, is_scalar, kind_of
 from verify.syntax.layout import Form, Node, Row, has_sign, is_name, listed, names_in, text_of
 from verify.syntax.layout import nodes as brackets
 from verify.syntax.layout.vocabulary import ADDITIVE, ARROWS, RELATIONS
-from verify.terms import Kind, Number, Term, apply, op_of
+from verify.terms import Kind, Number, Term, apply, from_digits, op_of
 
 MAX_DIGITS = 4000
 
@@ -31,7 +31,7 @@ def number(reader: Reader, node: Node) -> Term:
     is_row = node.text == "1" and scripts.is_transpose_mark(node.sup) and not reader.knows("T")
     if is_row or (node.sub and node.text in ("0", "1")):
         return scripts.scripted(reader, names.filled(reader, node), node.without_sub)
-    return scripts.scripted(reader, Number(Fraction(node.text)), node)
+    return scripts.scripted(reader, Number(from_digits(node.text)), node)
 
 
 def _in_its_base(reader: Reader, node: Node) -> int | None:

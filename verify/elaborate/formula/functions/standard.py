@@ -7,6 +7,7 @@ from verify.elaborate.formula.functions import impulses, indicators, operands, o
 from verify.elaborate.formula.functions.operands import OF_MATRICES
 from verify.elaborate.formula.naming import indices, scripts
 from verify.elaborate.formula.probability.divergences import divergence
+from verify.elaborate.formula.probability.entropies import entropy
 from verify.elaborate.formula.reader import Cursor, Reader, joined_by, stop
 from verify.elaborate.formula.shapes import blocks, entrywise, is_column, multiplied
 from verify.operators import is_complex, is_scalar, loose_shape
@@ -44,7 +45,7 @@ def function(reader: Reader, cursor: Cursor) -> Term | None:
     name = node.scripted(node.sub).latex
     if is_taken(reader, name):
         return None
-    for read in (indicators.indicator, impulses.signal, orders.order, divergence):
+    for read in (indicators.indicator, impulses.signal, orders.order, divergence, entropy):
         if (term := read(reader, cursor)) is not None:
             return term
     if node.word in _OF_SCALARS or node.word in OF_MATRICES or node.word in _OF_LISTS:
@@ -132,6 +133,11 @@ def _of_list(reader: Reader, node: Node, items: Sequence[Term | Run]) -> Term:
             return reader.close(f"{word}imum", i, apply("entry", vector, i, 1), ONE, loose_shape(vector)[0])
         case "max" | "min", [Run()] | [_, _, *_] if all(map(is_scalar, terms)):
             return joined_by(word, [one.bound(reader, f"{word}imum") if isinstance(one, Run) else one for one in items])
+        case "max" | "min", [Term() as a, Term() as b] if is_scalar(a) != is_scalar(b) and is_column(
+            b if is_scalar(a) else a
+        ):
+            level, vector = (a, b) if is_scalar(a) else (b, a)
+            return entrywise(reader, node.bare.latex, lambda entry: apply(word, level, entry), vector)
         case "gcd" | "lcm", [Term() as a, Term() as b, *rest] if len(terms) == len(items) <= _MAX_LISTED:
             divisor = apply("gcd", reader.want(a, Kind.INTEGER), reader.want(b, Kind.INTEGER))
             value = divisor if word == "gcd" else apply("abs", reader.counted(a * b)) / divisor

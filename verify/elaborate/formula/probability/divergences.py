@@ -1,4 +1,4 @@
-"""The Kullback-Leibler divergence of two named laws of one kind, or of two vectors of probabilities."""
+"""The Kullback-Leibler divergence of two named laws of one kind or two vectors, and the total variation of vectors."""
 
 import re
 from collections.abc import Callable
@@ -7,9 +7,10 @@ from verify.elaborate.formula.probability.laws import is_named_law, law
 from verify.elaborate.formula.reader import Cursor, Reader, stop
 from verify.elaborate.formula.shapes import is_column
 from verify.operators import is_scalar, loose_shape
-from verify.syntax.layout import Row, split
+from verify.syntax.layout import Row, listed, split
 from verify.terms import ONE, Kind, Role, Term, apply
 
+VARIATION = re.compile(r"\\mathrm\{TV\}|[dD]_\{(?:\\mathrm\{TV\}|\\text\{ TV \}|TV)\}")
 _NAME = re.compile(r"\\mathrm\{KL\}|(?:D|\\mathrm\{D\})_\{(?:\\mathrm\{KL\}|\\text\{ KL \}|KL)\}")
 
 
@@ -28,6 +29,12 @@ _OF_LAWS: dict[str, Callable[..., Term]] = {
 def divergence(reader: Reader, cursor: Cursor) -> Term | None:
     """In nats. On a page, any other is an unknown quantity."""
     node, bracket = cursor.peek(), cursor.peek(1)
+    if VARIATION.fullmatch(node.latex) and reader.context.stated and bracket.bracket and not bracket.has_scripts:
+        parts = listed(bracket.inside)
+        if len(parts) == 2 and (pair := _columns(reader, *parts)):
+            cursor.index += 2
+            reader.guess("the total variation is half the sum of the gaps")
+            return apply("norm", pair[0] - pair[1], 1) / 2
     if not (_NAME.fullmatch(node.latex) and bracket.bracket) or reader.context.is_declared((Role.FUNCTION, node.latex)):
         return None
     sides = split(bracket.inside, (r"\|",))[0]
@@ -45,10 +52,20 @@ def _between(reader: Reader, first: Row, second: Row) -> Term | None:
         (p, _), (q, _) = law(reader, first), law(reader, second)
         is_known = p.op == q.op and p.op in _OF_LAWS and all(map(is_scalar, (*p.children, *q.children)))
         return _OF_LAWS[p.op](*p.children, *q.children) if is_known else None
-    if not (reader.context.stated and len(first) == len(second) == 1):
+    if not (pair := _columns(reader, first, second)):
         return None
-    p, q, k = reader.formula(first), reader.formula(second), reader.placeholder("i", kind=Kind.INTEGER)
-    if is_scalar(p) or not (is_column(p) and is_column(q)):
-        return None
+    (p, q), k = pair, reader.placeholder("i", kind=Kind.INTEGER)
     share, other = apply("entry", p, k, 1), apply("entry", q, k, 1)
     return reader.close("sum", k, share * _log(share / other), ONE, loose_shape(p)[0])
+
+
+def _columns(reader: Reader, first: Row, second: Row) -> tuple[Term, Term] | None:
+    """One that is a vector shows that the other is."""
+    if not (reader.context.stated and len(first) == len(second) == 1):
+        return None
+    p, q = reader.formula(first), reader.formula(second)
+    if all(map(is_scalar, (p, q))) or not all(is_scalar(one) or is_column(one) for one in (p, q)):
+        return None
+    for one in (p, q):
+        reader.describe(one, "vector")
+    return p, q

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from verify.elaborate.formula import logic
+from verify.elaborate.formula.binders.sums import for_each
 from verify.elaborate.formula.functions.standard import is_taken
 from verify.elaborate.formula.naming import scripts
 from verify.elaborate.formula.probability import densities
@@ -87,7 +88,9 @@ def conditioned(reader: Reader, row: Row) -> tuple[Row, Mean]:
 
 
 def _is_event(row: Row) -> bool:
-    is_set = has_sign(row, (r"\cap", r"\cup", r"\setminus")) or (len(row) == 1 and row[0].bracket == CURLY)
+    is_set = has_sign(row, (r"\cap", r"\cup", r"\setminus", r"\bigcup", r"\bigcap")) or (
+        len(row) == 1 and row[0].bracket == CURLY
+    )
     return is_set or logic.is_logical(row)
 
 
@@ -110,6 +113,9 @@ def _event(reader: Reader, row: Row) -> Term:
     """An event, written as a condition or as a set."""
     if has_sign(row, RELATIONS):
         return logic.conjunction(reader, row)
+    if len(row) == 2 and row[0].sign in (r"\bigcup", r"\bigcap"):
+        deny = (lambda event: apply("not", event)) if row[0].sign == r"\bigcup" else (lambda event: event)
+        return deny(for_each(reader, row[0], row[1:], lambda: deny(_event(reader, row[1:]))))
     for op, signs in (("and", (",",)), ("or", (r"\cup", r"\lor")), ("and", (r"\cap", r"\land", r"\setminus", "-"))):
         (first, *rest), between = split(row, signs)
         if between:

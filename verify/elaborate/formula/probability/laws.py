@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from verify.elaborate.formula.reader import Reader, rational, stop
-from verify.elaborate.formula.shapes import alike, with_shape
-from verify.operators import is_scalar, loose_shape
+from verify.elaborate.formula.shapes import alike, is_column, with_shape
+from verify.operators import is_random, is_scalar, loose_shape
+from verify.operators.regions import simplex
 from verify.syntax.layout import Form, Row, listed, split, text_of
 from verify.terms import ONE, SCALAR, ZERO, Apply, Kind, Shape, Symbol, Term, apply
 
@@ -17,9 +18,12 @@ _NAMES = {
     "bernoulli": "Bernoulli Bern Ber",
     "binomial": "Binomial Bin Binom B",
     "poisson": "Poisson Pois Poiss Poi Po",
+    "geometric": "Geometric Geom Geo",
+    "laplace": "Laplace Lap",
+    "categorical": "Categorical Cat",
 }
 _LAWS = {name.lower(): law for law, names in _NAMES.items() for name in names.split()}
-_COUNTS = {"exponential": 1, "bernoulli": 1, "poisson": 1}
+_COUNTS = {"exponential": 1, "bernoulli": 1, "poisson": 1, "geometric": 1, "categorical": 1}
 
 
 def is_named_law(row: Row) -> bool:
@@ -32,11 +36,17 @@ def is_named_law(row: Row) -> bool:
 def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, list[Term]]:
     """The law, and the conditions on its parameters. `shape` is that of the variable, if it is known."""
     if not is_named_law(row):
-        return apply("law_of", reader.formula(row)), []
+        other = reader.formula(row)
+        is_listed = is_column(other) and not is_scalar(other) and not is_random(other)
+        return (
+            (apply("categorical_law", other), simplex(other, Symbol("k", kind=Kind.INTEGER, serial=1)))
+            if is_listed
+            else (apply("law_of", other), [])
+        )
     is_chi_squared = row[0].name == r"\chi" and text_of(row[0].sup) == "2" and len(row) == 1 + (not row[0].sub)
     if is_chi_squared and (freedom := row[0].sub or (row[-1].inside if row[-1].bracket else ())):
         return apply("gamma_law", reader.want(reader.formula(freedom), Kind.NATURAL) / 2, ONE / 2), []
-    title = "".join(node.text.rstrip("}").rpartition("{")[2].lstrip("\\") for node in row[:-1]).lower()
+    title = _title(row)
     if title not in _LAWS or row[-1].bracket not in ("( )", "[ ]") or row[-1].has_scripts or _is_variant(row, title):
         raise stop("the distribution {} is not one that is known", row)
     if shape not in (None, SCALAR) and not reader.context.has_matrices:
@@ -47,6 +57,7 @@ def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, lis
     )
     parts = split(inside[0].inside if is_interval else inside, (",", ";"))[0]
     name, values = _LAWS[title], [reader.formula(part) for part in parts]
+    values = [ZERO, *values] if name == "laplace" and len(values) == 1 else values
     if len(values) != _COUNTS.get(name, 2):
         raise stop(f"{{}} does not take {len(values)} parameters", row)
     if name == "normal" and text_of(parts[1]) == r"\sigma":
@@ -55,10 +66,23 @@ def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, lis
         reader.guess("`B` is the binomial law, not the Beta law")
     if name == "normal":
         values = _normal_parameters(values[0], values[1], shape)
+    if name == "geometric":
+        reader.guess("a geometric variable counts the trials, and so starts at 1")
+    if name == "categorical":
+        reader.describe(values[0], "vector")
+        return apply("categorical_law", *values), simplex(values[0], Symbol("k", kind=Kind.INTEGER, serial=1))
     if name == "binomial":
         reader.want(values[0], Kind.NATURAL)
     conditions = [part for part in _conditions(name, *values) if any(rational(side) is None for side in part.args)]
     return apply(f"{name}_law", *values), [*conditions]
+
+
+def _title(row: Row) -> str:
+    return "".join(node.text.rstrip("}").rpartition("{")[2].lstrip("\\") for node in row[:-1]).lower()
+
+
+def law_name(row: Row) -> str:
+    return _LAWS.get(_title(row), "")
 
 
 def _is_variant(row: Row, title: str) -> bool:
@@ -78,6 +102,10 @@ def _conditions(name: str, first: Term, second: Term = ZERO) -> list[Apply]:
             return [Apply("ge" if is_scalar(second) else "loewner_ge", tuple(alike([second, ZERO])))]
         case "exponential" | "poisson":
             return [Apply("gt", (first, ZERO))]
+        case "laplace":
+            return [Apply("gt", (second, ZERO))]
+        case "geometric":
+            return [Apply("gt", (first, ZERO)), Apply("le", (first, ONE))]
         case "gamma" | "beta":
             return [Apply("gt", (first, ZERO)), Apply("gt", (second, ZERO))]
         case "uniform":

@@ -8,6 +8,7 @@ from verify.elaborate.formula.naming import scripts
 from verify.elaborate.formula.probability import densities, laws
 from verify.elaborate.formula.probability.events import Mean, conditioned, note_measure
 from verify.elaborate.formula.reader import Cursor, Reader, is_placeholder, stop
+from verify.elaborate.formula.shapes import is_column
 from verify.operators import is_random, is_scalar, loose_shape
 from verify.syntax.layout import Form, Node, Row, grouped, has_sign, is_name, listed, names_in, parse, split, text_of
 from verify.syntax.layout.nodes import ARGUMENTS, BARS, DOUBLE_BARS, ROUND
@@ -103,6 +104,16 @@ def averaged(reader: Reader, row: Row, node: Node) -> Term:
         return mean(reader.formula(subject))
     if (integral := _written_out(reader, [*variables], law, row)) is not None:
         return integral
+    chances = reader.context.names.get((Role.VARIABLE, text_of(law)))
+    if (
+        len(variables) == 1
+        and reader.knows(text_of(law))
+        and isinstance(chances, Symbol)
+        and is_column(chances)
+        and not chances.random
+    ):
+        (letter,) = map(parse, variables)
+        return reader.formula((Node(Form.SIGN, r"\sum", sub=letter), law[0].scripted(letter), grouped(row, ROUND)))
     with reader.binding(variables, moving=True):
         body = reader.formula(row)
     if len(variables) == 1 and has_sign(node.sub, (r"\sim",)) and laws.is_named_law(law) and not is_random(body):
