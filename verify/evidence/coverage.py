@@ -26,6 +26,8 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
         return "the left side held at no point"
     if may_hold_by_luck(claim) and sum(_could_fail(claim, f) for _, f in support) < _FEWEST_FOR_AN_ORDER:
         return "too few points could be checked to test " + ("it" if claim.op == "eq" else "an inequality")
+    if claim.op in ORDERS and mentions(claim, "entropy"):
+        return "a false bound on entropies may fail only for a few special laws"
     if claim.op in ORDERS and any(_bounds_a_value(fact, claim) for fact in problem.facts):
         return "the samples of its functions meet their bounds too loosely to test it"
     is_product = claim.op == "eq" and all(side.op in ("mul", "div") for side in claim.children)

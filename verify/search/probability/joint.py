@@ -14,6 +14,7 @@ from verify.evaluate import Env, Run, is_true, literal, settled, value
 from verify.evaluate.probability import Expansion
 from verify.evaluate.probability.laws import Binomial, named_law, on_terms
 from verify.numbers import NO_VALUE, TooClose, Unknown, Value, matrices
+from verify.numbers.matrices import scalar
 from verify.numbers.scalars import rational
 from verify.operators import AVERAGES, RELATIONS, is_random, is_scalar
 from verify.search.choices import Choices, Interval, Mood
@@ -34,6 +35,7 @@ from verify.terms import (
     children,
     op_of,
     rewrite,
+    size_of,
     substitute,
     subterms,
 )
@@ -56,12 +58,21 @@ class Joint:
         self._laws = {pair[0]: pair[1] for pair in laws}
         named = frozenset().union(*(x.free for x, law in laws if op_of(law) != "law_of"))
         copies = frozenset().union(*(x.free for x, law in laws if op_of(law) == "law_of"))
+        means = [part for fact in self._facts for part in subterms(fact) if part.op == "conditional"]
+        self._depths = {s: len(mean.children) for mean in sorted(means, key=size_of) for s in mean.children[0].free}
         self._slots = sorted(
-            (s for s in slots.slots if isinstance(s, Symbol)), key=lambda s: (s in copies, s not in named)
+            (s for s in slots.slots if isinstance(s, Symbol)),
+            key=lambda s: (s in copies, s not in named, self._depths.get(s, 0)),
         )
         self._terms: dict[Symbol, Term] = {}
         self._keys = iter(range(1, 1000))
-        weights = (5, 2, 3 if len(self._apart) > 1 else 0, 1, 3 if self._apart else 0)
+        weights = (
+            5,
+            2,
+            3 if len(self._apart) > 1 else 2 * (len(self._slots) > 2 and not self._facts),
+            1,
+            3 if self._apart else 0,
+        )
         self._mode = choices.pick("clusters", 5, weights) if len(self._slots) > 1 else _TOGETHER
 
     def terms(self) -> dict[Symbol, Term]:
@@ -198,6 +209,10 @@ class Joint:
     def _candidates(self, slot: Symbol, table: Table, facts: list[Term], is_confined: bool) -> Iterator[Table]:
         equations = [fact for fact in facts if op_of(fact) == "eq"]
         is_polynomial = all(moments.degree(fact, slot) <= 2 for fact in equations)
+        if slot in self._depths and is_scalar(slot) and self._choices.pick((slot.name, "is split"), 2, (1, 2)):
+            # Given the other columns, it then has a spread, which differs from row to row.
+            rows = enumerate(zip(table.chances, table.columns[slot], strict=True))
+            table = table.refined(slot, [(k, p / 2, way * scalar(x)) for k, (p, x) in rows for way in (1, -1)])
         if is_polynomial and slot.kind >= Kind.REAL:
             skew = (1, 2, 3, 5, -2, -3, -5)[self._choices.pick((slot.name, "skew"), 7, (6, 1, 1, 1, 1, 1, 1))]
             yield from moments.by_values(table, slot, equations, self._gaps, 1 if self._mode == _PAIRWISE else skew)
