@@ -175,4 +175,4 @@ def _only_names(link: Link, candidate: Candidate) -> bool:
     is_naming = (
         link.sign == "=" and is_plain_name(left) and head not in ORDERS_OF_GROWTH and head in candidate.start.lonely
     )
-    return is_naming and all(head in form.lonely for form in candidate.forms)
+    return is_naming and all(head in form.lonely for form in candidate.forms) and not candidate.recurrences

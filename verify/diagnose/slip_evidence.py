@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from math import isclose
 
 from verify.diagnose.slips import has_kets, slip
 from verify.document.links import Link, line_mark
@@ -15,7 +16,7 @@ from verify.operators import RELATIONS, is_random, is_scalar, shape_error
 from verify.syntax.layout.vocabulary import DIFFERENTIALS
 from verify.tactics.candidates import Candidate
 from verify.tactics.narrowing import changes
-from verify.tactics.screening import is_costly
+from verify.tactics.screening import is_costly, ratios_of_sides
 from verify.tactics.trials import Trial
 from verify.terms import (
     Basis,
@@ -79,6 +80,8 @@ def sign_of_slip(
     is_computed = op_of(children(claim)[0]) in _COMPUTATIONS and link.statement.is_display and not link.premise
     if alone or not (link.is_continued or is_computed) or trial.is_rough or shape_error(trial.goal.claim):
         return None
+    if link.is_continued and not trial.form.used and (factor := _constant_factor(trial)):
+        return f"Its sides differ by the factor {factor} wherever they were computed."
     if is_isolated:
         return "Its right side breaks the next link too, while the members around it agree."
     if (
@@ -128,6 +131,16 @@ def _is_said_to_be_an_identity(link: Link, candidate: Candidate, trial: Trial) -
     shapes = sorted(flattened(side).op for side in claim.children)
     is_factored = shapes in (["add", "mul"], ["add", "pow"]) and min(map(size_of, claim.children)) >= _LONG - 3
     return is_plain and is_announced and is_factored and not mentions(claim, "div", "sum", "exp", "log", "sin", "cos")
+
+
+def _constant_factor(trial: Trial) -> str:
+    """No hypothesis could take it away, short of one that makes both sides vanish."""
+    claim = trial.goal.claim
+    if claim.op != "eq" or not is_scalar(claim.children[0]) or min(map(size_of, claim.children)) < 4:
+        return ""
+    ratios = ratios_of_sides(trial.goal)
+    is_constant = len(ratios) > 2 and all(isclose(ratio, ratios[0], rel_tol=1e-9) for ratio in ratios)
+    return f"{ratios[0]:.4g}" if is_constant and ratios[0] > 0 and not isclose(ratios[0], 1, rel_tol=0.05) else ""
 
 
 def _cancels_itself(claim: Term) -> bool:

@@ -31,6 +31,7 @@ _DOUBT = re.compile(
 )
 _OPENER = re.compile(r"with|for|given|under|if|when", re.IGNORECASE)
 _PREPOSITION = re.compile(r"(?:with|under)(?: [\w-]+){2,8}(?: ?, ?|: ?)", re.IGNORECASE)
+_JOINING = re.compile(r"\b(?:combin\w+|compar\w+|together|along)\b[^,;]*$", re.IGNORECASE)
 _WITHHOLDING = re.compile(
     r"\b(?:not(?! (?:\w+ )?(?:hard|difficult|only|depend|matter|surprising))|no longer|cannot|never|neither|nor|without"
     r"(?! loss)|whether|unless|conjectur\w+|instead of|rather than|drop|relax|even if|wish|would like)\b|n['’]t\b",
@@ -72,6 +73,8 @@ def use_of(chain: Chain, before: str, is_display: bool, ends_sentence: bool) -> 
     # In "comparing the sum with an integral, …", the word has an object of its own.
     if is_display and cues and not chain.lead and _PREPOSITION.fullmatch(before[cues[-1].start() :]):
         cues.pop()
+    # Nor does the "with" of "combining (1) with (2)" suppose anything.
+    cues = [cue for cue in cues if cue[0].lower() != "with" or not _JOINING.search(before[: cue.start()])]
     is_estimate = sign == "=" and any(later.starts_row and later.text in ORDERS for later in chain.signs)
     if (solving := _SOLVING.search(before)) and not (_CUE.search(chain.lead) or is_estimate):
         return Use.EQUATION, solving[0]
@@ -128,6 +131,11 @@ def is_supposed(before: str) -> bool:
     """Whether a theorem supposes what follows those words. Otherwise it is part of what has to be proved."""
     words = [*_GOVERNING.finditer(before)]
     return bool(words and words[-1][1])
+
+
+def concludes(before: str) -> bool:
+    """Whether the "satisfies" of a theorem is its main verb."""
+    return not (is_supposed(before) or re.search(r"\b(?:that|which|where|when)\b[^,]*$", before))
 
 
 def supposes(before: str) -> bool:

@@ -57,6 +57,9 @@ def hints(text: str, rows: Sequence[Row], before: str) -> Iterator[_Hint]:
             yield from _parameters(match, rows)
     for match in _STANDARD.finditer(text):
         yield from ((place, rf"{name} \sim \mathcal{{N}}(0, 1)") for place, name in _subjects(match, rows))
+    for match in re.finditer(rf"{MARK} (?:is|forms) an? martingale.difference", text):
+        member = row[0].inside if (row := rows[int(match[1])])[0].bracket else row
+        yield from [(int(match[1]), rf"\mathbb{{E}}[{text_of(member)}] = 0")] * (len(member) == 1)
     for match in _TWO_VALUED.finditer(text):
         values = ", ".join(_latex(value, rows) for value in match.groups()[-2:])
         yield from ((place, rf"{name} \in \{{{values}\}}") for place, name in _subjects(match, rows))

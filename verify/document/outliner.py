@@ -316,6 +316,8 @@ class _Outliner:
             use, cue = (stated, "role:") if stated else (Use.CLAIM, "") if goes_on and chain is found[0] else (use, cue)
             if not stated and elimination.is_reduction(chain, topics.Trade.ELIMINATION in self._trades):
                 use, cue = Use.CLAIM, elimination.CUE
+            if self._is_asserting and cue == "satisfies" and not stated and cues.concludes(before):
+                use, cue = Use.CLAIM, ""
             is_condition = chain is not found[0] and not chain.starts_row and use is Use.CLAIM and _is_bound(chain)
             use, cue = (Use.ASSUMPTION, "for") if is_condition else (use, cue)
             is_count = not (cue or formula.is_display) and _is_bound(chain) and cues.counts_things(words.after)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from verify.elaborate.context import Context
 from verify.elaborate.formula import Guess, Meaning
 from verify.kernel.forms import flattened, joined
-from verify.operators import is_scalar
+from verify.operators import conditions, is_scalar
+from verify.operators.regions import conditions_on
 from verify.operators.seams import is_jumpy_in
 from verify.syntax.steps import PROPORTIONAL, Step
 from verify.syntax.tokens import Unreadable
@@ -55,7 +56,7 @@ def same_optimum(claim: Term) -> Iterator[Term]:
     sides = [side for side in children(claim) if isinstance(side, Bind) and side.op in ("argmin", "argmax")]
     if op_of(claim) != "eq" or len(sides) != 2 or sides[0].variable != sides[1].variable:
         return
-    if sides[0].args != sides[1].args:
+    if _range(sides[0]) != _range(sides[1]):
         return
     variable = fresh(sides[0].variable, claim.free)
     bodies = [flattened(substitute(side.body, {side.variable: variable})) for side in sides]
@@ -67,6 +68,11 @@ def same_optimum(claim: Term) -> Iterator[Term]:
         logarithm = _signed(first, apply("log", left))
         pairs = [(logarithm, whole), (logarithm, core), *pairs]
     yield from filter(None, (slopes(*pair, variable) for pair in dict.fromkeys(pairs)))
+
+
+def _range(optimum: Bind) -> set[Term]:
+    """Apart from what its objective needs in order to be defined."""
+    return {*conditions_on(optimum, optimum.variable)}.difference(conditions(optimum.body))
 
 
 def _signed(sign: int, term: Term) -> Term:

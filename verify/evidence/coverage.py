@@ -41,7 +41,9 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
     fixed = {size for size in sizes if apply("eq", size, ONE) in problem.facts}
     for symbol in sorted((letters(claim) - pinned | sizes) - fixed, key=hash):
         values = {point[symbol] for point, _ in support}
-        is_number = symbol not in pinned and is_scalar(symbol) and symbol.kind is Kind.REAL and not symbol.random
+        is_number = (
+            symbol not in pinned and is_scalar(symbol) and Kind.BOOLEAN < symbol.kind <= Kind.REAL and not symbol.random
+        )
         if (is_number and len(values) == 1) or (symbol in sizes and values == {ONE}):
             return f"it could be checked only at {plain(symbol)} = {plain(values.pop())}"
         is_matrix = symbol not in pinned and not (is_scalar(symbol) or symbol.role or symbol.random)

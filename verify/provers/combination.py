@@ -12,11 +12,24 @@ _MOST_BOUNDS, _MOST_USED = 16, 4
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
-    bounds = [*dict.fromkeys(_bounds(simplifier))][:_MOST_BOUNDS]
-    gap = _gap(_in_order(claim), simplifier) if bounds else None
-    if gap is not None and _is_combined(gap, bounds, simplifier, _MOST_USED):
+    if follows_from(claim, (), simplifier):
         return Proof("combination", "It is a sum of the given inequalities, with factors that are not negative.")
     return None
+
+
+def follows_from(claim: Term, known: Sequence[Term], simplifier: Simplifier) -> bool:
+    """From those orders and the facts."""
+    bounds = [*dict.fromkeys(_bounds((*known, *simplifier.facts), simplifier))][:_MOST_BOUNDS]
+    gap = _gap(_in_order(claim), simplifier) if bounds else None
+    return gap is not None and _is_combined(gap, bounds, simplifier, _MOST_USED, slack=bool(known))
+
+
+def with_squares(order: Term, simplifier: Simplifier, is_any: bool = False) -> Iterator[tuple[Term, Term]]:
+    """Its sides, the lesser first. The square of a norm is expanded, so a bound on a norm is squared too."""
+    low, high = _in_order(order)
+    yield low, high
+    if (is_any or mentions(low, "norm", "abs", "spectral", "sqrt")) and -1 not in simplifier.signs(low):
+        yield low**2, high**2
 
 
 def _in_order(relation: Term) -> tuple[Term, ...]:
@@ -30,24 +43,23 @@ def _gap(sides: Sequence[Term], simplifier: Simplifier) -> Poly | None:
     return gap.top if signs == {1} else -gap.top if signs == {-1} else None
 
 
-def _bounds(simplifier: Simplifier) -> Iterator[Poly]:
-    """What the facts say is not negative. The square of a norm is expanded, so a bound on a norm is squared too."""
-    for fact in (fact for fact in simplifier.facts if fact.op in ORDERS and all(map(is_scalar, fact.children))):
-        low, high = _in_order(fact)
-        is_length = mentions(low, "norm", "abs", "spectral", "sqrt") and -1 not in simplifier.signs(low)
-        for pair in [(low, high), *[(low**2, high**2)] * is_length]:
+def _bounds(facts: Sequence[Term], simplifier: Simplifier) -> Iterator[Poly]:
+    """What the facts say is not negative."""
+    for fact in (fact for fact in facts if fact.op in ORDERS and all(map(is_scalar, fact.children))):
+        for pair in with_squares(fact, simplifier):
             if (gap := _gap(pair, simplifier)) is not None and len(gap) > 1:
                 yield gap
 
 
-def _is_combined(gap: Poly, bounds: Sequence[Poly], simplifier: Simplifier, depth: int) -> bool:
+def _is_combined(gap: Poly, bounds: Sequence[Poly], simplifier: Simplifier, depth: int, slack: bool = False) -> bool:
+    """Each bound has to shorten the gap. With `slack`, the first may only trade its terms for others."""
     if -1 not in simplifier.signer.signs(gap) and simplifier.signer.is_real(gap):
         return True
     options = []
     for bound in bounds if depth else ():
         for factor in dict.fromkeys(_factor(gap, bound, pivot) for pivot in bound.terms if pivot):
             simplifier.spend(1 + len(factor) * len(bound) // 8)
-            if len(factor) and len(rest := gap - factor * bound) < len(gap):
+            if len(factor) and len(rest := gap - factor * bound) < len(gap) + 2 * slack:
                 options.append((rest, factor, bound))
     return any(
         -1 not in simplifier.signer.signs(factor)

@@ -29,6 +29,10 @@ def _is_matrix_equation(claim: Term) -> bool:
     return op_of(claim) == "eq" and not all(map(is_scalar, children(claim)))
 
 
+def _is_bound(claim: Term) -> bool:
+    return claim.op in ("le", "ge") and all(map(is_scalar, claim.children))
+
+
 def _is_compound(claim: Term) -> bool:
     return op_of(claim) in (*CONNECTIVES, "forall") or (op_of(claim) == "eq" and mentions(claim, "floor", "ceil"))
 
@@ -52,12 +56,13 @@ def _has(*ops: str) -> Callable[[Term], bool]:
 
 METHODS = (
     Method("information", _has("entropy")),
-    Method("sums.recurrences", _has("member"), False, share=1),
+    Method("sums.recurrences", _has("member"), share=1),
     Method("matrices.identities", _is_matrix_equation),
     Method("sums.induction", lambda claim: op_of(claim) == "eq" and _recurs(claim), False),
     Method("identity", lambda claim: op_of(claim) == "eq"),
     Method("signs", lambda claim: op_of(claim) != "eq"),
-    Method("combination", lambda claim: op_of(claim) in ("le", "ge") and all(map(is_scalar, children(claim)))),
+    Method("combination", _is_bound),
+    Method("sums.bounded", _is_bound),
     Method("optima", _has(*OPTIMA, "maximum", "minimum"), share=1),
     Method("matrices.inequalities", lambda claim: _is_order(claim) and MATRICES in woken(claim)),
     Method(

@@ -144,7 +144,11 @@ def _without_comment(line: Row) -> tuple[Row, Row]:
         if started and node.sign in ("&", r"\quad") and line[index - 1].sign not in INFIX:
             is_remark = following.bracket in ("( )", "[ ]") and any(n.form is Form.TEXT for n in following.inside)
             is_remark = is_remark or (following.form is Form.TEXT and following.text.startswith(("(", "[")))
-            is_column = node.sign == line[index - 1].sign == "&" and (following.form is Form.TEXT or following.word)
+            is_last = (
+                len(line) == index + 2 and len(following.word or following.text) > 3 and has_sign(line[:index], ("&",))
+            )
+            is_column = node.sign == "&" and (line[index - 1].sign == "&" or is_last)
+            is_column = is_column and (following.form is Form.TEXT or bool(following.word))
             if is_remark or is_column:
                 return line[:index], line[index:]
         if started and node.sign not in INFIX - {","} and _is_reason(following, line[index + 2 :]):

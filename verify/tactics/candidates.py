@@ -18,7 +18,7 @@ from verify.kernel import Assume, Pointwise, Sequent, Weaken
 from verify.kernel.forms import flattened
 from verify.kernel.logic import speaks_of_chance
 from verify.operators import RELATIONS, is_random, shape_error
-from verify.tactics import growth, rounding
+from verify.tactics import growth, rounding, sequences
 from verify.tactics.imbalance import is_unbalanced
 from verify.tactics.instances import at_its_terms, instantiated, is_general, places_of
 from verify.tactics.narrowing import narrowed
@@ -87,6 +87,10 @@ class Candidate:
         # A letter that only one side has seldom cancels.
         return [form for place, form in enumerate(forms) if place < 2 or not form.lonely]
 
+    @cached_property
+    def recurrences(self) -> list[Given]:
+        return [] if self._is_stated or self._is_rival else sequences.recurrences_in(self.claim, self.reading.equations)
+
     @property
     def best(self) -> Form:
         return min((self.start, *self.forms), key=lambda form: form.distance)
@@ -132,6 +136,8 @@ class Candidate:
         for form in dict.fromkeys((start, best)) if self.claim.op in ("le", "ge") and not self._is_rival else ():
             yield self._by_bounds(form), form
         yield self._by_slopes(), start
+        if self.recurrences:
+            yield self.tried(start, [*conditions(self.claim), *self.recurrences]), start
 
     def tried(self, form: Form, more: Sequence[Given] = (), has_relations: bool = False) -> Result | None:
         if sum(trial.outlook is Outlook.UNKNOWN for trial in self.trials) > self._most_unknown:

@@ -9,13 +9,28 @@ from itertools import islice, product
 from verify.kernel import Detach, Instantiate, Rejected, Sequent, Weaken
 from verify.kernel.forms import canonical, flattened
 from verify.kernel.logic import instance
-from verify.operators import is_random, loose_shape
+from verify.operators import ORDERS, is_random, loose_shape
 from verify.tactics.matching import Matcher
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
-from verify.terms import INFINITY, ONE, Bind, Given, Kind, Symbol, Term, bind, letters, mentions, subterms
+from verify.terms import (
+    INFINITY,
+    ONE,
+    Bind,
+    Given,
+    Kind,
+    Symbol,
+    Term,
+    bind,
+    letters,
+    mentions,
+    one_sided,
+    substitute,
+    subterms,
+)
 
 _UNKNOWN = ("call", "member", "derivative")
+_MOST_JOINED = 8
 _MOST_INSTANCES = 12  # of one hypothesis
 
 
@@ -60,6 +75,34 @@ def places_of(bounds: Sequence[Given], claim: Term) -> Iterator[tuple[int, list[
         yield from [(depth, found)] * bool(found)
     if mentions(claim, "sum", "product") and (found := [*filter(None, (_termwise(bound, claim) for bound in bounds))]):
         yield 0, found
+    if found := _eliminating(bounds[:_MOST_JOINED], claim):
+        yield 0, found
+
+
+def _eliminating(bounds: Sequence[Given], claim: Term) -> list[Given]:
+    """Those that may be added up so that a letter which the claim lacks drops out."""
+    own, single = letters(claim), [bound for bound in bounds if len(bound.facts) == 1]
+    is_summed = any(mentions(term, "sum") for term in (claim, *(bound.facts[0] for bound in single)))
+    facts = {bound: fact for bound in single if (fact := _for_adding(bound.facts[0], own, is_summed))}
+    extras = {bound: letters(fact) - own for bound, fact in facts.items()}
+    for letter in sorted(frozenset().union(*extras.values()), key=hash):
+        chosen = [bound for bound in facts if extras[bound] <= {letter}]
+        is_shared = len({bound.line for bound in chosen if extras[bound]}) > 1
+        if is_shared and one_sided(claim) <= frozenset().union(*(letters(facts[bound]) for bound in chosen)):
+            return [replace(bound, facts=(facts[bound],)) for bound in chosen]
+    return []
+
+
+def _for_adding(fact: Term, own: frozenset[Symbol], is_summed: bool) -> Term | None:
+    """A bound for all indices, at the claim's own or else from 1 on."""
+    if not isinstance(fact, Bind):
+        return fact
+    index, body = fact.variable, fact.body
+    if index.kind is not Kind.INTEGER or body.op not in ORDERS:
+        return None
+    if twin := next((one for one in own if one.name == index.name and one.kind <= Kind.INTEGER), None):
+        return substitute(body, {index: twin})
+    return bind("forall", index, body, ONE, INFINITY) if is_summed else None
 
 
 def _termwise(bound: Given, claim: Term) -> Given | None:

@@ -14,11 +14,13 @@ from verify.evidence.result import Result
 from verify.judge import unless_it_fails
 from verify.operators import ORDERS, is_infinite
 from verify.search import Survey
-from verify.terms import Bind, Problem, Symbol, Term, mentions, one_sided, rewrite, substitute, subterms
+from verify.search.ranges import approximately
+from verify.terms import Bind, Problem, Symbol, Term, apply, mentions, one_sided, rewrite, substitute, subterms
 from verify.terms.storage import fingerprint
 
 _WORK, _MOST_WORK = 500, 8_000  # for a point
 _LINEAR = ("signs", "combination")
+_SUMMED = ("sums.bounded", "sums.termwise")
 _MEANS = ("integral", "average")
 _SLOW = (*_MEANS, "limit", "supremum", "infimum", "argmax", "argmin")
 
@@ -59,10 +61,13 @@ def glance_and_verdict(problem: Problem, checker: Checker) -> tuple[Outlook, str
 
 def is_provable(problem: Problem, checker: Checker) -> bool:
     """Whether a short try finds a proof."""
-    only = _LINEAR if problem.claim.op in ORDERS else None
+    is_summed = any(fact.op == "forall" for fact in problem.facts) and any(
+        mentions(one, "sum") for one in (problem.claim, *problem.facts)
+    )
+    only, share = (_SUMMED, 1) if is_summed else (_LINEAR if problem.claim.op in ORDERS else None, 1 / 3)
     question = ("proof", *map(fingerprint, (problem.claim, *problem.facts)))
     try:
-        return checker.query(question, lambda: bool(provers.prove(restated(problem), True, only, 1 / 6)), patience=0.5)
+        return checker.query(question, lambda: bool(provers.prove(restated(problem), True, only, share)), patience=0.5)
     except GaveUp:
         return False
 
@@ -70,6 +75,17 @@ def is_provable(problem: Problem, checker: Checker) -> bool:
 def screened(problem: Problem, tries_proof: bool = True, points: int = 2) -> tuple[Outlook, str]:
     """With what kept the points from being checked, if anything did."""
     return _Start(problem).outlook(tries_proof, points)
+
+
+def ratios_of_sides(problem: Problem) -> list[float]:
+    """Of an equation, at a few points where neither side vanishes."""
+    left, right = problem.claim.children
+    survey = Survey(replace(problem, claim=apply("ne", left / right, 0)), work_at_a_point=_MOST_WORK)
+    for _ in range(3):
+        survey.failure = None
+        survey.extend(4, 4 * _WORK, most_unknown=2)
+    ratios = (approximately(trial.found.sides[0]) for trial in survey.support if trial.found.sides)
+    return [float(ratio) for ratio in ratios if ratio is not None]
 
 
 class _Start:
@@ -95,7 +111,7 @@ class _Start:
     def _is_proved(self) -> bool:
         """Most proofs are short, while a failure spends all that it is given."""
         goal = self.survey.problem
-        self.proof = provers.prove(goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 4)
+        self.proof = provers.prove(goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 2)
         return self.proof is not None
 
 

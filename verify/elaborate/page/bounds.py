@@ -8,7 +8,7 @@ from verify.document import cues
 from verify.document.links import Link
 from verify.document.statements import Statement, Use
 from verify.elaborate.classes import inequalities
-from verify.elaborate.context import Context
+from verify.elaborate.context import Context, letter_of
 from verify.elaborate.equations import Equation, able_to_vary, arguments_in, indices_in
 from verify.elaborate.formula import read, read_link
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
@@ -32,12 +32,16 @@ class Bounds:
 
     def on(self, claim: Term, link: Link, visible: Sequence[Statement], context: Context) -> Iterator[Given]:
         """The latest first."""
-        ordered = (other for other in visible if any(sign.text in _WAYS for sign in other.chain.signs))
+        ordered = [other for other in visible if any(sign.text in _WAYS for sign in other.chain.signs)]
+        recent = [other for other in ordered if other.is_display and other.block is link.statement.block][:2]
         cited = labels_in(link.statement, link.note)
+        names = link.names.union(letter_of(symbol.name) for symbol in claim.free)
         sharing = [
             other
             for other in ordered
-            if len(other.names & link.names) > max(1, len(other.names) // 2) or not cited.isdisjoint(other.labels)
+            if len(other.names & names) > max(1, len(other.names) // 2)
+            or not cited.isdisjoint(other.labels)
+            or (other in recent and not link.index)
         ]
         for other in sharing[:_MOST_STATEMENTS]:
             if (key := (other, context)) not in self._read:

@@ -125,11 +125,13 @@ class _Induction(NamedTuple):
     simplifier: Simplifier
     rules: Sequence[Recurrence]
 
-    def _stepped_back(self, index: Term, scope: Simplifier) -> tuple[Term, list[Term]]:
-        """The gap there, with its formula for each member at that index; or with the bound on it, if that is all."""
-        gap, values, bounds = self.at(index), dict[Term, Term](), []
+    def _stepped_back(self, gap: Term, known: Term, scope: Simplifier) -> tuple[Term, list[Term]]:
+        """With its formula for each member that the known term lacks; or with the bound on it, if that is all."""
+        values, bounds = dict[Term, Term](), []
+        kept = {scope.simplify(part) for part in outer_parts(known) if part.op == "member"} if self.rules else ()
         for rule, member in product(self.rules, (part for part in outer_parts(gap) if part.op == "member")):
-            is_due = member.children[:-1] == (rule.family,) and scope.number(member.children[1] - index) in (0, 1)
+            is_due = member.children[:-1] == (rule.family,) and scope.simplify(member) not in kept
+            is_due = is_due and member.children[1].free <= {self.m}
             if is_due and (formula := formula_at(rule, member.children[1], scope)):
                 values |= {member: formula} if rule.relation == "eq" else {}
                 bounds += [apply(rule.relation, member, formula)] * (rule.relation != "eq")
@@ -146,7 +148,8 @@ class _Induction(NamedTuple):
 
     def ascends(self, base: Term) -> bool:
         scope = self._between(base).assuming(apply("lt", self.m, self.n))
-        first, bounds = self._stepped_back(base, self.simplifier)
+        first, bounds = self._stepped_back(self.at(base), ZERO, self.simplifier)
+        first = self._stepped_back(first, ZERO, self.simplifier)[0]
         return self._holds(first, self.simplifier.in_case(*bounds)) and self._step(scope)
 
     def descends(self) -> bool:
@@ -212,7 +215,7 @@ class _Induction(NamedTuple):
         return follows(apply(relation or self.relation, gap, 0), scope)
 
     def _step(self, scope: Simplifier) -> bool:
-        following, bounds = self._stepped_back(self.m + 1, scope)
+        following, bounds = self._stepped_back(self.at(self.m + 1), self.at(self.m), scope)
         written = self.at(self.m), following
         # Both are defined, so whatever they need may be assumed.
         scope = scope.in_case(*bounds, *(fact for gap in written for fact in definedness(gap)[0]))
