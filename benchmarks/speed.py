@@ -95,6 +95,13 @@ def figures(corpus: list[Path], steps: int, scratch: Path) -> Iterator[Figure]:
     )
     yield Figure("records that differ between those runs", "", len(differing), 0)
 
+    (page := scratch / "long.md").write_text(text := document(2000))
+    cold = checked([page], 2, cache := str(scratch / "edits"))
+    page.write_text(text.replace("&= x^2 - y^2 + 500(x + y)", "&= 500(x + y) + x^2 - y^2"))
+    edited = checked([page], 2, cache)
+    measured = f"{edited.seconds:.2f} s, {cold.seconds:.1f} s for 2,000 steps"
+    yield Figure("after an edit of one line ÷ cold", measured, edited.seconds / cold.seconds, 0.1)
+
     runs = []
     for length in (steps, 10 * steps):
         (path := scratch / f"{length}.md").write_text(document(length))

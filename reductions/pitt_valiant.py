@@ -1,13 +1,16 @@
 """Pitt and Valiant: a graph is k-colourable exactly when a k-term DNF fits a sample made from it."""
 
+from functools import lru_cache
+
 from reductions.framework import Reduction
-from reductions.instances.formulas import DnfFormula, Point, true_literals
+from reductions.instances.formulas import DnfFormula, Point, true_at
 from reductions.instances.graphs import Graph
 from reductions.instances.samples import Sample
 from reductions.problems.colouring import Colouring, Colours
 from reductions.problems.consistent_dnf import ConsistentDnf
 
 
+@lru_cache(maxsize=1 << 10)
 def example(n: int, *zeros: int) -> Point:
     """All ones, but for the places of one vertex or of the two ends of an edge."""
     point = [1] * n
@@ -32,7 +35,7 @@ def colouring_of(graph: Graph, formula: DnfFormula) -> Colours:
     """Each vertex takes the number of the first term that accepts its example."""
 
     def colour(place: int) -> int:
-        true = set(true_literals(example(len(graph.vertices), place)))
+        true = true_at(example(len(graph.vertices), place))
         return next(number for number, term in enumerate(formula.terms) if true.issuperset(term))
 
     return {vertex: colour(place) for place, vertex in enumerate(graph.vertices)}

@@ -1,9 +1,11 @@
 """Pitt-Valiant with the edges as variables: one proof covers every graph on n vertices, with all of its witnesses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 from math import comb
+from operator import neg
+from typing import NamedTuple
 
 from reductions.checking.verdicts import Refused
 from reductions.instances.graphs import Graph
@@ -16,7 +18,25 @@ from verify.evidence.sat import CONFLICTS
 
 MOST_VERTICES = 30
 
+Edge = tuple[int, int]
 Table = Sequence[Sequence[int]]
+
+
+class Proper(NamedTuple):
+    """The gates by which a colouring is proper."""
+
+    holds: int
+    coloured: list[int]  # by vertex
+    clashes: dict[Edge, list[int]]  # and then by colour
+
+
+class Fit(NamedTuple):
+    """The gates by which a DNF fits the sample."""
+
+    holds: int
+    accepted: list[int]  # by vertex
+    mistakes: dict[Edge, int]
+    terms: dict[Edge, list[int]]  # that accept the edge's example
 
 
 class AllGraphs:
@@ -33,15 +53,19 @@ class AllGraphs:
         for options in self.has:
             cnf.exactly_one(options)
         self.formula = UnknownDnf(cnf, n, k)
-        self.is_proper = self.proper(self.has)
-        self.formula_fits = self.fits(self.unknown_terms)
-        self.forward_fits = self.fits(self.forward_terms)
+        self._accepts: dict[tuple[int, ...], list[int]] = {}
+        self.colouring = self.proper(self.has)
+        self.formula_fit = self.fits(self.unknown_terms)
+        self.forward_fit = self.fits(self.forward_terms)
         self.backward_has = [self.first_of(self.unknown_terms(v)) for v in range(n)]
-        self.backward_is_proper = self.proper(self.backward_has)
+        self.backward_colouring = self.proper(self.backward_has)
 
     def unknown_terms(self, *zeros: int) -> list[int]:
         """Whether each term of the unknown DNF accepts the example of a vertex or an edge."""
-        return [-self.cnf.any_of(blockers) for blockers in self.formula.blockers(example(self.n, *zeros))]
+        if zeros not in self._accepts:
+            point = example(self.n, *zeros)
+            self._accepts[zeros] = [-self.cnf.any_of(blockers) for blockers in self.formula.blockers(point)]
+        return self._accepts[zeros]
 
     def forward_terms(self, *zeros: int) -> list[int]:
         """The same for the DNF of the colouring. The term of a colour has the variables of the other vertices."""
@@ -51,26 +75,40 @@ class AllGraphs:
     def first_of(self, literals: Sequence[int]) -> list[int]:
         return [self.cnf.all_of([literal, *(-x for x in literals[:i])]) for i, literal in enumerate(literals)]
 
-    def proper(self, has: Table) -> int:
+    def proper(self, has: Table) -> Proper:
         cnf = self.cnf
-        clashes = [
-            cnf.all_of((edge, has[u][c], has[v][c])) for (u, v), edge in self.edges.items() for c in range(self.k)
-        ]
-        return cnf.all_of([*map(cnf.any_of, has), -cnf.any_of(clashes)])
+        clashes = {
+            (u, v): [cnf.all_of((edge, has[u][c], has[v][c])) for c in range(self.k)]
+            for (u, v), edge in self.edges.items()
+        }
+        coloured = [*map(cnf.any_of, has)]
+        return Proper(cnf.all_of([*coloured, -cnf.any_of(chain.from_iterable(clashes.values()))]), coloured, clashes)
 
-    def fits(self, terms: Callable[..., list[int]]) -> int:
+    def fits(self, terms: Callable[..., list[int]]) -> Fit:
         cnf = self.cnf
         accepted = [cnf.any_of(terms(v)) for v in range(self.n)]
-        mistakes = [cnf.all_of((edge, cnf.any_of(terms(*pair)))) for pair, edge in self.edges.items()]
-        return cnf.all_of([*accepted, -cnf.any_of(mistakes)])
+        accepting = {pair: terms(*pair) for pair in self.edges}
+        mistakes = {pair: cnf.all_of((self.edges[pair], cnf.any_of(own))) for pair, own in accepting.items()}
+        return Fit(cnf.all_of([*accepted, -cnf.any_of(mistakes.values())]), accepted, mistakes, accepting)
+
+    def hints(self) -> Iterator[tuple[int, ...]]:
+        """The argument: a mistake of the forward DNF is a clash, and a clash of the backward colouring a mistake."""
+        forward, backward, clashes = self.forward_fit, self.backward_colouring, self.colouring.clashes
+        for pair, edge in self.edges.items():
+            yield from ((-edge, -term, clash) for term, clash in zip(forward.terms[pair], clashes[pair], strict=True))
+            yield -forward.mistakes[pair], *clashes[pair]
+            yield from ((-clash, self.formula_fit.mistakes[pair]) for clash in backward.clashes[pair])
+        yield from zip(forward.accepted)
+        yield from zip(map(neg, self.formula_fit.accepted), backward.coloured, strict=True)
+        yield -self.colouring.holds, forward.holds
+        yield -self.formula_fit.holds, backward.holds
 
     def check(self, conflicts: int = CONFLICTS) -> Result:
         cnf = self.cnf
-        cnf.add(
-            cnf.all_of((self.is_proper, -self.forward_fits)), cnf.all_of((self.formula_fits, -self.backward_is_proper))
-        )
+        fails_forward = cnf.all_of((self.colouring.holds, -self.forward_fit.holds))
+        cnf.add(fails_forward, cnf.all_of((self.formula_fit.holds, -self.backward_colouring.holds)))
         statement = f"{pitt_valiant(self.k).title}, on every graph with {self.n} vertices"
-        return no_model(statement, cnf, self._confirm, conflicts)
+        return no_model(statement, cnf, self._confirm, conflicts, [*self.hints(), (-fails_forward,)])
 
     def _confirm(self, model: Model) -> Failure | None:
         reduction = pitt_valiant(self.k)

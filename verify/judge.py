@@ -173,7 +173,9 @@ class _Case:
         survey = self.survey
         is_hard = survey.outcomes[Outcome.UNKNOWN] or any(symbol.role for symbol in self.goal.symbols)
         if not survey.support and is_hard and (relaxed := with_atoms(self.goal)) != self.goal:
-            if relaxed.facts != self.goal.facts and self._is_contradictory:
+            # An atom may stand for what can only be 0, and so hide that the claim is defined nowhere.
+            needs = Given("", Basis.DEFINED, tuple(conditions(self.goal.claim)))
+            if provers.prove(replace(self.goal, claim=FALSE, givens=(*self.goal.givens, needs)), self.is_quick):
                 return None
             # The claim may be false of free atoms, so only its being defined is asked.
             other = Survey(replace(relaxed, claim=verdicts.being_defined(relaxed.claim)))

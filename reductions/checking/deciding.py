@@ -83,7 +83,8 @@ def _search(decision: Decision, cnf: Cnf, decoder: Decoder[Any], wanted: int, so
                 f"the encoding of {problem.name} has a model that gives {witness}, which is no witness: {fault}"
             )
         decision.witnesses.append(witness)
-        cnf.add(*(-choice if choice in answer.model else choice for choice in cnf.choices))
+        if len(decision.witnesses) < wanted:
+            cnf.add(*(-choice if choice in answer.model else choice for choice in cnf.choices))
     del cnf.clauses[decisive_clauses:]  # those that only ruled out the witnesses already found
 
 

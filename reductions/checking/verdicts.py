@@ -1,14 +1,15 @@
 """The checks of a reduction: on every instance up to a size, or on one."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, tee
 from math import log10
-from typing import Any
+from typing import Any, NamedTuple
 
 from reductions.checking import explanation
 from reductions.checking.blame import Defect, call, described
 from reductions.checking.deciding import Solver
+from reductions.checking.recalling import Recalling
 from reductions.checking.trial import Trial, try_instance
 from reductions.framework import Problem, Reduction
 from verify.evidence.bounded import Failure, for_all
@@ -21,7 +22,21 @@ MOST_WITNESSES = 1_000
 LARGEST_SIZE = 1_000
 _PAST_COUNTING = 10**300
 
+_FIRST, _BATCH = 1_200, 8_192  # instances
+
 Observer = Callable[[Trial], None]
+
+
+class Tally(NamedTuple):
+    """Of a batch of instances that all pass."""
+
+    instances: int
+    yes: int
+    proofs: int
+    trusted: tuple[str, ...]
+
+
+Spread = Callable[[Iterable[Sequence[Any]]], Iterable[Tally | None]]
 
 
 class Refused(ValueError):
@@ -36,12 +51,16 @@ def check_up_to(
     most: int = MOST_INSTANCES,
     solver: Solver = solve,
     observe: Observer | None = None,
+    spread: Spread | None = None,
 ) -> Result:
-    """Check every instance of size 1 to `size`, in order, and stop at the first that fails. Raises `Refused`."""
+    """Check every instance of size 1 to `size`, in order, and stop at the first that fails. Raises `Refused`.
+
+    `spread` may vouch for batches of them, which are then neither tried here nor observed.
+    """
     count_up_to(reduction.source, size, most)
     statement = f"{reduction.title}, on every instance of size 1 to {size}"
     run = _Run(reduction, witnesses, solver, observe)
-    result = run.over(statement, _instances(reduction.source, size))
+    result = run.over(statement, run.in_batches(_instances(reduction.source, size), spread))
     if result.verdict is not Verdict.PROVED:
         return result
     count = result.extra["instances"]
@@ -60,6 +79,12 @@ def check_instance(
 ) -> Result:
     """An instance whose sides agree passes, also when neither has a witness."""
     return _Run(reduction, witnesses, solver, observe).over(f"{reduction.title}, on this instance", [instance])
+
+
+def tally_of(reduction: Reduction, batch: Sequence[Any], witnesses: int, solver: Solver) -> Tally | None:
+    run = _Run(reduction, witnesses, Recalling(solver), None)
+    is_passed = for_all("", batch, run.examine).verdict is Verdict.PROVED
+    return Tally(len(batch), run.yes, run.proofs, (*run.trusted,)) if is_passed else None
 
 
 def count_up_to(problem: Problem[Any, Any], size: int, most: int = MOST_INSTANCES) -> int:
@@ -108,18 +133,32 @@ class _Run:
         if not 1 <= witnesses <= MOST_WITNESSES:
             raise Refused(f"the number of witnesses must be from 1 to {MOST_WITNESSES:,}")
         self.reduction, self.witnesses, self.solver, self.observe = reduction, witnesses, solver, observe
-        self.yes = self.proofs = 0
-        self._trusted: dict[str, None] = {}
+        self.yes = self.proofs = self._vouched = 0
+        self.trusted: dict[str, None] = {}
         self._instance: Any = None
         self._trial: Trial | None = None
 
+    def in_batches(self, instances: Iterator[Any], spread: Spread | None) -> Iterator[Any]:
+        """Those to try here. Most faults show in the first few, which each get witnesses of their own."""
+        yield from islice(instances, _FIRST)
+        solver, (batches, sent) = self.solver, tee(iter(lambda: [*islice(instances, _BATCH)], []))
+        for batch, tally in zip(batches, spread(sent) if spread else (None for _ in sent), strict=True):
+            if tally is None:
+                self.solver = Recalling(solver)
+                yield from batch
+            else:
+                self._vouched += tally.instances
+                self.yes, self.proofs = self.yes + tally.yes, self.proofs + tally.proofs
+                self.trusted |= dict.fromkeys(tally.trusted)
+
     def over(self, statement: str, instances: Iterable[Any]) -> Result:
         """The verdict, with the evidence of the last instance examined."""
-        result = for_all(statement, instances, self._examine)
+        result = for_all(statement, instances, self.examine)
+        result = replace(result, extra={"instances": result.extra["instances"] + self._vouched})
         if (trial := self._trial) is None:
             shown = explanation.shown(Trial(self._instance)) if self._instance is not None else ()
             return replace(result, evidence=Evidence("undecided", shown) if shown else None)
-        trusted = (Given(f"the encoding of {name} loses no witness", Basis.GUESSED) for name in self._trusted)
+        trusted = (Given(f"the encoding of {name} loses no witness", Basis.GUESSED) for name in self.trusted)
         return replace(
             result,
             reason=explanation.reason(trial),
@@ -129,14 +168,14 @@ class _Run:
             extra={**result.extra, **{name: side.is_yes for name, side in trial.sides.items()}},
         )
 
-    def _examine(self, instance: Any) -> Failure | None:
+    def examine(self, instance: Any) -> Failure | None:
         self._instance, self._trial = instance, None
         self._trial = trial = try_instance(self.reduction, instance, self.witnesses, self.solver)
         self.yes += bool(trial.source and trial.source.is_yes)
         for side in trial.sides.values():
             self.proofs += side.refutation is not None
             if side.trusts_encoding:
-                self._trusted[side.problem.name] = None
+                self.trusted[side.problem.name] = None
         if self.observe:
             self.observe(trial)
         if trial.wrong_map or trial.defect:

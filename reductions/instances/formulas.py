@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from reductions.instances import subsets
@@ -22,6 +23,11 @@ def true_literals(point: Point) -> Literals:
     return tuple([variable if bit else -variable for variable, bit in enumerate(point, 1)])
 
 
+@lru_cache(maxsize=1 << 10)
+def true_at(point: Point) -> frozenset[int]:
+    return frozenset(true_literals(point))
+
+
 def consistent_sets(n: int, least: int = 0, most: int | None = None) -> Iterator[Literals]:
     """The sets of literals in which no variable occurs twice, shortest first."""
     for variables in subsets(range(1, n + 1), least, most):
@@ -39,7 +45,7 @@ class DnfFormula:
         _require_literals(self.variables, self.terms)
 
     def __call__(self, point: Point) -> bool:
-        return any(map(set(true_literals(point)).issuperset, self.terms))
+        return any(map(true_at(tuple(point)).issuperset, self.terms))
 
     def complement(self) -> "CnfFormula":
         return CnfFormula(self.variables, _negated(self.terms))
@@ -59,7 +65,7 @@ class CnfFormula:
         _require_literals(self.variables, self.clauses)
 
     def __call__(self, point: Point) -> bool:
-        return not any(map(set(true_literals(point)).isdisjoint, self.clauses))
+        return not any(map(true_at(tuple(point)).isdisjoint, self.clauses))
 
     def complement(self) -> DnfFormula:
         return DnfFormula(self.variables, _negated(self.clauses))

@@ -7,6 +7,8 @@ from itertools import product
 from reductions.instances import braces
 from reductions.instances.formulas import Point, points
 
+_BITS = frozenset((0, 1))
+
 
 @dataclass(frozen=True, init=False)
 class Sample:
@@ -21,7 +23,7 @@ class Sample:
         object.__setattr__(self, "positives", tuple(map(tuple, positives)))
         object.__setattr__(self, "negatives", tuple(map(tuple, negatives)))
         for point in (*self.positives, *self.negatives):
-            if len(point) != dimension or not {0, 1}.issuperset(point):
+            if len(point) != dimension or not _BITS.issuperset(point):
                 raise ValueError(f"the example {point} is not a row of {dimension} bits")
 
     def mistakes(self, hypothesis: Callable[[Point], bool]) -> Iterator[str]:

@@ -41,12 +41,10 @@ class Colouring(Problem[Graph, Colours]):
             yield dict(zip(instance.vertices, colours, strict=True))
 
     def encode(self, instance: Graph, cnf: Cnf) -> Decoder[Colours]:
-        has = {vertex: [cnf.choice() for _ in range(self.k)] for vertex in instance.vertices}
+        has = {vertex: cnf.several(self.k) for vertex in instance.vertices}
         for options in has.values():
             cnf.exactly_one(options)
-        for u, v in instance.edges:
-            for colour in range(self.k):
-                cnf.add(-has[u][colour], -has[v][colour])
+        cnf.extend([(-a, -b) for u, v in instance.edges for a, b in zip(has[u], has[v], strict=True)])
         return lambda model: {vertex: c for vertex in has for c in range(self.k) if has[vertex][c] in model}
 
     def instances(self, size: int) -> Iterator[Graph]:

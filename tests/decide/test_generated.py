@@ -12,7 +12,7 @@ from fuzz.pages import checked, faults
 def test_no_verdict_is_wrong_and_most_steps_get_one(first):
     outcomes = Counter()
     for seed in range(first, first + 50):
-        verdict = checked(page := page_of(seed))
+        verdict = checked((page := page_of(seed)).text)
         assert not [*faults(page, verdict, seed)], page.text
         outcomes.update(confirmed=verdict.is_confirmed, true=page.is_true, found=verdict.is_finding)
     assert outcomes["confirmed"] > 0.8 * outcomes["true"] and outcomes["found"] > 3

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from math import comb
 
 import dratify
@@ -7,12 +8,16 @@ import pytest
 from reductions import Graph, check_instance, check_up_to, complete_graph, decide
 from reductions.blum_rivest import check_gadget
 from reductions.catalogue import BUNDLED
+from reductions.checking.recalling import Recalling
 from reductions.checking.trial import try_instance
-from reductions.instances.graphs import grotzsch_graph, petersen_graph
+from reductions.instances.graphs import graphs, grotzsch_graph, petersen_graph
 from reductions.pitt_valiant import pitt_valiant
+from reductions.problems.colouring import Colouring
 from reductions.symbolic import AllGraphs, check_all_graphs
+from verify.evidence.bounded import Failure, no_model
+from verify.evidence.cnf import Cnf
 from verify.evidence.result import Verdict
-from verify.evidence.sat import Satisfied, solve
+from verify.evidence.sat import Satisfied, restore, solve
 
 
 @pytest.mark.parametrize(
@@ -94,18 +99,36 @@ def test_the_gates_compute_what_the_maps_and_checkers_do():
         answer = solve(circuit.cnf)
         assert isinstance(answer, Satisfied)
         model, formula = answer.model, circuit.formula.decode(answer.model)
-        assert (circuit.is_proper in model) == reduction.source.accepts(graph, colours)
-        assert (circuit.forward_fits in model) == reduction.target.accepts(sample, reduction.forward(graph, colours))
-        assert (circuit.formula_fits in model) == reduction.target.accepts(sample, formula)
+        assert (circuit.colouring.holds in model) == reduction.source.accepts(graph, colours)
+        assert (circuit.forward_fit.holds in model) == reduction.target.accepts(
+            sample, reduction.forward(graph, colours)
+        )
+        assert (circuit.formula_fit.holds in model) == reduction.target.accepts(sample, formula)
         if all(map(formula, sample.positives)):
             back = reduction.backward(graph, formula)
-            assert (circuit.backward_is_proper in model) == reduction.source.accepts(graph, back)
+            assert (circuit.backward_colouring.holds in model) == reduction.source.accepts(graph, back)
             if len(formula.terms) == 3:
                 assert all(circuit.backward_has[v][colour] in model for v, colour in back.items())
-        seen.add((circuit.is_proper in model, circuit.formula_fits in model))
+        seen.add((circuit.colouring.holds in model, circuit.formula_fit.holds in model))
     assert len(seen) == 4
 
 
 def test_witnesses_are_distinct_and_can_be_all():
     found = decide(pitt_valiant().source, complete_graph(3), witnesses=10).witnesses
     assert len({tuple(colours.items()) for colours in found}) == len(found) == 6
+
+
+def test_a_recalled_answer_is_one_of_the_formula_in_hand():
+    problem, solver, kinds = Colouring(3), Recalling(solve), Counter()
+    for graph in graphs(5):
+        problem.encode(graph, cnf := Cnf())
+        answer = restore(cnf, solver(cnf).stored())
+        assert type(answer) is type(solve(cnf))
+        kinds[type(answer)] += 1
+    assert sorted(kinds.values()) == [66, 958]
+
+
+def test_a_hint_that_does_not_follow_proves_nothing():
+    cnf = Cnf()
+    cnf.add(x := cnf.choice())
+    assert no_model("x is false", cnf, lambda model: Failure("x is true"), hints=[(-x,)]).verdict == "refuted"

@@ -32,10 +32,16 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
     add("--color", choices=("auto", "always", "never"), default="auto", help="default: on a terminal only")
 
 
-def add_running_options(parser: argparse.ArgumentParser, judges: bool = True) -> None:
+def add_worker_options(parser: argparse.ArgumentParser) -> Callable[..., object]:
+    """Gives the way to add more to their group."""
     add = parser.add_argument_group("running").add_argument
     add("-j", "--jobs", type=_checked("jobs", int), metavar="N", help="workers (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster with this scheduler")
+    return add
+
+
+def add_running_options(parser: argparse.ArgumentParser, judges: bool = True) -> None:
+    add = add_worker_options(parser)
     add(
         "--time-limit",
         type=_checked("time-limit", float),

@@ -3,7 +3,7 @@
 import argparse
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import partial
@@ -15,19 +15,23 @@ from reductions.catalogue import BUNDLED, COLOURS, NotFound, find
 from reductions.checking.blame import described
 from reductions.checking.deciding import Solver
 from reductions.checking.trial import Trial
-from reductions.checking.verdicts import MOST_INSTANCES, Refused, check_instance, check_up_to, count_up_to
+from reductions.checking.verdicts import MOST_INSTANCES, Refused, Tally, check_instance, check_up_to, count_up_to
 from reductions.export import export_decision, export_proof
 from reductions.framework import Reduction
 from reductions.instances.files import Malformed
 from reductions.symbolic import check_all_graphs
 from verify.cli.errors import UsageError
-from verify.cli.options import add_output_options
+from verify.cli.options import add_output_options, add_worker_options
 from verify.cli.output import emit, progress
+from verify.engine.pool import core_count
+from verify.engine.runner import Runner
+from verify.engine.task import Options, Unreachable
 from verify.evidence.result import Result
 from verify.evidence.sat import CONFLICTS, solve
 from verify.inputs.paths import UnreadableFile, contents, text_of
 
 MOST_MEBIBYTES = 2
+_FEWEST_SPREAD = 10_000  # instances; fewer are done before workers have started
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"budget of one SAT call (default: {CONFLICTS})",
     )
+    add_worker_options(parser)
     add_output_options(parser)
 
 
@@ -65,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
         # What a user's maps print must not end up in the report.
         with redirect_stdout(sys.stderr), _ending_at_once():
             result = check(args, find(args.name))
-    except (NotFound, Refused) as error:
+    except (NotFound, Refused, Unreachable) as error:
         raise UsageError(str(error)) from None
     inputs = filter(None, (args.file, args.name.rpartition(":")[0]))
     result = replace(_signed(result, args.name), id=args.name)
@@ -95,8 +100,17 @@ def _exhaustive(args: argparse.Namespace, reduction: Reduction) -> Result:
             _export(args.export, f"{next(numbers):0{len(str(total))}}-", trial)
             advance()
 
+        def spread(batches: Iterable[Sequence[Any]]) -> Iterator[Tally | None]:
+            from reductions.checking.batches import tallies
+
+            with Runner(Options(cache=False), args.jobs, args.scheduler) as runner:
+                for tally in tallies(runner, args.name, args.witnesses, args.conflicts, batches):
+                    advance(tally.instances if tally else 0)
+                    yield tally
+
+        is_spread = not args.export and (args.scheduler or (total > _FEWEST_SPREAD and (args.jobs or core_count()) > 1))
         options = {"witnesses": args.witnesses, "most": args.max_instances, "solver": _solver(args)}
-        return check_up_to(reduction, args.up_to, observe=observe, **options)
+        return check_up_to(reduction, args.up_to, observe=observe, spread=spread if is_spread else None, **options)
 
 
 def _symbolic(args: argparse.Namespace, reduction: Reduction) -> Result:
@@ -125,7 +139,7 @@ def _read(path: str, reduction: Reduction) -> Any:
 
 @contextmanager
 def _ending_at_once() -> Iterator[None]:
-    """A handler written in Python would have to wait for the solver, and there are no workers to end."""
+    """A handler written in Python would have to wait for the solver, and a worker ends when its pipe closes."""
     handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
     for number, handler in handlers.items():
         signal.signal(number, signal.SIG_DFL if callable(handler) else handler)

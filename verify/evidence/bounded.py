@@ -4,7 +4,7 @@ The statement must name its own bound, since that is all that `proved` then says
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -44,15 +44,21 @@ def for_all(statement: str, cases: Iterable[Case], examine: Callable[[Case], Fai
 
 
 def no_model(
-    statement: str, cnf: Cnf, confirm: Callable[[Model], Failure | None], conflicts: int = CONFLICTS
+    statement: str,
+    cnf: Cnf,
+    confirm: Callable[[Model], Failure | None],
+    conflicts: int = CONFLICTS,
+    hints: Sequence[Sequence[int]] = (),
 ) -> Result:
     """Judge a statement whose counterexamples are the models of `cnf`.
 
     `confirm` checks a model against the statement itself, so that a wrong encoding cannot refute.
     """
     try:
-        answer = solve(cnf, conflicts)
+        answer = solve(cnf, conflicts, hints)
     except Undecided as error:
+        if hints:  # they may be wrong, if the statement is
+            return no_model(statement, cnf, confirm, conflicts)
         return _result(statement, Verdict.OPEN, f"Not decided: {error}.")
     if isinstance(answer, Unsatisfiable):
         reason = f"There is no counterexample, by a checked DRUP proof of length {answer.lemmas:,}."

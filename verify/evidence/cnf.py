@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
+from operator import neg
 
 MOST_LITERALS = 5_000_000
 
@@ -26,23 +27,30 @@ class Cnf:
         self.choices.append(self.helper())
         return self.variables
 
+    def several(self, count: int, are_choices: bool = True) -> range:
+        self.variables += count
+        new = range(self.variables - count + 1, self.variables + 1)
+        self.choices += new if are_choices else ()
+        return new
+
     def helper(self) -> int:
         self.variables += 1
         return self.variables
 
     def add(self, *literals: int) -> None:
         """Require one of the literals to be true."""
-        self._literals += len(literals)
+        self.extend((literals,))
+
+    def extend(self, clauses: Sequence[tuple[int, ...]]) -> None:
+        self._literals += sum(map(len, clauses))
         if self._literals > MOST_LITERALS:
             raise Undecided(f"the encoding has more than {MOST_LITERALS:,} literals")
-        self.clauses.append(literals)
+        self.clauses += clauses
 
     def all_of(self, literals: Iterable[int]) -> int:
         inputs = list(literals)
         gate = self.helper()
-        for literal in inputs:
-            self.add(-gate, literal)
-        self.add(gate, *(-literal for literal in inputs))
+        self.extend([*((-gate, literal) for literal in inputs), (gate, *map(neg, inputs))])
         return gate
 
     def any_of(self, literals: Iterable[int]) -> int:
@@ -57,9 +65,7 @@ class Cnf:
         return gate
 
     def exactly_one(self, literals: Sequence[int]) -> None:
-        self.add(*literals)
-        for a, b in combinations(literals, 2):
-            self.add(-a, -b)
+        self.extend([tuple(literals), *combinations(map(neg, literals), 2)])
 
     def at_least(self, count: int, literals: Sequence[int]) -> None:
         """Require `count` of the literals to be true, by a sequential counter."""

@@ -1,6 +1,6 @@
 """SAT answers that do not rest on the solver: a model is evaluated, and a refutation's DRUP proof is checked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from verify.evidence.cnf import Cnf, Model, Undecided
 from verify.kernel import drup
 
-CONFLICTS = 50_000
+CONFLICTS, _CORE_CONFLICTS = 50_000, 1_000
 
 
 @dataclass(frozen=True)
@@ -34,19 +34,24 @@ class Unsatisfiable:
 Answer = Satisfied | Unsatisfiable
 
 
-def solve(cnf: Cnf, conflicts: int = CONFLICTS) -> Answer:
-    """Raises `Undecided` when the budget of conflicts runs out, or the solver's answer fails its check."""
+def solve(cnf: Cnf, conflicts: int = CONFLICTS, hints: Sequence[Sequence[int]] = ()) -> Answer:
+    """Raises `Undecided` when the budget of conflicts runs out, or the solver's answer fails its check.
+
+    `hints` are clauses that follow by unit propagation. They open the proof, and are checked with it.
+    """
     from pysat.solvers import Cadical195, pysolvers
 
     solver = Cadical195(with_proof=True)
     try:
-        for clause in _well_formed(cnf):
+        for clause in chain(_well_formed(cnf), hints):
             solver.add_clause(clause)
         solver.conf_budget(conflicts)
         outcome = solver.solve_limited()
         if outcome is None:
             raise Undecided(f"the solver found no answer within {conflicts:,} conflicts")
-        return _satisfied(cnf, solver.get_model()) if outcome else _unsatisfiable(cnf, solver.get_proof())
+        if outcome:
+            return _satisfied(cnf, solver.get_model())
+        return _unsatisfiable(cnf, [*(" ".join(map(str, (*hint, 0))) for hint in hints), *solver.get_proof()])
     except pysolvers.error as error:
         # The library takes over Ctrl-C while it solves, and reports it as an error of its own.
         if "interrupt" in str(error):
@@ -54,6 +59,22 @@ def solve(cnf: Cnf, conflicts: int = CONFLICTS) -> Answer:
         raise Undecided(f"the solver failed: {error}") from None
     finally:
         solver.delete()
+
+
+def at_a_glance(cnf: Cnf) -> Satisfied | Cnf:
+    """A model that a short search finds; or else the clauses that are left to decide, which may be just a core."""
+    from pysat.solvers import Minisat22
+
+    switches = range(cnf.variables + 1, cnf.variables + 1 + len(cnf.clauses))
+    with Minisat22() as solver:
+        for switch, clause in zip(switches, _well_formed(cnf), strict=True):
+            solver.add_clause((*clause, -switch))
+        solver.conf_budget(_CORE_CONFLICTS)
+        if (outcome := solver.solve_limited(switches)) is not False:
+            return _satisfied(cnf, solver.get_model()) if outcome else cnf
+        core = Cnf()
+        core.variables, core.clauses = cnf.variables, [cnf.clauses[one - switches[0]] for one in solver.get_core()]
+    return core
 
 
 def restore(cnf: Cnf, stored: Any) -> Answer:

@@ -57,6 +57,7 @@ def _has(*ops: str) -> Callable[[Term], bool]:
 METHODS = (
     Method("information", _has("entropy")),
     Method("sums.recurrences", _has("member"), share=1),
+    Method("calculus.segments", lambda claim: mentions(claim, "integral") and mentions(claim, "derivative")),
     Method("matrices.identities", _is_matrix_equation),
     Method("sums.induction", lambda claim: op_of(claim) == "eq" and _recurs(claim), False),
     Method("identity", lambda claim: op_of(claim) == "eq"),

@@ -32,7 +32,10 @@ def _uses(equation: Equation) -> list[_Use]:
     """A name is replaced by its value and not the other way round, since the effect on a step is the same."""
     left, right = equation.sides
     # Read backwards, E[Xᵢ] = μ would give μ an index.
-    uses = [_Use(equation, False), *[_Use(equation, True)] * (right.free >= {*equation.variables.values()})]
+    # And Σ m p(m) = Nμ, for all N and μ, would take any product for its right side.
+    variables = {*equation.variables.values()}
+    is_telling = right.free >= variables and (not variables or letters(right) != variables or size_of(right) > 6)
+    uses = [_Use(equation, False), *[_Use(equation, True)] * is_telling]
     uses = [use for use in uses if is_name(use.pattern)] or [use for use in uses if letters(use.pattern)]
     # Applied everywhere, a recurrence would move both sides alike, and bring them no closer.
     recurs = equation.universal and left.op in ("member", "call") and left.children[0] in right.free

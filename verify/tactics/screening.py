@@ -81,9 +81,7 @@ def ratios_of_sides(problem: Problem) -> list[float]:
     """Of an equation, at a few points where neither side vanishes."""
     left, right = problem.claim.children
     survey = Survey(replace(problem, claim=apply("ne", left / right, 0)), work_at_a_point=_MOST_WORK)
-    for _ in range(3):
-        survey.failure = None
-        survey.extend(4, 4 * _WORK, most_unknown=2)
+    survey.extend(4, 4 * _WORK, most_unknown=2)
     ratios = (approximately(trial.found.sides[0]) for trial in survey.support if trial.found.sides)
     return [float(ratio) for ratio in ratios if ratio is not None]
 
@@ -92,14 +90,13 @@ class _Start:
     def __init__(self, problem: Problem) -> None:
         self.survey = Survey(restated(problem), work_at_a_point=_MOST_WORK)
         self.proof: Proof | None = None
+        self._lonely = one_sided(self.survey.problem.claim).difference(*(fact.free for fact in problem.facts))
 
     def outlook(self, tries_proof: bool, points: int = 2) -> tuple[Outlook, str]:
         survey, goal = self.survey, self.survey.problem
         # An unknown function on one side only all but never cancels.
-        lonely = one_sided(goal.claim).difference(*(fact.free for fact in goal.facts))
-        is_unmatched = any(symbol.role or symbol.opaque for symbol in lonely)
-        tries_proof = tries_proof and not is_unmatched
-        if tries_proof and is_costly(goal) and self._is_proved():
+        is_unmatched = any(symbol.role or symbol.opaque for symbol in self._lonely)
+        if tries_proof and not is_unmatched and is_costly(goal) and self._is_proved():
             return Outlook.HOLDS, ""
         survey.extend(points, (points + 1) * _WORK, most_unknown=2 if is_costly(goal) or is_unmatched else 4)
         if survey.failure or (survey.doubts and not survey.support):
@@ -111,7 +108,9 @@ class _Start:
     def _is_proved(self) -> bool:
         """Most proofs are short, while a failure spends all that it is given."""
         goal = self.survey.problem
-        self.proof = provers.prove(goal, True, share=1 / 12 if one_sided(goal.claim) else 1 / 2)
+        self.proof = provers.prove(
+            goal, True, share=1 / 12 if self._lonely else 1 / 6 if one_sided(goal.claim) else 1 / 4
+        )
         return self.proof is not None
 
 
