@@ -159,3 +159,23 @@ def test_the_replay_command_takes_the_report_of_a_reduction(reduce, capsys):
     reduce("pitt-valiant k4.col --output report.jsonl")
     assert main(["replay", "report.jsonl", "--verbose"]) == 0
     assert "pitt-valiant: proved: holds: the stored models and proofs hold" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("last", [0, 10_500])
+def test_workers_give_the_result_of_one_process(reduce, last):
+    Path("long.py").write_text(f"""
+from reductions import Problem, Reduction
+
+class Number(Problem):
+    def faults(self, instance, witness):
+        return [] if witness == instance else ["it is another"]
+    def candidates(self, instance):
+        return [instance] * (instance % 3 > 0 or instance == {last})
+    def instances(self, size):
+        return range(1, 11_000)
+
+same = Reduction(Number(), Number(), lambda n: n, lambda n, w: w + (n == {last}), lambda n, w: w)
+""")
+    alone, spread = (record_of(reduce, f"long.py:same --up-to 1 --jobs {jobs}") for jobs in (1, 2))
+    assert alone == spread
+    assert (alone["verdict"], alone["instances"]) == (("refuted", last) if last else ("proved", 10_999))

@@ -100,3 +100,39 @@ def test_a_false_equation_after_substituting_confirms_no_rewriting_of_it(verdict
 def test_a_link_that_was_never_tried_is_not_called_miscopied(verdicts):
     page = r"Substitute $t = 1$: $$1^4 + c \cdot 1^3 - d \cdot 1^2 + c \cdot 1 + 1 = 1 + c - d + c + 1 = 2 + 2c - d$$"
     assert "suspect" not in verdicts(page)
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("s q^2", "proved"), ("q^2", "open")])
+def test_earlier_inequalities_are_combined(verdicts, last, verdict):
+    text = (
+        rf"Let $s > 0$. Suppose that $$y \le p + s z$$ and that $$z \le q^2.$$ Together they give $$y \le p + {last}.$$"
+    )
+    assert verdicts(text).split()[-1] == verdict
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [("n B^2", "proved"), ("n B", "open")])
+def test_a_bound_at_each_index_is_added_up(verdicts, bound, verdict):
+    text = rf"Assume that $\|v_k\| \le B$ for all $k$. Then $$\sum_{{k=1}}^n \|v_k\|^2 \le {bound}.$$"
+    assert verdicts(text).split()[-1] == verdict
+
+
+@pytest.mark.parametrize(("power", "is_right"), [("n", True), ("n + 1", False)])
+def test_a_recurrence_of_the_page_is_unrolled(check, power, is_right):
+    text = rf"Let $c_{{k+1}} = \frac{{3 c_k}}{{k + 1}}$. Then we have $$c_n = \frac{{3^{{{power}}}}}{{n!}} c_0.$$"
+    assert check(text)[-1].verdict.is_confirmed is is_right
+
+
+def test_sides_that_differ_by_a_constant_factor_are_a_finding(check):
+    *_, last = check(chain(r"E &= \sqrt{\frac{a \log b}{3}} + 2 \sqrt{\frac{a \log b}{3}}", r"&= \sqrt{a \log b}"))
+    assert last.verdict == "suspect"
+
+
+def test_a_word_in_a_last_column_is_no_factor(verdicts):
+    assert (
+        verdicts(chain(r"(a + 1)^2 - 1 &= a^2 + 2a &\text{Expand}", r"&= a (a + 2) &\text{Factor}")) == "proved proved"
+    )
+
+
+def test_a_sign_may_justify_an_inequality_that_holds_turned_for_all(check):
+    text = r"Assume that $c > 0$. Then $$\inf_{h > 0} \left(\frac{c^2}{h} + 9 h\right) \le 6 c.$$"
+    assert not check(text)[-1].verdict.is_finding

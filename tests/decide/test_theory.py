@@ -42,3 +42,12 @@ def test_a_minimiser_has_no_better_rival(claim):
 def test_a_class_on_a_part_of_the_space_is_not_used_outside_it(claim):
     givens = (r"g: [0, 1] \to \mathbb{R}", r"g \text{ convex}")
     assert claim(r"g(5) \ge g(3) + 2 g'(3)", *givens) == "open"
+
+
+def test_an_index_that_is_whole_at_one_value_tests_nothing(claim):
+    assert claim(r"c_{-n} = \frac{c_0}{(-n)! \, n!} + n", r"n \in \mathbb{Z}") != "tested"
+
+
+def test_a_claim_that_is_defined_nowhere_is_not_proved(claim):
+    givens = (r"X \text{ random}", r"g: \mathbb{R} \to \mathbb{R}", r"\mathbb{E}[X] = 0")
+    assert claim(r"\frac{g'(a)}{\mathbb{E}[2X]} = \frac{b}{\mathbb{E}[X]}", *givens) not in ("proved", "tested")

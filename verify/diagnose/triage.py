@@ -59,6 +59,10 @@ def hidden_slip(link: Link, candidate: Candidate) -> Result | None:
     )
     if not (bare and bare.fails and not bare.form.used and not lonely(bare) and _is_asserted(link, candidate)):
         return None
+    if candidate.claim.op != "eq" and not any(
+        mentions(fact, "eq") for one in candidate.trials for fact in one.goal.facts
+    ):
+        return None  # |a| ≤ a holds for a > 0, though it holds the other way round for all a
     evidence = None if link.statement.is_doubted else sign_of_slip(link, candidate, bare, False, lambda _: False)
     if not isinstance(evidence, Repair) or excuse(candidate, bare):
         return None
@@ -133,7 +137,9 @@ def failures(candidate: Candidate) -> list[Trial]:
         is_guess = is_guess or (_is_random(claim) and not _is_random(candidate.reading.meaning.term))
         if not (trial.has_relations or trial.is_part or is_dear or is_guess):
             found[trial.form, trial.is_rough] = trial
-    failed = [trial for trial in found.values() if trial.fails]
+    # One that lacks the page's conditions says nothing, even if the step was not worked out under them.
+    most = {trial.form: len(trial.problem.facts) for trial in found.values() if trial.is_rough}
+    failed = [one for one in found.values() if one.fails and len(one.problem.facts) >= most.get(one.form, 0)]
     return sorted(failed, key=lambda t: (len(lonely(t)), bool(t.form.used), t.is_rough, t.form.distance))
 
 

@@ -26,7 +26,7 @@ from verify.tactics.plans import Plan
 from verify.tactics.rewriting import Form, rewritings
 from verify.tactics.screening import Outlook, glance, glance_and_verdict, integrands, is_costly, is_provable, screened
 from verify.tactics.trials import Trial, judged
-from verify.terms import Basis, Effort, Given, Kind, Problem, Symbol, Term, apply, letters, size_of
+from verify.terms import Basis, Effort, Given, Kind, Problem, Symbol, Term, apply, letters, mentions, size_of
 
 _MOST_FORMS, _MOST_UNKNOWN, _MOST_RELATIONS, _MOST_LEVELS = 6, 3, 3, 3
 _FAR = 3
@@ -224,7 +224,10 @@ class Candidate:
         rough = replace(rough, givens=(*rough.givens, *self.reading.usual(rough.claim)))
         outlook, note = glance(rough, self.checker, tries_proof=False)
         self.trials.append(replace(trial, goal=rough, outlook=outlook, note=note, is_rough=True))
-        self._quadratures -= outlook is not Outlook.HOLDS
+        is_optimum = mentions(trial.goal.claim, "supremum", "infimum") and not any(
+            one.role for one in trial.goal.symbols
+        )
+        self._quadratures -= outlook is not Outlook.HOLDS and not is_optimum
         return outlook is Outlook.HOLDS or self._quadratures >= 0
 
     def _related(self, form: Form) -> list[Given]:

@@ -87,7 +87,7 @@ def _eliminating(bounds: Sequence[Given], claim: Term) -> list[Given]:
     extras = {bound: letters(fact) - own for bound, fact in facts.items()}
     for letter in sorted(frozenset().union(*extras.values()), key=hash):
         chosen = [bound for bound in facts if extras[bound] <= {letter}]
-        is_shared = len({bound.line for bound in chosen if extras[bound]}) > 1
+        is_shared = sum(bool(extras[bound]) for bound in chosen) > 1
         if is_shared and one_sided(claim) <= frozenset().union(*(letters(facts[bound]) for bound in chosen)):
             return [replace(bound, facts=(facts[bound],)) for bound in chosen]
     return []

@@ -9,7 +9,7 @@ from verify.operators import ORDERS, is_scalar
 from verify.provers import combination
 from verify.provers.simplifier import Simplifier
 from verify.provers.sums.ranges import in_order, is_finite, outer_binders, outer_parts
-from verify.terms import Bind, Term, apply, substitute
+from verify.terms import ZERO, Bind, Term, apply, substitute
 
 
 def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
@@ -23,8 +23,9 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
 
 
 def _is_a_bound(fact: Bind) -> bool:
+    """Not a mere sign, which the simplifier knows."""
     is_order = fact.op == "forall" and bool(fact.args) and fact.body.op in ORDERS
-    return is_order and all(is_scalar(side) and side.free for side in fact.body.children)
+    return is_order and all(is_scalar(side) and side != ZERO for side in fact.body.children)
 
 
 def _uses(rule: Bind, terms: tuple[Term, ...], simplifier: Simplifier) -> Iterator[Term]:
