@@ -136,3 +136,18 @@ def test_a_word_in_a_last_column_is_no_factor(verdicts):
 def test_a_sign_may_justify_an_inequality_that_holds_turned_for_all(check):
     text = r"Assume that $c > 0$. Then $$\inf_{h > 0} \left(\frac{c^2}{h} + 9 h\right) \le 6 c.$$"
     assert not check(text)[-1].verdict.is_finding
+
+
+def test_a_name_that_is_given_a_new_value_is_no_slip(check):
+    results = check(r"We centre the features like so: $$\phi(x_i) = \phi(x_i) - \frac{1}{n} \sum_{j=1}^n \phi(x_j)$$")
+    assert not any(result.verdict.is_finding for result in results)
+
+
+def test_cases_that_never_apply_test_nothing(check):
+    rows = r"G &= \sum_{j : c_j = k} \frac{x_j}{s^2}", r"&= \sum_{j : c_j = k} \frac{x_j}{s^3}"
+    assert not check(chain(*rows))[-1].verdict.is_confirmed
+
+
+def test_a_missing_root_is_a_slip(check):
+    rows = r"w &= 2 \sqrt{a} \sqrt{a + 3 b}", r"&= 2 \sqrt{a} (a + 3 b)"
+    assert check(chain(*rows))[-1].verdict == "suspect"

@@ -62,7 +62,9 @@ def _slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None
         return None  # a hypothesis bounds the letter that drops out, and many a change of sign loosens the step enough
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
     kinds: tuple[EditKind, ...] = (
-        (_limits, _signs, _numbers, _marks, _twins, _factors, _pluses) if op_of(claim) == "eq" else (_signs,)
+        (_limits, _signs, _numbers, _marks, _twins, _factors, _pluses, *[_roots] * mentions(claim, "sqrt"))
+        if op_of(claim) == "eq"
+        else (_signs,)
     )
     # Which states the kets are is seldom in the equations, and special ones explain many a transpose.
     kinds = tuple(kind for kind in kinds if not (kind is _marks and has_kets(claim)))
@@ -158,6 +160,12 @@ def _marks(site: Site) -> Iterator[Term]:
         )
     elif op_of(site.parent) in ("mul", "div", "sum", "add") and not isinstance(term, Number):
         yield from [term**2] * (op_of(term) in ("", "add", "member", "entry", "norm"))
+
+
+def _roots(site: Site) -> Iterator[Term]:
+    """A root that is missing, in a step that has others."""
+    if site.term.op in ("add", "mul", "div") and is_scalar(site.term) and site.parent.op != "sqrt":
+        yield apply("sqrt", site.term)
 
 
 def _twins(site: Site) -> Iterator[Term]:

@@ -10,7 +10,9 @@ from verify.diagnose.excuses import excuse
 from verify.diagnose.repairs import repaired
 from verify.diagnose.slip_evidence import lonely, sign_of_slip
 from verify.document.links import Link
+from verify.elaborate.equations import is_name
 from verify.evidence.result import Repair, Result, Verdict
+from verify.kernel.forms import flattened
 from verify.operators import latex
 from verify.search.ranges import approximately, rough_value
 from verify.syntax.layout import text_of
@@ -100,6 +102,9 @@ def _rerounded(claim: Term, places: int) -> Repair | None:
 
 def _is_asserted(link: Link, candidate: Candidate) -> bool:
     is_loose = candidate.claim.op == "or" and not link.statement.alternatives  # one side has ±
+    left, right = flattened(candidate.claim).children if candidate.claim.op == "eq" else (None, None)
+    if left and right and is_name(left) and right.op == "add" and right.children[0] == left and not link.index:
+        return False  # as x = x − mean, it gives a name a new value
     return not (is_loose or link.is_supposed) and (link.is_claim or not candidate.claim.free)
 
 

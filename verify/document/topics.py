@@ -26,7 +26,15 @@ def _always(row: Row) -> bool:
     return True
 
 
+_OF_MATRICES = ("-1", "T", r"\top")
+
+
 def _has_segment(row: Row) -> bool:
+    if any(
+        node.text == r"\mathbb{E}" or (node.bracket and node.primes) or text_of(node.sup) in _OF_MATRICES
+        for node in walk(row)
+    ):
+        return False
     rows = (row, *(inner for node in walk(row) for inner in node.args))
     pairs = (pair for inner in rows for pair in pairwise(inner))
     return any(all(len(node.name) == 1 and node.name.isupper() for node in pair) and not pair[0].sup for pair in pairs)

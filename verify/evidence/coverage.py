@@ -33,9 +33,13 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
     is_product = claim.op == "eq" and all(side.op in ("mul", "div") for side in claim.children)
     if is_product and all(found.sides and found.sides[0] == found.sides[1] == 0 for _, found in support):
         return "a factor of each side was 0 at every point"
-    is_of_events = claim.op == "eq" and all(mentions(side, "probability", "indicator") for side in claim.children)
+    is_of_events = claim.op == "eq" and all(
+        mentions(side, "probability", "indicator", "cases") for side in claim.children
+    )
     if is_of_events and sum(not found.sides or found.sides[0] != 0 for _, found in support) < _FEWEST_WITH_EVENTS:
         return "its events happened at too few points"
+    if any(map(_is_a_coincidence, subterms(claim))):
+        return "the samples of its functions all but never take equal values"
     pinned = frozenset().union(*(fact.free for fact in problem.facts if mentions(fact, "eq", "le", "ge")))
     sizes = frozenset().union(*(size.free for symbol in claim.free for size in symbol.shape))
     fixed = {size for size in sizes if apply("eq", size, ONE) in problem.facts}
@@ -62,6 +66,12 @@ def _bounds_a_value(fact: Term, claim: Term) -> bool:
     """Whether it ties values of an unknown function to each other, which the claim has too."""
     calls = {part for part in subterms(fact) if part.op == "call"} if fact.op in ORDERS else set()
     return len(calls.intersection(subterms(claim))) > 1 and not is_random(fact)
+
+
+def _is_a_coincidence(term: Term) -> bool:
+    """The chance that two unknown functions of a random variable agree."""
+    event = term.children[0] if term.op == "probability" else term
+    return event is not term and event.op in ("eq", "ne") and all(side.op == "call" for side in event.children)
 
 
 def _is_plain(matrix: Term) -> bool:

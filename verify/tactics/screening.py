@@ -20,7 +20,7 @@ from verify.terms.storage import fingerprint
 
 _WORK, _MOST_WORK = 500, 8_000  # for a point
 _LINEAR = ("signs", "combination")
-_SUMMED = ("sums.bounded", "sums.termwise")
+_SUMMED = ("sums.bounded", *_LINEAR, "sums.termwise")
 _MEANS = ("integral", "average")
 _SLOW = (*_MEANS, "limit", "supremum", "infimum", "argmax", "argmin")
 

@@ -13,7 +13,7 @@ from verify.terms import ONE, SCALAR, Apply, Bind, Kind, Shape, Symbol, Term, as
 
 _Size = Term | int  # an integer names a size that is not known yet
 _Shape = tuple[_Size, _Size]
-_SQUARE = words("pow inverse matrix_power sqrt trace det abs eig_min eig_max") | {*LOEWNER_ORDERS}
+_SQUARE = words("exp matrix_exp pow inverse matrix_power sqrt trace det abs eig_min eig_max") | {*LOEWNER_ORDERS}
 
 
 def shapes_of(terms: Sequence[Term], undeclared: Sequence[Symbol], uses: Uses, context: Context) -> dict[Symbol, Shape]:
@@ -137,7 +137,7 @@ class _Sizes:
     def _shape(self, term: Term, parts: list[_Shape]) -> _Shape:
         op, args = op_of(term), children(term)
         match op:
-            case _ if op in LIKE_FIRST or op == "normal_law":
+            case _ if op in (*LIKE_FIRST, "normal_law") or (op == "exp" and self.outline(args[0]) == vectors.MATRIX):
                 return parts[0]
             case "add" | "hadamard" | "cases":
                 return max(parts, key=lambda part: part != SCALAR)

@@ -258,7 +258,7 @@ def _conjugate(reader: Reader, node: Node) -> Term | None:
         return None
     base = _known(reader, replace(node, text=barred[1]) if barred else node.without_sup)
     if base is not None and is_complex(base):
-        return apply("conj", base if barred or is_scalar(base) else apply("transpose", base))
+        return apply("conj", base) if barred else scripts.starred(reader, base)
     if base is not None and barred and kind_of(base) is Kind.BOOLEAN and is_scalar(base) and reader.context.stated:
         reader.guess(f"`{node.latex}` is a negation")
         return apply("not", base)

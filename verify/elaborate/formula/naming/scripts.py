@@ -137,12 +137,17 @@ def powered(reader: Reader, base: Term, mark: Row) -> Term:
     ):
         if is_scalar(base) and not is_complex(base):
             raise stop("{} on a real scalar has no known meaning", mark)
-        return adjoint(base)
+        return starred(reader, base) if text == "*" else adjoint(base)
     if text == r"\circ":
         return base * PI / 180
     if len(mark) == 1 and mark[0].text == r"\underline":
         raise stop("the falling power {} is not read", mark)
     return power(reader, base, reader.formula(mark))
+
+
+def starred(reader: Reader, term: Term) -> Term:
+    """Where adjoints have daggers, a star only conjugates."""
+    return apply("conj", term) if Trade.OPERATORS in reader.context.trades else adjoint(term)
 
 
 def adjoint(term: Term) -> Term:
