@@ -151,3 +151,10 @@ def test_cases_that_never_apply_test_nothing(check):
 def test_a_missing_root_is_a_slip(check):
     rows = r"w &= 2 \sqrt{a} \sqrt{a + 3 b}", r"&= 2 \sqrt{a} (a + 3 b)"
     assert check(chain(*rows))[-1].verdict == "suspect"
+
+
+@pytest.mark.parametrize(("sign", "is_right"), [("-", True), ("+", False)])
+def test_a_derivative_at_an_estimate_is_no_derivative_of_a_constant(check, sign, is_right):
+    slope = r"\frac{\partial \ell(\hat\theta)}{\partial \theta}"
+    rows = rf"S &= ({slope} - 1)^2", rf"&= ({slope})^2 {sign} 2 {slope} + 1"
+    assert check(chain(*rows))[-1].verdict.is_confirmed is is_right

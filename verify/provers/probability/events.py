@@ -15,6 +15,8 @@ def indicator(event: Term) -> Term:
 
 def _without_connective(base: Term, simplifier: Simplifier) -> Term | None:
     match base:
+        case Apply("indicator", (Apply("ne", sides),)) if not all(map(is_scalar, sides)):
+            return 1 - indicator(apply("eq", *sides))
         case Apply("indicator", (Apply("and" | "or" | "not" | "xor" | "iff" as op, events),)):
             parts = [*map(indicator, events)]
             if op in ("xor", "iff"):

@@ -118,14 +118,28 @@ def _quotient(reader: Reader, cursor: Cursor, node: Node) -> Term:
         letters = [letter.without_sup for letter in letters for _ in range(_order(letter))]
     if _order(d) != len(letters):
         raise stop("the orders above and below the line of {} differ", node)
+    if len(letters) == 2 and letters[1] == replace(letters[0], primes=1):  # the ∂β ∂β′ of a Hessian
+        letters = [letters[0]] * 2
     is_transposed = [scripts.is_transpose_mark(letter.sup) for letter in letters]
     variables = [(letter.without_sup if flag else letter,) for letter, flag in zip(letters, is_transposed, strict=True)]
     if len(top) == 1 and _takes_arguments(reader, top[0], cursor.peek(), node):
         return _of_function(reader, top[0], cursor.take(), variables, node)
+    if len(top) == 2 and _is_at_an_estimate(reader, top, variables):
+        reader.guess(f"`{node.bare.latex}` is a derivative of `{top[0].latex}`, taken at that point")
+        return scripts.scripted(reader, _of_function(reader, top[0], top[1], variables, node), node)
     body = (lambda: reader.formula(tuple(top))) if top else (lambda: following(reader, cursor, node))
     value = _successive(reader, variables, body, node)
     is_turned = is_transposed == [True] and ONE in loose_shape(value)
     return scripts.scripted(reader, apply("transpose", value) if is_turned else value, node)
+
+
+def _is_at_an_estimate(reader: Reader, call: Sequence[Node], variables: Sequence[Row]) -> bool:
+    """As in ∂ℓ(θ̂)/∂θ, where θ̂ is one value of θ."""
+    (function, bracket), letter = call, variables[0][0].latex
+    is_call = bool(function.name) and not reader.knows(function.name) and len(function.word) < 2
+    point = text_of(bracket.inside) if bracket.bracket == ROUND and not bracket.has_scripts else ""
+    is_marked = point in (rf"\hat{{{letter}}}", f"{letter}_0", f"{letter}^*")
+    return is_call and is_marked and len({*variables}) == 1 and not reader.context.stated
 
 
 def _takes_arguments(reader: Reader, function: Node, bracket: Node, node: Node) -> bool:
