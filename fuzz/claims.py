@@ -6,7 +6,7 @@ sampling, must survive a search that uses the evaluator alone.
 
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fuzz.laws import AREAS
 from fuzz.random_terms import Terms
@@ -16,7 +16,7 @@ from verify.evidence.verdicts import sequent_of
 from verify.operators import beta_reduce, is_scalar, latex, shape_error
 from verify.provers.certificates import certified
 from verify.search import Survey
-from verify.terms import Given, Problem, Term, apply, children, op_of, with_children
+from verify.terms import Given, Kind, Problem, Term, apply, children, op_of, substitute, with_children
 
 FULL_EFFORT_EVERY = 100  # the other claims go to the quick provers
 
@@ -38,8 +38,16 @@ def generated(seed: int) -> Generated:
         )
         claim = with_children(claim, map(around, children(claim)))
     spoiled = _spoiled(claim, terms) if draw.random() < 0.5 else None
-    givens = tuple(Given(latex(fact), facts=(fact,)) for fact in terms.facts(claim))
-    return Generated(Problem(spoiled or claim, givens), spoiled is not None)
+    # Now and then the letters share one spelling, as a bound one and a free one may.
+    facts, stated = [*terms.facts(claim)], spoiled or claim
+    letters = sorted(stated.free.union(*(fact.free for fact in facts)), key=hash) if seed % 5 == 0 else ()
+    alike = {
+        one: replace(one, name="x", serial=k)
+        for k, one in enumerate(letters, 1)
+        if is_scalar(one) and one.kind >= Kind.REAL
+    }
+    givens = tuple(Given(latex(fact), facts=(substitute(fact, alike),)) for fact in facts)
+    return Generated(Problem(substitute(stated, alike), givens), spoiled is not None)
 
 
 def _spoiled(claim: Term, terms: Terms) -> Term | None:

@@ -11,7 +11,7 @@ from verify import provers
 from verify.elaborate.statements import read_statement
 from verify.evidence.proof import Proof
 from verify.judge import judge
-from verify.terms import Basis, Effort, Given
+from verify.terms import Basis, Effort, Given, Problem, Symbol, apply
 
 
 def problem(claim, *givens):
@@ -74,3 +74,10 @@ def test_no_generated_claim_gets_a_wrong_verdict():
 def test_the_generated_claims_expose_a_prover_that_always_agrees(monkeypatch):
     monkeypatch.setattr(provers, "prove", lambda *args, **options: Proof("wishful", "It is obvious."))
     assert [attack(seed) for seed in range(40)].count("WRONG proof") > 5
+
+
+@pytest.mark.parametrize("relation", ["eq", "le"])
+def test_no_prover_takes_two_letters_of_one_spelling_for_one(relation):
+    free, bound = Symbol("x"), Symbol("x", serial=1)
+    problem = Problem(apply(relation, apply("abs", bound), bound), (Given("", facts=(apply("ge", free, 0),)),))
+    assert provers.prove(problem, quick=False) is None

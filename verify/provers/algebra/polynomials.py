@@ -33,6 +33,7 @@ def rank(term: Term) -> int:
             label, parts = f"{value.numerator:x}/{value.denominator:x}", ()
         case Symbol(name, shape):
             label, parts = f"{name} {term.kind} {term.role} {term.random} {term.opaque}", shape
+            label += f" {term.serial}" if term.serial else ""
         case Bind(op, variable):
             label, parts = f"{op} {rank(variable):x}", children(term)
         case Apply(op, parts):
