@@ -51,3 +51,27 @@ def test_an_index_that_is_whole_at_one_value_tests_nothing(claim):
 def test_a_claim_that_is_defined_nowhere_is_not_proved(claim):
     givens = (r"X \text{ random}", r"g: \mathbb{R} \to \mathbb{R}", r"\mathbb{E}[X] = 0")
     assert claim(r"\frac{g'(a)}{\mathbb{E}[2X]} = \frac{b}{\mathbb{E}[X]}", *givens) not in ("proved", "tested")
+
+
+@pytest.mark.parametrize(
+    ("text", "givens"),
+    [
+        (r"\arg\min_{-1 \le s \le 1} -s^2 = 1", ()),
+        (r"\sum_{k=0}^N c_k \le B (N + 1)", (r"|c_k| \le B \text{ for } k \ge 1", r"N \in \mathbb{N}")),
+    ],
+)
+def test_a_tie_or_a_member_that_no_given_reaches_confirms_nothing(claim, text, givens):
+    assert claim(text, *givens) not in ("proved", "tested")
+
+
+@pytest.mark.parametrize(
+    ("text", "givens"),
+    [
+        (r"E[S_n] = E[S_0]", (r"(S_n) \text{ is a martingale with respect to } (\mathcal{G}_n)",)),
+        (r"H(B) \le 1", (r"B \text{ is a discrete random variable}", r"B \in \{0, 1\}")),
+        (r"P(N \le 3) = 1 - (1 - q)^3", (r"N \sim \mathrm{Geom}(q)",)),
+        (r"u^+ u = 1", (r"u \in \mathbb{R}^n", r"u \ne 0")),
+    ],
+)
+def test_a_true_claim_at_the_edge_of_a_notion_is_no_finding(claim, text, givens):
+    assert claim(text, *givens) not in ("refuted", "suspect")

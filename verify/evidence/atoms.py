@@ -5,7 +5,7 @@ It serves only to show that a proved claim is not vacuous.
 
 from dataclasses import replace
 
-from verify.operators import AVERAGES, is_infinite, is_random, kind_of, loose_shape
+from verify.operators import AVERAGES, is_infinite, is_random, is_scalar, kind_of, loose_shape
 from verify.operators.seams import has_kink, passes_a_limit
 from verify.terms import TRUE, Apply, Bind, Kind, Problem, Symbol, Term, children, op_of, subterms, with_children
 
@@ -46,10 +46,11 @@ def _is_hard(term: Term) -> bool:
 
 
 def _may_not_exist(term: Term, named: frozenset[Symbol]) -> bool:
-    """A derivative at a kink, or a mean such as E[1/X] under a named law, has to be seen to have a value."""
+    """A derivative at a kink, the place of an optimum, or a mean such as E[1/X], has to be seen to have a value."""
     if isinstance(term, Bind):
         is_concrete = not any(symbol.role or symbol.opaque for symbol in term.free)
-        return term.op == "derivative" and is_concrete and (has_kink(term) or passes_a_limit(term))
+        is_rough = term.op == "derivative" and (has_kink(term) or passes_a_limit(term))
+        return is_concrete and (is_rough or (term.op in ("argmax", "argmin") and is_scalar(term)))
     is_fixed = all(symbol in named for symbol in term.free if symbol.random or symbol.opaque or symbol.role)
     return is_fixed and any(map(_may_grow_fast, subterms(term)))
 

@@ -1,12 +1,15 @@
 """`tested` is a confirmation, so it needs many points at which the step could have failed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import product
 
-from verify.evaluate import Point
+from verify.evaluate import Point, holds_at
 from verify.evidence.examination import Examination
+from verify.numbers import NO_VALUE
 from verify.numbers.matrices import entries
 from verify.operators import LOEWNER_ORDERS, ORDERS, is_infinite, is_random, is_scalar, plain
-from verify.terms import ONE, Bind, Kind, Number, Problem, Term, apply, letters, mentions, subterms
+from verify.terms import ONE, Bind, Kind, Number, Problem, Term, apply, letters, mentions, substitute, subterms
 
 _STEPS = ("sign", "indicator", "floor", "ceil", "mod", "max", "min", "maximum", "minimum", "rank", "argmax", "argmin")
 _FEWEST_WITH_EVENTS = 3
@@ -30,6 +33,8 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
         return "a false bound on entropies may fail only for a few special laws"
     if claim.op in ORDERS and any(_bounds_a_value(fact, claim) for fact in problem.facts):
         return "the samples of its functions meet their bounds too loosely to test it"
+    if family := _used_too_early(problem, [point for point, _ in support]):
+        return f"the samples of {plain(family)} meet the givens also before these begin"
     is_product = claim.op == "eq" and all(side.op in ("mul", "div") for side in claim.children)
     if is_product and all(found.sides and found.sides[0] == found.sides[1] == 0 for _, found in support):
         return "a factor of each side was 0 at every point"
@@ -66,6 +71,35 @@ def _bounds_a_value(fact: Term, claim: Term) -> bool:
     """Whether it ties values of an unknown function to each other, which the claim has too."""
     calls = {part for part in subterms(fact) if part.op == "call"} if fact.op in ORDERS else set()
     return len(calls.intersection(subterms(claim))) > 1 and not is_random(fact)
+
+
+def _used_too_early(problem: Problem, points: Sequence[Point]) -> Term | None:
+    """A sequence is drawn by one rule for all its members, so a bound from 1 on also holds at 0."""
+    used = list(_first_members(problem.claim))
+    for fact in (fact for fact in problem.facts if fact.op == "forall" and mentions(fact, *ORDERS)):
+        ruled = list(_first_members(fact))
+        for (family, index), point in product(used, points):
+            firsts = [first for other, first in ruled if other == family]
+            if firsts and all(_is_below(index, first, point) for first in firsts):
+                return family
+    return None
+
+
+def _first_members(term: Term) -> Iterator[tuple[Term, Term]]:
+    """Each family with its index, where the binders around it start."""
+    if isinstance(term, Bind) and len(term.args) == 2 and not is_infinite(term.args[0]):
+        yield from _first_members(substitute(term.body, {term.variable: term.args[0]}))
+    elif term.op == "member" and len(term.children) == 2:
+        yield term.children[0], term.children[1]
+    elif not isinstance(term, Bind):
+        for child in term.children:
+            yield from _first_members(child)
+
+
+def _is_below(index: Term, first: Term, point: Point) -> bool:
+    with suppress(*NO_VALUE):
+        return (index.free | first.free) <= point.keys() and holds_at(apply("lt", index, first), point)
+    return False
 
 
 def _is_a_coincidence(term: Term) -> bool:

@@ -4,12 +4,20 @@ A finite set becomes the numbers up to its size, a filtration the variables that
 projection. Each leaves alone what it cannot restate exactly, which then stays unread.
 """
 
-from verify.elaborate.notions import filtrations, projections, sets, variables
+from verify.elaborate.notions import filtrations, iterates, projections, sets, variables
 from verify.elaborate.notions.text import Text
 
 __all__ = ["Text", "in_symbols"]
 
-_NOTIONS = (sets.defined, sets.finite, sets.arbitrary, projections.projected, variables.described, filtrations.filtered)
+_NOTIONS = (
+    iterates.named,
+    sets.defined,
+    sets.finite,
+    sets.arbitrary,
+    projections.projected,
+    variables.described,
+    filtrations.filtered,
+)
 
 
 def in_symbols(text: Text) -> Text:

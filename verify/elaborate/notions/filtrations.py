@@ -30,11 +30,13 @@ _SHIFT = re.compile(r"(?P<time>[a-z])(?P<shift>[-+]\d)?")
 
 def filtered(text: Text) -> Text:
     said = [*text.saying(_FILTRATION), *text.saying(_MEASURABLE), *text.saying(_MARTINGALE)]
+    if not all(_members(formula) for one in said for formula in one.formulas):
+        return text
     stages = [_members(one.formulas[len(one.formulas) > 1])[0] for one in said]
     if len({stage.text for stage in stages}) != 1 or not (time := _SHIFT.fullmatch(text_of(stages[0].sub))):
         return text
     timed = _Times(stages[0].text, time["time"])
-    if any(timed.shift(stage) is None for stage in stages) or not timed.are_few(text, [one.row for one in said]):
+    if any(timed.shift(stage) is None for stage in stages):
         return text
     delays: dict[Node, int] = {}  # how many steps after its own index a member is known
     is_rising = any(re.search("filtration|martingale|adapted", one.match[0]) for one in said)
@@ -43,6 +45,8 @@ def filtered(text: Text) -> Text:
         if any(timed.shift(subject) is None for subject in subjects):
             return text
         delays |= {subject.without_sub: (timed.shift(stage) or 0) - (timed.shift(subject) or 0) for subject in subjects}
+    if not timed.are_near(text, [one.row for one in said], {name.text for name in delays}):
+        return text
     steps = {one.row: timed.steps(one, text) if "kind" in one.match.groupdict() else [] for one in said}
     for one in said:
         text = text.restating(one.row, *steps[one.row])
@@ -65,11 +69,12 @@ class _Times(NamedTuple):
     def at(self, node: Node, shift: int) -> Node:
         return node.scripted(parse(self.letter + (f"{shift:+}" if shift else "")), (), node.primes)
 
-    def are_few(self, text: Text, said: Sequence[Row]) -> bool:
-        """Whether nothing runs over time, and the filtration stands only at times such as t + 1."""
+    def are_near(self, text: Text, said: Sequence[Row], adapted: Container[str]) -> bool:
+        """Whether nothing runs over time, and the filtration and what it knows stand only at times such as t + 1."""
         nodes = [node for row in text.rows if row not in said for node in walk(row)]
         is_bound = any(is_binder(node) and self.letter in names_in(node.sub + node.sup) for node in nodes)
-        return not is_bound and all(self.shift(node) is not None for node in nodes if node.text == self.field)
+        members = (node for node in nodes if node.text == self.field or (node.text in adapted and node.sub))
+        return not is_bound and all(self.shift(node) is not None for node in members)
 
     def _shifts(self, text: Text, name: Node) -> list[int]:
         nodes = (node for row in text.rows for node in walk(row) if node.text == name.text)

@@ -47,7 +47,7 @@ _OF_LAWS = {
 
 
 def described(text: Text) -> Text:
-    is_discrete = False
+    is_discrete, written = False, text
     for row, match, formulas in text.saying(_VARIABLES):
         subject = text_of(formulas[0])
         if match["each"]:
@@ -71,7 +71,7 @@ def described(text: Text) -> Text:
     words = " ".join(map(text_of, text.rows))
     for row, _, formulas in text.saying(_SHANNON):
         text, is_discrete = (text.restating(row), True) if text_of(formulas[0]) == "H" else (text, is_discrete)
-    return _in_units(text, words) if is_discrete else text
+    return (_in_units(text, words) or written) if is_discrete else text
 
 
 def _with_variation(text: Text, given: Row) -> Text:
@@ -91,17 +91,13 @@ def _is_unary(name: Row, text: Text) -> bool:
     return len(name) == 1 and all(len(listed(call.inside)) == 1 for call in calls)
 
 
-def _in_units(text: Text, words: str) -> Text:
+def _in_units(text: Text, words: str) -> Text | None:
     """H and I get the names of the operators. A bare number would have to be in bits or in nats."""
     is_in_bits = bool(re.search(r"\bbits\b|\\log_2", words))
     sides = split(text.claim, RELATIONS | ADDITIVE)[0]
     has_number = any(side and not names_in(side) and text_of(side) != "0" for side in sides)
     is_defined = any(row[0].latex in ("H", "I") and has_sign(row, (":=",)) for row in text.rows if row)
-    if (
-        is_defined
-        or (has_number and not (is_in_bits or "nats" in words))
-        or (is_in_bits and re.search(r"\\log(?!_2)", words))
-    ):
+    if is_defined:
         return text
 
     def named(name: Node, bracket: Node) -> Row | None:
@@ -109,7 +105,11 @@ def _in_units(text: Text, words: str) -> Text:
             return None
         return replace(name, text=NAMES[letter], sub=parse("2") if is_in_bits else ()), bracket
 
-    return text.changed(partial(at_calls, change=named))
+    spelled = text.changed(partial(at_calls, change=named))
+    is_unclear = (has_number and not (is_in_bits or "nats" in words)) or (
+        is_in_bits and re.search(r"\\log(?!_2)", words)
+    )
+    return None if is_unclear and spelled != text else spelled
 
 
 def _differential(text: Text, given: Row, name: str) -> Text:

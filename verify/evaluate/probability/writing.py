@@ -40,7 +40,8 @@ class Writer:
 
             return estimate(self._product(atoms), dict(zip(variables, laws, strict=True)), self.env)
         (source,), (law,), (x,) = sources, laws, variables
-        if (found := ([fmpq(0)], [], list(atoms)) if law.is_discrete else limits(atoms, source, space)) is None:
+        least_value = law.support()[0] or fmpq(0)
+        if (found := ([least_value], [], list(atoms)) if law.is_discrete else limits(atoms, source, space)) is None:
             return fmpq(0)
         lower, upper, others = found
         low, high = reduce(greatest, lower) if lower else None, reduce(least, upper) if upper else None

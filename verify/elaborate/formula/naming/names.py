@@ -36,9 +36,6 @@ def has_label(reader: Reader, node: Node) -> bool:
         return not mark.has_scripts and mark.word not in ("log", "ln")
     if mark.sign in ("+", "-") and not reader.context.stated:
         return mark.sign == "-" or not node.text.rstrip("}").rpartition("{")[2].lstrip("\\")[0].isupper()
-    if mark.sign == "+":  # the next iterate
-        whole = reader.context.names.get((Role.VARIABLE, node.without_sup.latex))
-        return isinstance(whole, Symbol) and whole.shape[1] == ONE != whole.shape[0] and node.text.islower()
     if not inside:
         return False
     if all(len(part) == 1 and part[0].form in (Form.NAME, Form.NUMBER) for part in listed(inside)):
