@@ -128,7 +128,7 @@ def powered(reader: Reader, base: Term, mark: Row) -> Term:
         reader.describe(base, "complex")
         return adjoint(base) if not base.free & reader.uses.seen.keys() else apply("conj", apply("transpose", base))
     if text == r"\dagger" or (text == "+" and not _is_surely_scalar(reader, base)):
-        if text == "+" and is_column(base):
+        if text == "+" and isinstance(base, Symbol) and is_column(base):
             reader.guess("`^+` on a vector is its pseudo-inverse, not its positive part")
         return apply("pinv", base)
     if text in ("+", "-") and is_scalar(base):
