@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from verify.decide.constants import from_its_bounds
 from verify.decide.decisions import Decided, Decision, left_open
 from verify.decide.links import confirmation_of, decision_on, finding_in
 from verify.decide.mending import Neighbours, mended, repair_by
@@ -40,7 +41,7 @@ def decided(links: Sequence[Link], passage: Passage, moved: Decided | None = Non
             with suppress(GaveUp):
                 done[-2:] = _around_a_member(done[-2], done[-1], passage)
             _note(done[-2:], passage)
-    for sign in (_holds_turned, _against_its_chain, _miscopied):
+    for sign in (_holds_turned, _against_its_chain, _miscopied, _misbounded):
         for place in range(len(done)):
             if _is_suspicious(done, place):
                 with suppress(GaveUp):
@@ -184,6 +185,13 @@ def _miscopied(chain: Sequence[Decided], place: int, passage: Passage) -> Decisi
         if earlier[change].is_changed_back(later[change]):
             return _suspect(decision, f"{earlier[change].wording}, in a stretch that is otherwise copied.")
     return None
+
+
+def _misbounded(chain: Sequence[Decided], place: int, passage: Passage) -> Decision | None:
+    link, decision = chain[place]
+    is_asserted = link.is_claim and bool(decision.candidates) and not _is_misread(link, decision)
+    repair = from_its_bounds(link, decision.candidates[-1], passage) if is_asserted else None
+    return _suspect(decision, "The bounds before it give it with another constant.", repair) if repair else None
 
 
 def _undone(variance: Variance, link: Link, beside: Sequence[Link], passage: Passage) -> Repair | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from verify.decide.constants import is_rescaled
 from verify.decide.decisions import Decided, Decision
 from verify.decide.links import decision_on, finding_in
 from verify.decide.passage import Passage
@@ -15,7 +16,10 @@ from verify.document.narration import Says
 from verify.document.statements import Statement
 from verify.engine.task import GaveUp
 from verify.evidence.result import Result, Verdict
+from verify.syntax.layout.vocabulary import ORDERS
 from verify.tactics.trials import Trial
+
+_NOT_IMPLIED = "It is false at {}, where the line before it holds."
 
 
 def decided_move(move: Move, passage: Passage) -> Decided | None:
@@ -119,6 +123,9 @@ class _Marker:
         move, (link, decision) = self._move, main
         if move.way is Way.UNSAID or not decision.candidates or self._passage.slips.get(self._before):
             return None
+        is_bound = move.is_a_rewriting and move.way is Way.REWRITTEN and move.statement.chain.signs[0].text in ORDERS
+        if is_bound and (trial := self._failure(link)) and is_rescaled(link, self._passage):
+            return self._finding(link, trial, _NOT_IMPLIED)
         if not move.is_elementary:
             found = finding_in(link, decision.candidates[-1], self._passage)
             return (link, Decision(found, candidates=decision.candidates)) if isinstance(found, Result) else None
@@ -133,7 +140,7 @@ class _Marker:
             self._failure(one) for one in systems[:1] if self._decided(one)[1].candidates
         )
         if is_alone and (trial := self._failure(link)):
-            return self._finding(link, trial, "It is false at {}, where the line before it holds.")
+            return self._finding(link, trial, _NOT_IMPLIED)
         return None
 
     def _is_in_a_derivation(self) -> bool:

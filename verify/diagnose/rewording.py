@@ -1,9 +1,10 @@
 """The small edits that could be made to a row as its author typed it, each as new text and as the row that results."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import islice
 
 from verify.syntax.layout import Form, Node, Row, parse, text_of, walk
 from verify.syntax.layout.vocabulary import RELATIONS
@@ -110,6 +111,22 @@ def edits_by_size(row: Row, other: Row, page: Typescript, numbers: Sequence[str]
     yield [edit for kind in (_scripts, _minuses, _roots) for site in sites for edit in kind(site)]
     yield [edit for site in sites for edit in (*_coefficients(site, numbers), *_swaps(site))]
     yield [edit for site in sites for edit in _letters(site, factors)]
+
+
+def rescalings(row: Row, page: Typescript, letters: Container[str]) -> Iterator[Edit]:
+    """One of those letters with a square more or less, and then a constant doubled or halved."""
+    sites = [*_sites(row, None, page, lambda new: new, set(), False)]
+    for site in (site for site in sites if site.node.name in letters and text_of(site.node.sup) in ("", "2")):
+        yield from islice(_scripts(site), 1)
+    for site in (
+        site for site in sites if site.node.text.isdigit() and not page.before(site.span).rstrip("{").endswith("^")
+    ):
+        value = int(site.node.text[:12])
+        yield from (
+            edit
+            for edit in _digits(site, ())
+            if edit.text.strip("{ }") in (str(2 * value), str(value / 2).removesuffix(".0"))
+        )
 
 
 def turned(sign: Node, page: Typescript) -> Iterator[Edit]:

@@ -84,6 +84,8 @@ def sign_of_slip(
         return f"Its sides differ by the factor {factor} wherever they were computed."
     if is_isolated:
         return "Its right side breaks the next link too, while the members around it agree."
+    if link.is_continued and _fails_when_spelled_out(candidate):
+        return "It fails with each of its names put in as the page defines it."
     if (
         is_unrelated
         and claim.op in RELATIONS
@@ -119,6 +121,26 @@ def _from_known_values(link: Link, trial: Trial, is_near: Callable[[int], bool])
     ):
         return f"It is not what the law of {line_mark(lines[0])} gives." if link.statement.is_display else ""
     return ""
+
+
+def _fails_when_spelled_out(candidate: Candidate) -> bool:
+    """Whether it comes down to an equation in plain letters, of which the page says no more than their recurrences."""
+    reading = candidate.reading
+    for trial in (one for one in candidate.trials if one.fails and one.form.used and not (one.is_part or one.is_rough)):
+        claim, symbols = trial.form.claim, letters(trial.form.claim)
+        are_defined = all(is_name(one.left) and one.source.basis is not Basis.GUESSED for one in trial.form.used)
+        is_plain = not any(
+            one.role is Role.FUNCTION or one.random or one.opaque or not is_scalar(one) or _is_accented(one)
+            for one in symbols
+        )
+        rest = [one for one in reading.equations if letters(one.left) - one.universal <= symbols]
+        is_free = all(
+            one.left.op == "member" and (one.left.children[0] in one.right.free or not one.right.free) for one in rest
+        )
+        is_even = _summed(claim.children[0]) == _summed(claim.children[1]) and not lonely(trial)
+        if claim.op == "eq" and are_defined and is_plain and is_free and is_even and trial.form.used[1:]:
+            return True
+    return False
 
 
 def _is_said_to_be_an_identity(link: Link, candidate: Candidate, trial: Trial) -> bool:

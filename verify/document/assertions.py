@@ -38,6 +38,12 @@ _BELONGS = rf"eigenvector{_OF}? (?:for|with|corresponding to)(?: the)?(?: eigenv
 _EIGENVECTORS = (re.compile(rf"{_BELONGS} is (?P<vector>⟦\d+⟧)"), re.compile(rf"(?P<vector>⟦\d+⟧) is an {_BELONGS}"))
 _DIVIDES = r"(?P<verb>divides|is (?:not )?(?:divisible by|a multiple of))"
 _DIVISIBLE = re.compile(rf"(?P<first>{_VALUE}) {_DIVIDES} (?P<second>{_VALUE})(?! ?[-+*/^×!])")
+_RIGHT_SIDE = re.compile(
+    r"\b(?:the right(?:.hand)? side|the RHS|th(?:is|e last|e) bound)"
+    r" (?:equals|is equal to|becomes|is(?P<most> at most)?) ⟦(?P<value>\d+)⟧"
+    r" ,? ?(?:for|when|if|at|with) (?:we (?:take|choose|set) )?⟦(?P<choice>\d+)⟧",
+    re.IGNORECASE,
+)
 _PARTS = re.compile(r"\b(?:of|(?<=⟧ )and|(?<=\d )and|by|or|plus|minus|times|mod\w*)\W*$|[-+*/^×]\s*$")
 
 
@@ -50,6 +56,20 @@ class Assertion(NamedTuple):
 def assertions_in(text: str, rows: Sequence[Row], matrix: str) -> Iterator[Assertion]:
     """Those about explicit values. `matrix` is the latest that was written out and named."""
     return (one for one in _found(text, rows, matrix) if not _PARTS.search(text[: one.start]))
+
+
+def about_a_bound(text: str, rows: Sequence[Row], bound: Row) -> Iterator[Assertion]:
+    """What the right side of the display before is said to be, for some value of a letter."""
+    for match in _RIGHT_SIDE.finditer(text) if bound else ():
+        value, (letter, *choice) = rows[int(match["value"])], split(rows[int(match["choice"])], ("=",))[0]
+        if (
+            len(choice) == 1
+            and is_name(letter)
+            and letter[0].name in names_in(bound)
+            and not has_sign(value, RELATIONS)
+        ):
+            sign = r"\le" if match["most"] else "="
+            yield Assertion(match.start(), f"{text_of(bound)} {sign} {text_of(value)}", "the last right side is meant")
 
 
 def _found(text: str, rows: Sequence[Row], matrix: str) -> Iterator[Assertion]:

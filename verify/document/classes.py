@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from verify.document.sentences import NAMES, introduced
-from verify.syntax.layout import Row
+from verify.syntax.layout import Row, is_name
 
 
 class FunctionClass(StrEnum):
@@ -33,7 +33,10 @@ _MODULUS = r"(?: with (?:a |the )?(?:[a-z]+ )?(?:parameter|constant|modulus) ⟦
 _WORDS = rf"(?P<words>(?:{_ADJECTIVE}{_MODULUS}(?:,? and |, | )?)+)"
 _PHRASES = (
     re.compile(rf"{NAMES} (?:is|are|be|has|have) (?:both |also |an? )*{_WORDS}(?P<rest>.{{0,24}})", re.IGNORECASE),
-    re.compile(rf"(?<![\w-]){_WORDS}functions? {NAMES}(?P<rest>)", re.IGNORECASE),
+    re.compile(
+        rf"(?<![\w-]){_WORDS}(?:functions?|mean|loss|objective|risk|potential|regulari[sz]er) {NAMES}(?P<rest>)",
+        re.IGNORECASE,
+    ),
 )
 _CLASS = re.compile(
     r"(?:⟦(\d+)⟧ )?(strongly )?(convex|concave|smooth|lipschitz(?: continuous)?(?: gradient)?)[a-z]*"
@@ -54,11 +57,17 @@ def memberships(text: str, rows: Sequence[Row]) -> Iterator[Membership]:
     for match in (match for phrase in _PHRASES for match in phrase.finditer(text[:2000])):
         if _DEFINING.match(match["rest"].strip(", ")):
             continue
-        subjects = [(int(at), name) for at in re.findall(r"\d+", match["names"]) for name in introduced(rows[int(at)])]
+        subjects = [(int(at), name) for at in re.findall(r"\d+", match["names"]) for name in _functions(rows[int(at)])]
         for before, strongly, word, after in _CLASS.findall(match["words"].lower()):
             modulus = rows[int(before or after)] if before or after else ()
             if kind := _class_of(word, bool(strongly), bool(modulus)):
                 yield from (Membership(place, name, kind, modulus, match.start("words")) for place, name in subjects)
+
+
+def _functions(row: Row) -> list[str]:
+    """Also the F of `F(w) = …`."""
+    is_call = len(row) > 1 and bool(row[0].name and row[1].bracket) and (not row[2:] or row[2].sign in ("=", ":="))
+    return [row[0].latex] if is_call and is_name(row[1].inside) else introduced(row)
 
 
 def _class_of(word: str, is_strong: bool, has_modulus: bool) -> FunctionClass | None:

@@ -10,7 +10,7 @@ _WORDS = {
     Use.ASSUMPTION: r"let|assum\w+|suppos\w+|given(?! by| as)|if|when(?:ever)?|where|with(?! respect)|such that|s\.t\."
     r"|subject to|constrain\w+|satisf\w+|provided|(?:as|so) long as"
     r"|consider|under|for(?: all| any| every| each| some)?(?= ⟦|$)|forall"
-    r"|conditions?|requir\w+|hypothes[ie]s|case|choose|choosing|fix",
+    r"|event that|conditions?|requir\w+|hypothes[ie]s|case|choose|choosing|fix",
     Use.MENTION: r"want|need|whether|iff|only if|unless|until",
     Use.DEFINITION: r"defin(?:e|es|ed|ing)|denot\w+|call(?:ed)?|put|set|setting|substitut(?:e|ing|ion)|introduc\w+",
     Use.UPDATE: r"updates?|iterat(?:e|ion)s?|recursi\w+|recurrence",
@@ -23,7 +23,8 @@ _SOLVING = re.compile(
     r"\b(?:solv\w+|solutions?|roots?|equat(?:e|ing)|(?:set|setting|equal)\b.{0,80}\bto (?:zero|0)|vanish\w*)\b", re.I
 )
 _DOUBT = re.compile(
-    r"\b(?:contradiction|absurd\w*|wrong(?:ly)?|incorrect\w*|mistak\w+|false|fallac\w+|tempt\w+|erroneous\w*"
+    r"\b(?:contradiction|absurd\w*|wrong(?:ly)?|incorrect\w*|false|fallac\w+|tempt\w+|erroneous\w*"
+    r"|(?<!each )(?<!every )(?<!⟧ )(?<!number of )mistak\w+(?! bound)"
     r"|impossible|no solutions?|round(?:ed|ing|s)? (?:up|down|off|to)|after rounding|remainder|integer division"
     r"|(?:first|second|leading)[ -]order in|drop(?:ping|ped)?|neglect\w*|ignoring|up to (?:an? )?(?:\w+ )?constants?"
     r"|not (?:true|hold|correct|valid|the case|always|in general)|naive(?:ly)? (?:expect|think)|floating.point)\b",
@@ -69,7 +70,7 @@ def use_of(chain: Chain, before: str, is_display: bool, ends_sentence: bool) -> 
     if not is_display and not chain.lead and (noun := _APPOSED.search(before)):
         return Use.DEFINITION if sign == "=" else Use.ASSUMPTION, noun[1]
     cues = list(_CUE.finditer(f"{before} {chain.lead}".rstrip()))
-    cues = [cue for cue in cues if sign == "=" or not cue[0].lower().startswith("iterat")]  # a bound updates nothing
+    cues = [cue for cue in cues if sign == "=" or cue.lastgroup != "UPDATE"]  # a bound updates nothing
     # In "comparing the sum with an integral, …", the word has an object of its own.
     if is_display and cues and not chain.lead and _PREPOSITION.fullmatch(before[cues[-1].start() :]):
         cues.pop()
@@ -168,6 +169,13 @@ def is_exercise(title: str) -> bool:
 
 def ends_case(text: str) -> bool:
     return bool(re.match(r"\W*(?:otherwise|else|conversely|in general|case\b)", text, re.IGNORECASE))
+
+
+def opens_a_part(text: str) -> bool:
+    """Whether a proof turns to another case, or to another item of its theorem."""
+    return bool(
+        re.match(r"\W*(?:(?:part|case|item|proof of) \(?(?:[ivx]+|[a-e]|\d)\b|\((?:[ivx]+|[a-e])\))", text, re.I)
+    )
 
 
 def lists_equations(before: str) -> bool:

@@ -87,6 +87,14 @@ def _densities(text: str, rows: Sequence[Row]) -> Iterator[_Hint]:
 
 def relations(words: str, subjects: Sequence[tuple[int, Row]]) -> Iterator[_Hint]:
     """What the words say of those variables together."""
+    for place, row in subjects:
+        if family := _family(row):
+            is_free = re.search(r"(?<!linearly )(?<!conditionally )(?<!pairwise )\bindependent\b(?! of)", words)
+            yield from [(place, rf"{family} \text{{ independent}}")] * bool(is_free)
+        if re.search(r"\brademacher(?: random)?(?: variables?| signs?)?\W*$", words, re.IGNORECASE):
+            names = [family] if family else introduced(row)
+            yield from ((place, rf"{name} \text{{ Rademacher}}") for name in names)
+    subjects = [(place, row) for place, row in subjects if not _family(row)] if "iid" not in words else subjects
     pairs = list(combinations([(place, name) for place, row in subjects for name in introduced(row)], 2))
     if re.search(r"(?<!linearly )(?<!conditionally )\bindependent\b(?! of)", words):
         yield from ((place, rf"{a} \perp {b}") for (_, a), (place, b) in pairs)
@@ -94,6 +102,13 @@ def relations(words: str, subjects: Sequence[tuple[int, Row]]) -> Iterator[_Hint
         yield from ((place, rf"\operatorname{{Cov}}({a}, {b}) = 0") for (_, a), (place, b) in pairs)
     if re.search(r"\biid\b", words):
         yield from ((place, rf"{text_of(row)} \text{{ iid}}") for place, row in subjects if len(introduced(row)) > 1)
+
+
+def _family(row: Row) -> str:
+    r"""`X_1, \dots, X_n` or `X_i`, if the row introduces such."""
+    listing = split(row, (r"\in", r"\sim"))[0][0]
+    is_indexed = has_sign(listing, (r"\dots",)) or (len(listing) == 1 and text_of(listing[0].sub) in tuple("ijkt"))
+    return text_of(listing) if introduced(row) and is_indexed and row[0].sub else ""
 
 
 def _subjects(match: re.Match[str], rows: Sequence[Row]) -> list[tuple[int, str]]:

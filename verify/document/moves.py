@@ -1,7 +1,7 @@
 """The moves of a solution: each relation, with the earlier ones that it may come from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import takewhile
 
@@ -9,7 +9,7 @@ from verify.document.links import Link, is_formula
 from verify.document.narration import Says
 from verify.document.statements import Statement, Use
 from verify.syntax.chains import Chain
-from verify.syntax.layout import Form, Node, Row, grouped, has_sign, is_name, names_in, walk
+from verify.syntax.layout import Form, Node, Row, grouped, has_sign, is_name, names_in, text_of, walk
 from verify.syntax.layout.nodes import ROUND
 from verify.syntax.layout.vocabulary import COMPARISONS
 
@@ -49,7 +49,8 @@ class Move:
         """Whether it has the letters and the kind of sign of the line before, so that it needs no other line."""
         last = self.earlier[0]
         kinds = {
-            line.chain.signs[-1].text in ("=", r"\ne") and line.chain.signs[-1].text for line in (last, self.statement)
+            frozenset(node.sign for node in row if node.sign in ("=", r"\ne"))
+            for row in (self.source(last), self.relation)
         }
         is_alike = len(kinds) == 1 and letters_in(self.source(last)) == letters_in(self.relation)
         return is_alike and self.way in (Way.REWRITTEN, Way.NEXT) and last.use in (Use.CLAIM, Use.EQUATION)
@@ -112,9 +113,19 @@ def moves_in(statements: Sequence[Statement]) -> Iterator[Move]:
         # A side condition, or a short formula in the prose, does not interrupt a solution.
         is_main = statement.is_display or len([*walk(statement.chain.row)]) > 3 or not (lines and lines[-1].is_display)
         if is_main and not (statement.is_aside and statement.formula != statement.number):
-            lines, says = [*lines[-_RECENT:], statement], frozenset()
+            lines, says = [*lines[-_RECENT:], _spelled_out(statement, lines)], frozenset()
         elif statement.chain.signs[0].text == "=":
             lines.insert(-1, statement)
+
+
+def _spelled_out(line: Statement, earlier: Sequence[Statement]) -> Statement:
+    """After f′(x) has been worked out, f′(x) = 0 is an equation for that formula."""
+    head, *rest = line.chain.members
+    is_set = len(head) == 2 and head[1].bracket and is_name(head[1].inside) and [*map(text_of, rest)] == ["0"]
+    for other in reversed(earlier[-2:]) if is_set else ():
+        if other.chain.members[0] == head and {sign.text for sign in other.chain.signs} == {"="}:
+            return replace(line, chain=replace(line.chain, members=(other.chain.members[-1], *rest)))
+    return line
 
 
 def _is_a_line(statement: Statement) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from verify.document import cues, elimination, narration, quantifiers, topics
-from verify.document.assertions import assertions_in
+from verify.document.assertions import about_a_bound, assertions_in
 from verify.document.hints import Hint, hints_in
 from verify.document.hypotheses import MOST_HYPOTHESES, Hypotheses, Hypothesis
 from verify.document.narration import Says
@@ -84,6 +84,7 @@ class _Outliner:
         self._block: Reach | None = None
         self._theorem: Reach | None = None  # the latest one that has had no proof
         self._case: Reach | None = None
+        self._part: Reach | None = None  # of a proof
         self._theorem_cases: list[Reach] = []
         self._sentence = Reach(0)
         self._start = 0  # the first statement under the latest heading that began something new
@@ -125,9 +126,9 @@ class _Outliner:
         if self._task:
             self._task.close(self.outline.statements, self._words)
             self._task = None
-        for reach in filter(None, (self._block, self._case)):
+        for reach in filter(None, (self._block, self._case, self._part)):
             reach.last = self._next - 1
-        self._block = self._case = None
+        self._block = self._case = self._part = None
         self._label = ""
         self._is_asserting = self._is_doubting = self._is_local = self._is_supposing = False
         self._sections[-1].particular, self._sections[-1].has_induction = frozenset(), False
@@ -179,6 +180,10 @@ class _Outliner:
         is_doubted = self._is_doubting or cues.casts_doubt(text[:2000])
         if self._case and cues.ends_case(text):
             self._case.last, self._case = self._next - 1, None
+        if self._block and self._block.wording and not self._is_asserting and cues.opens_a_part(text):
+            if self._part:
+                self._part.last = self._next - 1
+            self._part = Reach(self._next)
         hints = [*hints_in(text, bare, self._latest)] if rows else []
         self._latest = text[-_CUE_REACH:] or self._latest
         first = self.outline.statements[-1].sentence if self._next and cues.looks_back(text) else self._next
@@ -216,7 +221,12 @@ class _Outliner:
             self._matrix = (
                 row[0].latex if has_sign(row[1:2], ("=",)) and elimination.is_matrix(row[2:]) else self._matrix
             )
-        for start, latex, words in assertions_in(text, rows, self._matrix) if rows else ():
+        bound = (
+            self._last.members[-1] if self._last.signs and not any(one.is_display for one in sentence.formulas) else ()
+        )
+        for start, latex, words in (
+            (*assertions_in(text, rows, self._matrix), *about_a_bound(text, rows, bound)) if rows else ()
+        ):
             formula = sentence.formulas[min(text.count("⟦", 0, start), len(rows) - 1)]
             start_of = (*formula.tokens, Token("", formula.line))[0]
             chain = chains([start_of._replace(text=token.text) for token in tokenize(latex)])[0]
@@ -386,6 +396,8 @@ class _Outliner:
             scopes = [self._sections[min(1, len(self._sections) - 1)].reach]
         scopes += [outer.reach for outer in self._sections if cues.is_exercise(outer.title)]
         scopes += [self._sentence] if is_passing else []
+        is_lasting = any(statement.labels) or statement.cue in ("sort", ":=")
+        scopes += [None if is_lasting else self._part]
         if cues.is_case(statement.cue):
             if self._case and self._case.first < statement.sentence:
                 self._case.last, self._case = statement.sentence - 1, None

@@ -22,7 +22,10 @@ class Trait(StrEnum):
     NEW = "new"  # it is not the quantity that had this name before
 
 
-_STOPS = "of|with|and|in|on|for|that|which|such|where|to|from|by|at|as|if|is|are|be|then|between|over|whose|the|an?"
+_STOPS = (
+    "of|with|and|in|on|for|that|which|such|where|to|from|by|at|as|if|is|are|be|then|so|thus|hence|between|over|whose"
+    "|the|an?"
+)
 _WORD = rf"(?!(?:{_STOPS})\b)[A-Za-z-]+"
 _PREDICATE = re.compile(
     rf"(?P<lead>\w+ )?{NAMES} (?P<verb>is|are|be|as|denotes?|represents?|being|(?<=⟧ )an?(?= ⟦))"

@@ -17,6 +17,7 @@ from verify.syntax.layout import Form, Node, Row, names_in, text_of, walk
 from verify.syntax.layout.vocabulary import ORDERS
 
 INTEGRATION_CONSTANTS = ("C", "c", "K")
+_WAYS = ({"<", r"\le"}, {">", r"\ge"})
 MEMORY = (
     120  # how many statements back a step looks for its context, besides those that it cites or that define its names
 )
@@ -142,11 +143,12 @@ class Statement:
 
     @property
     def last_link(self) -> Row:
-        """Its first member beside its last, if they are equal; else the whole chain."""
+        """Its first member against its last, if its links all point one way; else the whole chain."""
         chain = self.chain
-        is_equality = all(sign.text == "=" for sign in chain.signs)
-        ends = Chain((chain.members[0], chain.members[-1]), chain.signs[-1:])
-        return self._disjunction or (ends.row if is_equality else chain.row)
+        orders = [sign for sign in chain.signs if sign.text != "="]
+        is_one_way = not self.is_range and any({sign.text for sign in orders} <= way for way in _WAYS)
+        ends = Chain((chain.members[0], chain.members[-1]), (*chain.signs, *orders)[-1:])
+        return self._disjunction or (ends.row if is_one_way else chain.row)
 
     @cached_property
     def seeks_an_antiderivative(self) -> bool:

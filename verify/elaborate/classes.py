@@ -84,6 +84,8 @@ def inequalities(
     yield from first_order(name, shape, kind, modulus, indices)
     if kind is FunctionClass.STRONGLY_CONVEX:
         yield from first_order(name, shape, FunctionClass.CONVEX, None, indices)
+        if modulus is not None:  # Polyak and Łojasiewicz
+            yield f.everywhere("le", 2 * modulus * (f.at(f.x) - f.at(f.y)), length(f.slope(f.x)) ** 2)
     if kind in _CURVED:
         share = fresh(Symbol(r"\lambda"), f.at(f.x).free)
         sides = f.at(share * f.x + (1 - share) * f.y), share * f.at(f.x) + (1 - share) * f.at(f.y)

@@ -48,6 +48,8 @@ class Context:
     integrated: Mapping[str, Node] = field(default_factory=dict)  # the sign of an integral nearby, by its variable
     differentiated: frozenset[str] = frozenset()  # the variables of the derivatives nearby
     functions: frozenset[str] = frozenset()  # the names that words describe as functions, or leave in doubt
+    laws: Mapping[str, Row] = field(default_factory=dict)  # the `q` of q = N(0, 1)
+    arguments: Mapping[str, str] = field(default_factory=dict)  # the one variable that a name such as `q` is applied to
     choices: Mapping[str, str] = field(default_factory=dict)
     unchosen: Context | None = None  # the same with no choices, where only `choosing` has made this one
 

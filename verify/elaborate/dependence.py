@@ -6,7 +6,20 @@ from dataclasses import replace
 from verify.elaborate.equations import Equation, is_plain_name
 from verify.kernel.logic import speaks_of_chance
 from verify.operators import is_random, is_scalar, plain
-from verify.terms import Bind, Kind, Role, Symbol, Term, apply, letters, substitute, subterms, with_children
+from verify.terms import (
+    ZERO,
+    Bind,
+    Kind,
+    Role,
+    Symbol,
+    Term,
+    apply,
+    letters,
+    rewrite,
+    substitute,
+    subterms,
+    with_children,
+)
 
 Ties = Mapping[Symbol, tuple[Symbol, ...]]  # each name, with the variables that it moves with
 _Formulas = Mapping[Symbol, frozenset[Symbol]]  # each name, with the letters of its definition
@@ -32,9 +45,14 @@ def random_names(claim: Term, equations: Sequence[Equation]) -> dict[Symbol, Ter
     for _ in range(3) if equations and speaks_of_chance(claim) else ():
         for equation in equations:
             if (head := _head(equation)) and head.role is not Role.FUNCTION:
-                sides = (substitute(side, found) for side in (equation.left, equation.right))
+                sides = (rewrite(substitute(side, found), _if_sure) for side in (equation.left, equation.right))
                 found |= {head: replace(head, random=True)} if [*map(is_random, sides)] == [False, True] else {}
     return found
+
+
+def _if_sure(term: Term) -> Term:
+    """A random sequence starts at a point that is not, so a name for a function of that is no more random."""
+    return ZERO if term.op == "member" and term.children[1:] == (ZERO,) else term
 
 
 def ties(claim: Term, equations: Sequence[Equation], is_partial: bool) -> Ties:

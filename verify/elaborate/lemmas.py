@@ -8,11 +8,12 @@ from verify.document.topics import Trade
 from verify.elaborate.context import Context
 from verify.kernel.forms import flattened, joined, parts_of
 from verify.operators import is_scalar, latex, loose_shape
-from verify.terms import ONE, Basis, Bind, Given, Symbol, Term, apply, bind, fresh, letters, subterms
+from verify.terms import INFINITY, ONE, Basis, Bind, Given, Role, Symbol, Term, apply, bind, fresh, letters, subterms
 
 JENSEN = {FunctionClass.CONVEX: "le", FunctionClass.STRONGLY_CONVEX: "le", FunctionClass.CONCAVE: "ge"}
 _OPTIMA = {"supremum": "le", "infimum": "ge"}
 _PROJECTION = re.compile(r"\\Pi|\\mathrm\{[Pp]roj\}")
+_SIZE = re.compile(r"\\left\|")
 _STARRED = re.compile(r"[^_^]+[_^](?:\*|\{\\star\})")
 
 
@@ -21,6 +22,8 @@ def lemmas_on(claim: Term, context: Context) -> Iterator[Given]:
     for part in (part for part in parts if isinstance(part, Bind) and part.op in _OPTIMA and not part.args):
         fact = bind("forall", part.variable, apply(_OPTIMA[part.op], part.body, part))
         yield Given(rf"\text{{no value lies beyond the {part.op}}}", Basis.DEFINED, (fact,))
+    for total in (part for part in parts if not context.stated and _is_a_divergence(part)):
+        yield Given(r"\text{a divergence between two laws is not negative}", Basis.GUESSED, (apply("ge", total, 0),))
     for function in sorted({part.children[0] for part in parts if _is_projected(part)}, key=hash):
         x, y = (fresh(Symbol(name, loose_shape(function)), claim.free) for name in "xy")
         fact = apply("le", length(apply("call", function, x) - apply("call", function, y)), length(x - y))
@@ -29,6 +32,34 @@ def lemmas_on(claim: Term, context: Context) -> Iterator[Given]:
     if Trade.MINIMA in context.trades and Trade.MAXIMA not in context.trades and not context.stated:
         optima = [one for one in letters(claim) if _STARRED.fullmatch(one.name) and not one.role]
         yield from _of_minimiser(optima[0], parts) if len(optima) == 1 else ()
+
+
+def _is_a_divergence(term: Term) -> bool:
+    """Σ q log(q/p) over all values, where the two are named as densities are."""
+    if not isinstance(term, Bind) or term.op not in ("sum", "integral") or term.body.op != "mul":
+        return False
+    share, *rest = term.body.children
+    is_whole = term.args == (-INFINITY, INFINITY) or any(
+        (isinstance(end, Symbol) and end.opaque) or _SIZE.match(latex(end)) for end in term.args
+    )
+    ratio = rest[0].children[0] if len(rest) == 1 and rest[0].op == "log" else ONE
+    are_laws = all(one.name.lstrip("{")[0] in "pqPQ" for one in term.body.free if one.role is Role.FUNCTION)
+    return (
+        is_whole
+        and are_laws
+        and ratio.op == "div"
+        and ratio.children[0] == share
+        and all(_is_a_density(one, term.variable) for one in ratio.children)
+    )
+
+
+def _is_a_density(term: Term, variable: Symbol) -> bool:
+    """In that variable alone: a joint density has to be divided by the marginal of its other arguments."""
+    joint, *marginal = term.children if term.op == "div" else (term,)
+    others = {point for point in joint.children[1:] if variable not in point.free}
+    return all(one.op == "call" for one in (joint, *marginal)) and others == {
+        x for one in marginal for x in one.children[1:]
+    }
 
 
 def _is_projected(term: Term) -> bool:

@@ -119,8 +119,8 @@ class Reading:
         sure = frozenset(replace(symbol, random=False) for symbol in letters(form) & {*self._random.values()})
         return [*map(self._listed, self.scope.conditions(self.context, letters(form) | sure))]
 
-    def bounds(self, form: Term) -> list[Given]:
-        return [*map(self._listed, self.scope.bounds(self.context, form)), *lemmas_on(form, self.context)]
+    def bounds(self, form: Term, has_links: bool = True) -> list[Given]:
+        return [*map(self._listed, self.scope.bounds(self.context, form, has_links)), *lemmas_on(form, self.context)]
 
     def usual(self, form: Term, said: Sequence[Given] = ()) -> list[Given]:
         """The conditions that go unsaid."""

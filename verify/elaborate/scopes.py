@@ -36,7 +36,7 @@ class Scope:
         """The bounds, ranges and laws that the prose puts on those symbols."""
         return []
 
-    def bounds(self, context: Context, claim: Term) -> Iterable[Given]:
+    def bounds(self, context: Context, claim: Term, has_links: bool) -> Iterable[Given]:
         """The inequalities that may be applied to parts of the claim."""
         return ()
 
@@ -74,7 +74,7 @@ class ClaimScope(Scope):
     def choosing(self, setting: Setting, choices: Mapping[str, str]) -> Setting:
         return self._under(choices)
 
-    def bounds(self, context: Context, claim: Term) -> Iterator[Given]:
+    def bounds(self, context: Context, claim: Term, has_links: bool) -> Iterator[Given]:
         for row, given in self._givens:
             for clause in (one for one in class_clauses(row) if one.words in JENSEN):
                 functions = (context.names.get((Role.FUNCTION, head.latex)) for head in clause.heads)

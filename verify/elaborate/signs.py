@@ -13,11 +13,11 @@ _POSITIVE, _NOT_NEGATIVE, _UNKNOWN = "gt", "ge", ""
 
 def defined_signs(claim: Term, equations: Sequence[Equation]) -> Iterator[Given]:
     definitions: dict[Term, list[Equation]] = {}
-    for equation in (one for one in equations if one.is_binding or not one.right.free):
+    for equation in (one for one in equations if one.is_binding or not one.right.free or _recurs(one)):
         if isinstance(equation.left, Symbol) or equation.left.op == "member":
             definitions.setdefault(_head(equation.left), []).append(equation)
     for head in sorted(letters(claim) & definitions.keys(), key=hash):
-        source = definitions[head][0]
+        source = next((one for one in definitions[head][:2] if head in one.right.free), definitions[head][0])
         is_general = not source.left.op or any(one.universal for one in definitions[head])
         if is_general and source.right.free and is_scalar(head) and (sign := _sign(head, definitions, frozenset())):
             count = max(len(part.children) for part in subterms(claim) if _head(part) == head) - 1
@@ -25,6 +25,10 @@ def defined_signs(claim: Term, equations: Sequence[Equation]) -> Iterator[Given]
             fact = apply(sign, apply("member", head, *indices) if indices else head, 0)
             closed = reduce(lambda body, index: bind("forall", index, body, ONE, INFINITY), indices, fact)
             yield replace(source.source, text=latex(fact), facts=(closed,))
+
+
+def _recurs(equation: Equation) -> bool:
+    return bool(equation.universal) and _head(equation.left) in equation.right.free
 
 
 def _head(name: Term) -> Term:
@@ -41,7 +45,8 @@ def _sign(term: Term, definitions: dict[Term, list[Equation]], assumed: frozense
         signs = [_sign(one.right, definitions, assumed | {head}) for one in definitions[head][:2]]
         has_start = any(head not in one.right.free for one in definitions[head][:2])
         is_recursive = any(head in one.right.free for one in definitions[head][:2])
-        return _UNKNOWN if not has_start else _weakest(signs) if is_recursive else signs[0]
+        is_whole = not term.op or any(one.universal or one.left == term for one in definitions[head][:2])
+        return _UNKNOWN if not (has_start and is_whole) else _weakest(signs) if is_recursive else signs[0]
     if term.op == "exp" and is_scalar(term) and all(one.kind <= Kind.REAL for one in term.free):
         return _POSITIVE if not any(part.op == "imaginary" for part in subterms(term)) else _UNKNOWN
     if term.op in ("norm", "abs", "spectral", "sqrt") or (

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from verify.evidence.proof import Proof
-from verify.operators import ORDERS, is_scalar
+from verify.operators import ORDERS, is_random, is_scalar
 from verify.provers.algebra.polynomials import UNIT, Monomial, Poly, raised, times
 from verify.provers.simplifier import Simplifier
-from verify.terms import Term, mentions
+from verify.terms import Term, apply, mentions
 
 _MOST_BOUNDS, _MOST_USED = 16, 4
 
@@ -19,7 +19,9 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
 
 def follows_from(claim: Term, known: Sequence[Term], simplifier: Simplifier) -> bool:
     """From those orders and the facts."""
-    bounds = [*dict.fromkeys(_bounds((*known, *simplifier.facts), simplifier))][:_MOST_BOUNDS]
+    bounds = [*dict.fromkeys(_bounds((*known, *simplifier.facts), simplifier, mentions(claim, "expectation")))][
+        :_MOST_BOUNDS
+    ]
     gap = _gap(_in_order(claim), simplifier) if bounds else None
     return gap is not None and _is_combined(gap, bounds, simplifier, _MOST_USED, slack=bool(known))
 
@@ -43,10 +45,11 @@ def _gap(sides: Sequence[Term], simplifier: Simplifier) -> Poly | None:
     return gap.top if signs == {1} else -gap.top if signs == {-1} else None
 
 
-def _bounds(facts: Sequence[Term], simplifier: Simplifier) -> Iterator[Poly]:
-    """What the facts say is not negative."""
+def _bounds(facts: Sequence[Term], simplifier: Simplifier, is_averaged: bool) -> Iterator[Poly]:
+    """What the facts say is not negative. What holds at each outcome also holds on average."""
     for fact in (fact for fact in facts if fact.op in ORDERS and all(map(is_scalar, fact.children))):
-        for pair in with_squares(fact, simplifier):
+        means = [tuple(apply("expectation", side) for side in _in_order(fact))] * (is_averaged and is_random(fact))
+        for pair in (*with_squares(fact, simplifier), *means):
             if (gap := _gap(pair, simplifier)) is not None and len(gap) > 1:
                 yield gap
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from quicktions import Fraction
 
@@ -19,12 +19,22 @@ from verify.kernel.forms import flattened
 from verify.kernel.logic import speaks_of_chance
 from verify.operators import RELATIONS, is_random, shape_error
 from verify.tactics import growth, rounding, sequences
+from verify.tactics.arguments import arguments
 from verify.tactics.imbalance import is_unbalanced
 from verify.tactics.instances import at_its_terms, instantiated, is_general, places_of
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
-from verify.tactics.rewriting import Form, rewritings
-from verify.tactics.screening import Outlook, glance, glance_and_verdict, integrands, is_costly, is_provable, screened
+from verify.tactics.rewriting import Form, rewritings, unfoldings
+from verify.tactics.screening import (
+    Outlook,
+    glance,
+    glance_and_verdict,
+    integrands,
+    is_costly,
+    is_provable,
+    proved,
+    screened,
+)
 from verify.tactics.trials import Trial, judged
 from verify.terms import Basis, Effort, Given, Kind, Problem, Symbol, Term, apply, letters, mentions, size_of
 
@@ -48,6 +58,7 @@ class Candidate:
         self.reading, self.checker, self.claim = reading, checker, reading.conclusion
         self.start = Form(self.claim)
         self.trials: list[Trial] = []
+        self.has_bounds_for_all_its_letters = False  # among those that were tried, for all that only one side has
         self._seen: dict[Sequent, Trial] = {}
         self._is_rival, self._quadratures = is_rival, quadratures
         self._is_stated, self._is_thorough = reading.context.stated, is_thorough
@@ -133,8 +144,8 @@ class Candidate:
             yield self.tried(best, [*conditions(best.claim), *related], has_relations=True), best
         for form in dict.fromkeys((start, best)) if not self._is_far else ():
             yield self._by_parts(form), form
-        for form in dict.fromkeys((start, best)) if self.claim.op in ("le", "ge") and not self._is_rival else ():
-            yield self._by_bounds(form), form
+        if self.claim.op in ("le", "ge") and not self._is_rival:
+            yield from ((self._by_bounds(form), form) for form in self._forms_for_bounds)
         yield self._by_slopes(), start
         if self.recurrences:
             yield self.tried(start, [*conditions(self.claim), *self.recurrences]), start
@@ -256,19 +267,33 @@ class Candidate:
                 return result
         return None
 
+    @cached_property
+    def _forms_for_bounds(self) -> list[Form]:
+        return [*dict.fromkeys((self.start, self.best, *unfoldings(self.start, self.reading.equations)))]
+
+    def by_bounds(self) -> Result | None:
+        """A proof that needs bounds of the page, or of its functions' classes."""
+        return next(filter(None, map(self._by_bounds, self._forms_for_bounds[:2])), None)
+
     def _by_bounds(self, form: Form) -> Result | None:
         """Sample points meet such bounds too loosely to test what follows from them, so only a proof counts."""
         places = [*places_of(self.reading.bounds(form.claim), form.claim)]
-        for depth, used in places[: _MOST_LEVELS - 1] + places[_MOST_LEVELS - 1 :][-2:]:
+        ends = self.reading.bounds(form.claim, has_links=False)
+        joined = ((0, used) for used in arguments(ends, self.reading.equations, form.claim))
+        for depth, used in chain(places[: _MOST_LEVELS - 1], places[_MOST_LEVELS - 1 :][-1:], joined):
+            bounded = frozenset().union(*(letters(fact) for given in used for fact in given.facts))
+            self.has_bounds_for_all_its_letters |= bool(form.lonely) and form.lonely <= bounded
             if trial := self._bounded(form, used, depth):
                 for bound in used[::-1] if used[1:] else ():
                     fewer = [other for other in used if other is not bound]
                     trial, used = (lean, fewer) if (lean := self._bounded(form, fewer, depth)) else (trial, used)
                 self.trials.append(trial)
                 results = {
-                    goal: self.checker.judge(verdicts.problem_of(goal, Effort.QUICK)) for goal in trial.plan.open
+                    goal: result
+                    for goal in trial.plan.open
+                    if (result := proved(verdicts.problem_of(goal, Effort.QUICK), self.checker))
                 }
-                if all(result.verdict is Verdict.PROVED for result in results.values()):
+                if results.keys() == {*trial.plan.open}:
                     return trial.confirmed(results)
         return None
 

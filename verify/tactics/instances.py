@@ -9,28 +9,20 @@ from itertools import islice, product
 from verify.kernel import Detach, Instantiate, Rejected, Sequent, Weaken
 from verify.kernel.forms import canonical, flattened
 from verify.kernel.logic import instance
-from verify.operators import ORDERS, is_random, loose_shape
+from verify.operators import is_random, loose_shape
 from verify.tactics.matching import Matcher
 from verify.tactics.narrowing import narrowed
 from verify.tactics.plans import Plan
 from verify.terms import (
-    INFINITY,
-    ONE,
     Bind,
     Given,
-    Kind,
     Symbol,
     Term,
-    bind,
     letters,
-    mentions,
-    one_sided,
-    substitute,
     subterms,
 )
 
 _UNKNOWN = ("call", "member", "derivative")
-_MOST_JOINED = 8
 _MOST_INSTANCES = 12  # of one hypothesis
 
 
@@ -73,47 +65,6 @@ def places_of(bounds: Sequence[Given], claim: Term) -> Iterator[tuple[int, list[
             if any(len(letters(fact)) > 1 or is_general(fact) for fact in facts):
                 found.append(replace(bound, facts=facts))
         yield from [(depth, found)] * bool(found)
-    if mentions(claim, "sum", "product") and (found := [*filter(None, (_termwise(bound, claim) for bound in bounds))]):
-        yield 0, found
-    if found := _eliminating(bounds[:_MOST_JOINED], claim):
-        yield 0, found
-
-
-def _eliminating(bounds: Sequence[Given], claim: Term) -> list[Given]:
-    """Those that may be added up so that a letter which the claim lacks drops out."""
-    own, single = letters(claim), [bound for bound in bounds if len(bound.facts) == 1]
-    is_summed = any(mentions(term, "sum") for term in (claim, *(bound.facts[0] for bound in single)))
-    facts = {bound: fact for bound in single if (fact := _for_adding(bound.facts[0], own, is_summed))}
-    extras = {bound: letters(fact) - own for bound, fact in facts.items()}
-    for letter in sorted(frozenset().union(*extras.values()), key=hash):
-        chosen = [bound for bound in facts if extras[bound] <= {letter}]
-        is_shared = sum(bool(extras[bound]) for bound in chosen) > 1
-        if is_shared and one_sided(claim) <= frozenset().union(*(letters(facts[bound]) for bound in chosen)):
-            return [replace(bound, facts=(facts[bound],)) for bound in chosen]
-    return []
-
-
-def _for_adding(fact: Term, own: frozenset[Symbol], is_summed: bool) -> Term | None:
-    """A bound for all indices, at the claim's own or else from 1 on."""
-    if not isinstance(fact, Bind):
-        return fact
-    index, body = fact.variable, fact.body
-    if index.kind is not Kind.INTEGER or body.op not in ORDERS:
-        return None
-    if twin := next((one for one in own if one.name == index.name and one.kind <= Kind.INTEGER), None):
-        return substitute(body, {index: twin})
-    return bind("forall", index, body, ONE, INFINITY) if is_summed else None
-
-
-def _termwise(bound: Given, claim: Term) -> Given | None:
-    """The bound for each index from 1 on, which the provers can take into a sum."""
-    facts = [
-        bind("forall", fact.variable, fact.body, ONE, INFINITY)
-        for fact in bound.facts
-        if isinstance(fact, Bind) and is_general(fact) and fact.variable.kind is Kind.INTEGER
-        if letters(fact) <= letters(claim) and not is_general(fact.body)
-    ]
-    return replace(bound, facts=tuple(facts)) if facts else None
 
 
 @lru_cache(maxsize=1 << 8)
@@ -121,6 +72,7 @@ def _bearing(fact: Term, claim: Term) -> list[tuple[Term, ...]]:
     """The values at which all of the fact's letters and unknown quantities are the claim's."""
     claim, found = flattened(claim), []
     known = _unknowns(claim)
+    known = known.union(*(_unknowns(point) for one in known if one.op == "call" for point in one.children[1:]))
     for values in _values(fact, [part for part in subterms(claim) if part.free <= claim.free]):
         with suppress(Rejected):
             one = flattened(instance(fact, values)[0])

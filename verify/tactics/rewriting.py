@@ -10,7 +10,7 @@ from verify.kernel import Rejected, Rule, Sequent, SpellOut, Substitute
 from verify.kernel.forms import flattened
 from verify.operators import shape_error
 from verify.tactics.matching import sites_of
-from verify.terms import Number, Symbol, Term, letters, mentions, one_sided, size_of, subterms
+from verify.terms import Basis, Number, Symbol, Term, letters, mentions, one_sided, size_of, subterms
 
 _DEPTH, _BEAM, _LARGEST = 5, 3, 600
 
@@ -136,3 +136,13 @@ def _expanded(form: Form, equations: Sequence[Equation]) -> Form:
             if not any(used.left in parts for used in (*form.used, equation)):
                 form = form.by(_uses(equation)[0]) or form
     return form
+
+
+def unfoldings(start: Form, equations: Sequence[Equation]) -> Iterator[Form]:
+    """With only the names that one side lacks replaced, and then with all. Either may be how earlier bounds are put."""
+    whole = form = Form(flattened(start.claim))
+    defining = [one for one in equations if one.is_binding and one.source.basis is Basis.DEFINED and _uses(one)]
+    for equation in (one for one in defining if start.lonely & one.left.free):
+        if size_of(claim := form.claim) < _LARGEST and any(is_name(side) for side in claim.children):
+            form = form.by(_uses(equation)[0]) or form
+    yield from (one for one in (form, _expanded(whole, equations)) if one.used)

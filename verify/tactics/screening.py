@@ -5,12 +5,13 @@ from enum import StrEnum
 from functools import lru_cache
 
 from verify import provers
+from verify.elaborate.equations import indices_in
 from verify.engine.checker import Checker, described
 from verify.engine.records import Record, from_record, to_record
 from verify.engine.task import GaveUp
 from verify.evidence.proof import Proof
 from verify.evidence.restating import restated
-from verify.evidence.result import Result
+from verify.evidence.result import Result, Verdict
 from verify.judge import unless_it_fails
 from verify.operators import ORDERS, is_infinite
 from verify.search import Survey
@@ -61,15 +62,37 @@ def glance_and_verdict(problem: Problem, checker: Checker) -> tuple[Outlook, str
 
 def is_provable(problem: Problem, checker: Checker) -> bool:
     """Whether a short try finds a proof."""
-    is_summed = any(fact.op == "forall" for fact in problem.facts) and any(
-        mentions(one, "sum") for one in (problem.claim, *problem.facts)
-    )
-    only, share = (_SUMMED, 1) if is_summed else (_LINEAR if problem.claim.op in ORDERS else None, 1 / 3)
     question = ("proof", *map(fingerprint, (problem.claim, *problem.facts)))
     try:
-        return checker.query(question, lambda: bool(provers.prove(restated(problem), True, only, share)), patience=0.5)
+        return checker.query(question, lambda: bool(_short_proof(problem)), patience=0.5)
     except GaveUp:
         return False
+
+
+def proved(problem: Problem, checker: Checker) -> Result | None:
+    """By that proof, once the judge has cross-checked it."""
+
+    def look() -> Record | None:
+        result = unless_it_fails(problem, Survey(restated(problem)), _short_proof(problem))
+        return to_record(result) if result and result.verdict is Verdict.PROVED else None
+
+    try:
+        record = checker.query(("proved", described(problem)), look)
+    except GaveUp:
+        return None
+    return replace(from_record(record), givens=problem.givens) if record else None
+
+
+def _short_proof(problem: Problem) -> Proof | None:
+    is_indexed = any(fact.op == "forall" and mentions(fact, "member", "call") for fact in problem.facts)
+    is_last = any(one.name.isupper() for one in indices_in(problem.claim))
+    is_summed = is_indexed and (is_last or any(mentions(one, "sum") for one in (problem.claim, *problem.facts)))
+    only, share = (
+        ((*_SUMMED, *["sums.recurrences"] * is_last), 2)
+        if is_summed
+        else (_LINEAR if problem.claim.op in ORDERS else None, 1 / 3)
+    )
+    return provers.prove(restated(problem), True, only, share)
 
 
 def screened(problem: Problem, tries_proof: bool = True, points: int = 2) -> tuple[Outlook, str]:

@@ -19,6 +19,7 @@ from verify.elaborate.conventions import (
     notations,
     ranges,
     shorthand,
+    unrolling,
     workings,
 )
 from verify.elaborate.conventions.proposals import Subject, Variant, together
@@ -59,6 +60,7 @@ CONVENTIONS = (
     Convention("σ is positive, and Σ and Λ are positive definite", Given, ranges.scales, _CONFIRMS, _ASKS),
     Convention("a factor under a root or a logarithm is positive", Given, ranges.radicands, _CONFIRMS, _NONE),
     Convention("the constants of an estimate are positive", Given, ranges.constants, _CONFIRMS, _NONE),
+    Convention("a rate 1 − c under a power is not negative", Given, ranges.rates, _CONFIRMS, _NONE),
     Convention("the r of r e^{iθ}, and an s beside σ, are positive", Given, ranges.lengths, _CONFIRMS, _NONE),
     Convention("a p beside 1 − p is a probability", Given, ranges.probabilities, _CONFIRMS, _NONE),
     Convention("the U, V and Q of a decomposition are orthonormal", Equation, shorthand.orthonormal, _CONFIRMS, _NONE),
@@ -68,6 +70,7 @@ CONVENTIONS = (
     Convention("an accent acts alike on all functions", Equation, shorthand.transforms, _CONFIRMS, _NONE),
     Convention("y′ and ẏ are derivatives of a defined y", Equation, workings.derivatives, _CONFIRMS, _NONE),
     Convention("a recurrence holds at each index", Equation, workings.recurrences, _CONFIRMS, _NONE),
+    Convention("a recurrence runs from its first member", Equation, unrolling.unrolled, _CONFIRMS, _NONE),
     Convention("a bare f is f(x)", Equation, shorthand.without_arguments, _CONFIRMS, _NONE),
     Convention("x̄ is the mean of the xᵢ", Equation, shorthand.means, _CONFIRMS, _NONE),
     Convention("μ_X and σ_X are moments of X", Equation, shorthand.moments, _CONFIRMS, _NONE),

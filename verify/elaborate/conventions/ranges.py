@@ -5,7 +5,7 @@ from functools import reduce
 
 from verify.elaborate.conventions.proposals import Subject, Variant, guessed
 from verify.kernel.forms import flattened
-from verify.operators import ORDERS, is_infinite, is_scalar, kind_of, loose_shape, same_size, zero_like
+from verify.operators import ORDERS, is_infinite, is_random, is_scalar, kind_of, loose_shape, same_size, zero_like
 from verify.terms import (
     INFINITY,
     ONE,
@@ -98,6 +98,16 @@ def constants(subject: Subject) -> Iterator[Given]:
         yield from (_positive(name) for name in names if _letter(name) in usual)
 
 
+def rates(subject: Subject) -> Iterator[Given]:
+    """In an inequality, where the exponent counts steps."""
+    claim = subject.claim
+    for base, count in (part.children for part in subterms(claim) if claim.op in ORDERS and part.op == "pow"):
+        is_rate = base.op == "add" and base.children[0] == ONE and [one.op for one in base.children[1:]] == ["neg"]
+        is_counted = isinstance(count, Symbol) and count.name in tuple("kKtT") and count in claim.free
+        if is_rate and is_counted and base.free <= claim.free and _is_real(base) and not is_random(base):
+            yield guessed(apply("ge", base, 0))
+
+
 def lengths(subject: Subject) -> Iterator[Given]:
     products = [part.children for part in subterms(flattened(subject.claim)) if part.op == "mul"]
     moduli = {
@@ -176,7 +186,7 @@ def sizes(subject: Subject) -> Iterator[Given]:
     indices = {symbol for _, index in index_slots(claim) for symbol in index.free}
     naturals = {symbol for symbol in claim.free - limits - indices if symbol.kind is Kind.NATURAL and not symbol.role}
     unnamed = {size for symbol in claim.free for size in symbol.shape if size in naturals and is_unnamed(size)}
-    if len(unnamed) == 1 and len(named := naturals - unnamed) == 1 and next(iter(named)).name != "t":
+    if len(unnamed) == 1 and len(named := naturals - unnamed) == 1 and next(iter(named)).name not in ("t", "T"):
         yield guessed(apply("eq", *unnamed, *named))
     for (whole, place), count in ranges_of(claim).items():
         if isinstance(whole, Symbol) and not whole.role and is_unnamed(size := whole.shape[place]) and size != count:

@@ -8,7 +8,18 @@ from verify.elaborate.conventions.proposals import Subject
 from verify.elaborate.equations import Equation
 from verify.elaborate.formula.dots.probes import constant
 from verify.operators import is_scalar, latex
-from verify.terms import Kind, Number, Symbol, Term, apply, bind, letters, rewrite, substitute, subterms
+from verify.terms import (
+    Kind,
+    Number,
+    Symbol,
+    Term,
+    apply,
+    bind,
+    letters,
+    rewrite,
+    substitute,
+    subterms,
+)
 
 _DERIVED = re.compile(r"\\(?P<dots>d?dot)\{(?P<dotted>.+)\}|(?P<primed>[fghuvwy])(?P<primes>'+)")
 _MOST_TERMS = 12

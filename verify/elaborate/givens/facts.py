@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
-from verify.elaborate.context import Definition, symbol_of
+from verify.elaborate.context import Definition, key_of, symbol_of
 from verify.elaborate.formula import Reader, logic
 from verify.elaborate.formula.dots.ellipses import Run, listing
 from verify.elaborate.formula.probability.laws import law
@@ -256,6 +256,9 @@ def _described(reader: Reader, clause: Clause) -> list[Term]:
             first = items[0].at(items[0].low) if isinstance(items[0], Run) else items[0]
             return [apply("iid", apply("law_of", first), *dict.fromkeys(_whole(one, clause) for one in subjects))]
         match items:
+            case [Apply("member", (Symbol() as family, Symbol()))] if words == "independent":
+                if extent := reader.context.extents.get((key_of(family)[1], 0)):
+                    return [apply("mutual", family, *extent)]
             case [Run(k, Apply("member", (Symbol() as family, index)), low, high)] if (
                 index == k and words == "independent"
             ):

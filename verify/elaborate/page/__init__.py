@@ -42,8 +42,8 @@ class PageScope(Scope):
     def conditions(self, context: Context, symbols: frozenset[Symbol]) -> list[Given]:
         return self._facts.conditions(self._link, self._visible, context, symbols)
 
-    def bounds(self, context: Context, claim: Term) -> Iterator[Given]:
-        return self._bounds.on(claim, self._link, self._visible, context)
+    def bounds(self, context: Context, claim: Term, has_links: bool) -> Iterator[Given]:
+        return self._bounds.on(claim, self._link, self._visible, context, has_links)
 
     def lists(self) -> Mapping[str, Statement]:
         """By name, the latest definitions of vectors as lists with dots."""

@@ -19,7 +19,7 @@ from verify.kernel.forms import flattened
 from verify.operators import ORDERS, is_scalar, loose_shape, shape_error
 from verify.syntax.layout import text_of
 from verify.syntax.tokens import Unreadable
-from verify.terms import ZERO, Basis, Given, Symbol, Term, letters, subterms
+from verify.terms import ZERO, Basis, Bind, Given, Symbol, Term, apply, bind, letters, substitute, subterms
 
 _WAYS = {"<": r"\le", r"\le": r"\le", ">": r"\ge", r"\ge": r"\ge"}
 _MOST_STATEMENTS = 12
@@ -28,18 +28,23 @@ _MOST_STATEMENTS = 12
 class Bounds:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._read: dict[tuple[Statement, Context], list[Given]] = {}
+        self._read: dict[tuple[Statement, Context], list[tuple[Given, bool]]] = {}
 
-    def on(self, claim: Term, link: Link, visible: Sequence[Statement], context: Context) -> Iterator[Given]:
-        """The latest first."""
+    def on(
+        self, claim: Term, link: Link, visible: Sequence[Statement], context: Context, has_links: bool
+    ) -> Iterator[Given]:
+        """The latest first. Unless it `has_links`, a chain gives only its ends."""
         ordered = [other for other in visible if any(sign.text in _WAYS for sign in other.chain.signs)]
-        recent = [other for other in ordered if other.is_display and other.block is link.statement.block][:2]
+        recent = [other for other in ordered if other.is_display and other.block is link.statement.block][:3]
         cited = labels_in(link.statement, link.note)
         names = link.names.union(letter_of(symbol.name) for symbol in claim.free)
         sharing = [
             other
             for other in ordered
-            if len(other.names & names) > max(1, len(other.names) // 2)
+            if any(
+                len(own & names) > max(1, len(own) // 2)
+                for own in (other.names, other.member_names[0] | other.member_names[-1])
+            )
             or not cited.isdisjoint(other.labels)
             or (other in recent and not link.index)
         ]
@@ -47,12 +52,27 @@ class Bounds:
             if (key := (other, context)) not in self._read:
                 self._read[key] = [*self._asserted(other, context)]
             if renewed_since(other, visible).isdisjoint(other.names - other.general):
-                yield from self._read[key]
+                yield from (given for given, is_link in self._read[key] if has_links or not is_link)
         for other in visible:
             if other.function_class and other.text not in renewed_since(other, visible):
                 yield from _of_class(other, claim, context)
+            elif _names_an_optimum(other) and other.member_names[0] <= link.names:
+                yield from self._of_optimum(other, context, renewed_since(other, visible))
 
-    def _asserted(self, statement: Statement, context: Context) -> Iterator[Given]:
+    def _of_optimum(self, statement: Statement, context: Context, renewed: set[str]) -> Iterator[Given]:
+        """No point does better."""
+        with suppress(Unreadable):
+            place, best = read_link(statement.chain.members[0], "=", statement.chain.members[1], context).term.children
+            if (
+                isinstance(best, Bind)
+                and best.op in ("argmin", "argmax")
+                and not (best.args or renewed & statement.names)
+            ):
+                values = substitute(best.body, {best.variable: place}), best.body
+                fact = bind("forall", best.variable, apply("le" if best.op == "argmin" else "ge", *values))
+                yield from [Given(statement.text, Basis.DEFINED, (fact,), statement.line)] * (not shape_error(fact))
+
+    def _asserted(self, statement: Statement, context: Context) -> Iterator[tuple[Given, bool]]:
         """Of each run of links that point one way: its first member against its last, and each order in it."""
         signs, members = statement.chain.signs, statement.chain.members
         way = next(_WAYS[sign.text] for sign in signs if sign.text in _WAYS)
@@ -72,7 +92,14 @@ class Bounds:
                         )
                         basis = Basis.CITED if statement.use is Use.CLAIM and not is_open else Basis.GUESSED
                         text = f"{text_of(members[first])} {way} {text_of(members[last])}"
-                        yield Given(text, basis, (_for_all(term, statement),), signs[last - 1].token.line)
+                        given = Given(text, basis, (_for_all(term, statement),), signs[last - 1].token.line)
+                        yield given, last - first < len(places) and not statement.is_range
+
+
+def _names_an_optimum(statement: Statement) -> bool:
+    signs, members = statement.chain.signs, statement.chain.members
+    is_named = bool(signs) and signs[0].text in ("=", ":=", r"\in") and len(members[0]) == 1
+    return is_named and bool(members[1]) and members[1][0].word in ("argmin", "argmax")
 
 
 def _for_all(bound: Term, statement: Statement) -> Term:

@@ -22,9 +22,24 @@ from verify.evidence.result import Verdict
 from verify.kernel.forms import flattened
 from verify.kernel.logic import speaks_of_chance
 from verify.operators import is_scalar, shape_error
-from verify.syntax.layout import Row, text_of
+from verify.syntax.layout import Row, text_of, walk
+from verify.syntax.layout.vocabulary import MEANS
 from verify.syntax.tokens import Unreadable
-from verify.terms import ZERO, Basis, Bind, Given, Number, Symbol, Term, apply, letters, mentions, rewrite, subterms
+from verify.terms import (
+    INFINITY,
+    ZERO,
+    Basis,
+    Bind,
+    Given,
+    Number,
+    Symbol,
+    Term,
+    apply,
+    letters,
+    mentions,
+    rewrite,
+    subterms,
+)
 
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}|\(([\w.*]+)\)")
 _OPPOSITES = {"lt": "gt", "gt": "lt"}
@@ -61,6 +76,8 @@ class Facts:
         near = [
             other for other in near if not (other.topics and other.use is Use.CLAIM) and not _is_derived(other, here)
         ]
+        # What defines an event holds on it, and so says nothing of chances and means.
+        near = [other for other in near if other.cue != "event that" or not _averages(here)]
         return sorted(near, key=lambda other: labels.isdisjoint(other.labels))
 
     def equations(self, link: Link, visible: Sequence[Statement], context: Context) -> list[Equation]:
@@ -177,7 +194,7 @@ class Facts:
         for other in visible:
             if not (other.names & names and self._is_condition(other, link)):
                 continue
-            facts = self._read(other, context)
+            facts = tuple(part for fact in self.said_by(other, context) for part in _bearing(fact, symbols))
             middle = frozenset.intersection(*map(letters, facts)) if facts[1:] and len(other.chain.signs) > 1 else ()
             facts = tuple(fact for fact in facts if _is_about(fact, symbols.union(middle)))  # δ in |x| < δ ≤ 1
             about = frozenset().union(*map(letters, facts))
@@ -200,7 +217,7 @@ class Facts:
         is_cited = not labels_in(link.statement, link.note).isdisjoint(other.labels)
         return other.use is Use.ASSUMPTION or (is_near and not link.premise and Says.TASK not in other.says) or is_cited
 
-    def _read(self, statement: Statement, context: Context) -> tuple[Term, ...]:
+    def said_by(self, statement: Statement, context: Context) -> tuple[Term, ...]:
         """A condition on a particular index is about that one, whatever its letter."""
         if (key := (statement, context)) not in self._givens:
             self._givens[key] = ()
@@ -211,9 +228,24 @@ class Facts:
         return self._givens[key]
 
 
+def _averages(statement: Statement) -> bool:
+    return any(node.text in (*MEANS, r"\mathbb{P}", "P") or node.word == "Pr" for node in walk(statement.chain.row))
+
+
 def _may_apply(statement: Statement, names: set[str]) -> bool:
     """Whether one of its members may stand in a step with those names, if at other indices or arguments."""
     return any(own & names and len(own - names) <= 2 for own in statement.member_names)
+
+
+def _bearing(fact: Term, symbols: frozenset[Symbol]) -> Iterator[Term]:
+    """A step that does not name the end of a range stays within it. And what bounds a length is not negative."""
+    if isinstance(fact, Bind) and fact.op == "forall" and fact.args and not letters(fact.args[1]) <= symbols:
+        fact = replace(fact, args=(fact.args[0], INFINITY))
+    yield fact
+    low, *high = (fact.body if isinstance(fact, Bind) else fact).children or (ZERO,)
+    is_cap = (fact.body if isinstance(fact, Bind) else fact).op == "le" and low.op in ("norm", "abs", "spectral")
+    if is_cap and isinstance(high[0], Symbol) and high[0] in symbols and not letters(low) <= symbols:
+        yield apply("ge", high[0], 0)
 
 
 def _opposite(fact: Term) -> Term | None:
@@ -255,7 +287,7 @@ def universal_in(statement: Statement, row: Row, left: Term, right: Term, is_cit
     found = {
         index
         for index in found
-        if not picks_one(row, index.name) and (index not in lasts or index.name in statement.general)
+        if index.name in statement.general or not (picks_one(row, index.name) or index in lasts)
     }
     is_fixed_point = right in left.children or left in right.children  # f(a) = a
     if is_general and (not is_fixed_point or statement.use is Use.DEFINITION):

@@ -1,18 +1,22 @@
 """What the names of a passage are: from comments, then from the prose, then from the way they are used."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from verify.document.hypotheses import Hypothesis
 from verify.document.prose import Trait
 from verify.document.statements import Statement, Use
 from verify.elaborate.context import Context, Key
+from verify.elaborate.formula.probability.densities import NAMES
+from verify.elaborate.formula.probability.laws import law_name
 from verify.elaborate.givens import declare
 from verify.elaborate.inference import surveyed
 from verify.elaborate.settings import Setting, setting_of
 from verify.syntax.chains import Chain
-from verify.syntax.layout import Form, Row, grouped, has_sign, listed, text_of, walk
+from verify.syntax.layout import Form, Row, grouped, has_sign, is_name, listed, text_of, walk
 from verify.terms import Given, Symbol
 
 _MOST_SURVEYED = 30  # formulas of earlier passages
@@ -82,6 +86,8 @@ class Sorts:
             trades=frozenset().union(*(other.trades for other in self._all)),
             functions=frozenset(other.text for other in self._all if Trait.FUNCTION in other.traits),
             dependences={other.text: tuple(listed(other.varies_with)) for other in self._all if other.varies_with},
+            laws=_named_laws(self._all),
+            arguments=_arguments(self._all),
         )
         setting = setting_of(
             [(given.row, Given(given.text, line=given.line)) for given in statement.givens],
@@ -124,3 +130,24 @@ class Sorts:
             if isinstance(meaning, Symbol) and meaning.random and meaning.name in sizes and not meaning.role:
                 names[key] = replace(meaning, random=False)
         return replace(context, names=names, guessed=guessed)
+
+
+def _named_laws(statements: Sequence[Statement]) -> dict[str, Row]:
+    """The names that are given one value only, which is a known law."""
+    values: defaultdict[str, set[Row]] = defaultdict(set)
+    for one in (one for one in statements if one.subject and len(one.chain.members[0]) == 1):
+        values[text_of(one.chain.members[0])].add(one.chain.members[1])
+    single = ((name, row) for name, rows in values.items() if len(rows) == 1 for row in rows)
+    return {
+        name: row for name, row in single if len(row) == 2 and row[1].bracket and len(row[0].text) > 1 and law_name(row)
+    }
+
+
+def _arguments(statements: Sequence[Statement]) -> dict[str, str]:
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for statement in (one for one in statements if not one.names.isdisjoint(NAMES)):
+        rows = (statement.chain.row, *(row for node in walk(statement.chain.row) for row in node.rows))
+        for name, bracket in (pair for row in rows for pair in pairwise(row)):
+            if name.text in NAMES and bracket.bracket and is_name(bracket.inside):
+                found[name.latex].add(text_of(bracket.inside))
+    return {name: min(letters) for name, letters in found.items() if len(letters) == 1}

@@ -17,23 +17,23 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
     # As facts, they would be put in again and again.
     scope = simplifier.without([rule.fact for rule in rules])
     formulas = [rule for rule in rules if not rule.offsets(rule.family)]
-    goal = _spelled_out(claim, formulas, scope)
+    goal = spelled_out(claim, formulas, scope)
     if not (rules := [rule for rule in rules if rule not in formulas and rule.family in goal.free]):
         return Proof("", "The formulas of its sequences were put in.") if follows(goal, scope) else None
-    rules = [rule._replace(formula=_spelled_out(rule.formula, formulas, scope.inside(rule.fact))) for rule in rules]
+    rules = [rule._replace(formula=spelled_out(rule.formula, formulas, scope.inside(rule.fact))) for rule in rules]
     return induction.prove(goal, scope, rules)
 
 
-def _spelled_out(term: Term, formulas: Sequence[Recurrence], scope: Simplifier) -> Term:
+def spelled_out(term: Term, formulas: Sequence[Recurrence], scope: Simplifier) -> Term:
     if all(rule.family not in term.free for rule in formulas):
         return term
     if isinstance(term, Bind) and term.op in ("sum", "product", "maximum", "minimum"):
         is_apart = all(term.variable not in rule.fact.free for rule in formulas)
-        body = _spelled_out(term.body, formulas, scope.inside(term)) if is_apart else term.body
+        body = spelled_out(term.body, formulas, scope.inside(term)) if is_apart else term.body
         return Bind(term.op, term.variable, body, term.args)
     if not isinstance(term, Apply):
         return term
     for rule in (rule for rule in formulas if term.op == "member" and term.args[:-1] == (rule.family,)):
         if formula := induction.formula_at(rule, term.args[1], scope):
-            return _spelled_out(formula, [other for other in formulas if other is not rule], scope)
-    return Apply(term.op, tuple(_spelled_out(arg, formulas, scope) for arg in term.args))
+            return spelled_out(formula, [other for other in formulas if other is not rule], scope)
+    return Apply(term.op, tuple(spelled_out(arg, formulas, scope) for arg in term.args))

@@ -1,17 +1,20 @@
-"""The Kullback-Leibler divergence of two named laws of one kind or two vectors, and the total variation of vectors."""
+"""The Kullback-Leibler divergence of two named laws, vectors or densities, and the total variation of vectors."""
 
 import re
 from collections.abc import Callable
 
-from verify.elaborate.formula.probability.laws import is_named_law, law
+from verify.elaborate.formula.probability.densities import NAMES
+from verify.elaborate.formula.probability.laws import is_named_law, law, spelled
 from verify.elaborate.formula.reader import Cursor, Reader, stop
 from verify.elaborate.formula.shapes import is_column
 from verify.operators import is_scalar, loose_shape
-from verify.syntax.layout import Row, listed, split
+from verify.syntax.layout import Form, Node, Row, grouped, is_name, listed, parse, split, text_of
+from verify.syntax.layout.nodes import ROUND
 from verify.terms import ONE, Kind, Role, Term, apply
 
 VARIATION = re.compile(r"\\mathrm\{TV\}|[dD]_\{(?:\\mathrm\{TV\}|\\text\{ TV \}|TV)\}")
 _NAME = re.compile(r"\\mathrm\{KL\}|(?:D|\\mathrm\{D\})_\{(?:\\mathrm\{KL\}|\\text\{ KL \}|KL)\}")
+_GIVEN = (r"\mid", ";")
 
 
 def _log(x: Term) -> Term:
@@ -46,6 +49,7 @@ def divergence(reader: Reader, cursor: Cursor) -> Term | None:
 
 
 def _between(reader: Reader, first: Row, second: Row) -> Term | None:
+    first, second = spelled(reader, first), spelled(reader, second)
     if all(
         is_named_law(row) and row[-1].bracket and (row[0].word or row[0].name[:1] == "\\") for row in (first, second)
     ):
@@ -53,10 +57,40 @@ def _between(reader: Reader, first: Row, second: Row) -> Term | None:
         is_known = p.op == q.op and p.op in _OF_LAWS and all(map(is_scalar, (*p.children, *q.children)))
         return _OF_LAWS[p.op](*p.children, *q.children) if is_known else None
     if not (pair := _columns(reader, first, second)):
-        return None
+        return None if reader.context.stated else _of_densities(reader, first, second)
     (p, q), k = pair, reader.placeholder("i", kind=Kind.INTEGER)
     share, other = apply("entry", p, k, 1), apply("entry", q, k, 1)
     return reader.close("sum", k, share * _log(share / other), ONE, loose_shape(p)[0])
+
+
+def _of_densities(reader: Reader, first: Row, second: Row) -> Term | None:
+    """An integral where the page has such, or else a sum. Without the variable, it stays an unknown quantity."""
+    shown = [split(row[1].inside, _GIVEN)[0][0] for row in (first, second) if len(row) == 2 and row[1].bracket]
+    names = [text_of(row) for row in shown if is_name(row)] or [reader.context.arguments.get(first[0].latex, "")]
+    pair = [_at(row, parse(names[0])) for row in (first, second)] if len({*names}) == 1 and names[0] else []
+    if not (pair and all(pair)):
+        return None
+    sign, variable = reader.context.integrated.get(names[0]), parse(names[0])
+    text = f"the divergence of `{text_of(first)}` from `{text_of(second)}`"
+    options = {"written": f"{text} is {'an integral' if sign else 'a sum'}", "whole": f"{text} is kept whole"}
+    if reader.choose("divergence", options) == "whole":
+        return None
+    body = parse(rf"{text_of(pair[0])} \log \frac{{{text_of(pair[0])}}}{{{text_of(pair[1])}}}")
+    whole = (
+        (sign, grouped(body), *parse(rf"\mathrm{{d}} {names[0]}"))
+        if sign
+        else (Node(Form.SIGN, r"\sum", sub=variable), grouped(body))
+    )
+    return reader.formula(whole)
+
+
+def _at(density: Row, variable: Row) -> Row:
+    """Of `q`, `q(z | x)` or `q(· | x)`."""
+    if density[0].text not in NAMES or density[2:] or (density[1:] and not density[1].bracket):
+        return ()
+    inside = density[1].inside if density[1:] else variable
+    inside = (*variable, *inside[1:]) if inside[:1] and inside[0].sign == r"\cdot" else inside
+    return (density[0], grouped(inside, ROUND)) if inside[:1] == variable else ()
 
 
 def _columns(reader: Reader, first: Row, second: Row) -> tuple[Term, Term] | None:

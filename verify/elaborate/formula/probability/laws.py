@@ -77,6 +77,14 @@ def law(reader: Reader, row: Row, shape: Shape | None = None) -> tuple[Term, lis
     return apply(f"{name}_law", *values), [*conditions]
 
 
+def spelled(reader: Reader, row: Row) -> Row:
+    """The law that a name stands for, if the page has given it one."""
+    if (named := reader.context.laws.get(text_of(row))) is None:
+        return row
+    reader.guess(f"`{text_of(row)}` is `{text_of(named)}`")
+    return named
+
+
 def _title(row: Row) -> str:
     return "".join(node.text.rstrip("}").rpartition("{")[2].lstrip("\\") for node in row[:-1]).lower()
 

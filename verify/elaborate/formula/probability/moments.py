@@ -95,6 +95,7 @@ def _bound_by(reader: Reader, script: Row) -> tuple[dict[str, Symbol], Row]:
 def averaged(reader: Reader, row: Row, node: Node) -> Term:
     """The mean of the row, under the distribution in the node's subscript if there is one."""
     variables, law = _bound_by(reader, node.sub)
+    law = laws.spelled(reader, law) if variables else law
     if not variables:
         letters = sorted(names_in(row) & reader.context.integrated.keys() - reader.locals.keys())
         is_plain = not (node.sub or has_sign(row, (r"\mid",)))

@@ -1,0 +1,46 @@
+"""A bound that the page gives, but with another constant or power than the one that is written."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from verify.decide.links import confirmation_of
+from verify.decide.mending import repair_by
+from verify.decide.passage import Passage
+from verify.diagnose.rewording import Edit, rescalings
+from verify.document.links import Link
+from verify.elaborate.readings import Reading
+from verify.evidence.result import Repair
+from verify.syntax.layout import Row
+from verify.syntax.tokens import Unreadable
+from verify.tactics.candidates import Candidate
+
+_MOST_EDITS = 6
+
+
+def from_its_bounds(link: Link, main: Candidate, passage: Passage) -> Repair | None:
+    """The edit of the right side with which earlier bounds prove the step."""
+    if main.claim.op not in ("le", "ge") or not main.has_bounds_for_all_its_letters:
+        return None
+    new = {symbol.name for symbol in main.start.lonely & main.claim.children[1].free}
+    for edit in _edits(link.right, passage, new):
+        edited = replace(link, right=edit.row)
+        with suppress(Unreadable):
+            reading = Reading(edited.step, passage.scope_of(edited), main.reading.setting)
+            if result := Candidate(reading, passage.checker).by_bounds():
+                return repair_by(edit, result, passage.page)
+    return None
+
+
+def is_rescaled(link: Link, passage: Passage) -> bool:
+    """Whether an inequality says just what the line before it does, but for one constant."""
+    return any(
+        confirmation_of(replace(link, right=edit.row), passage)
+        and confirmation_of(replace(link, left=edit.row, right=link.left), passage)
+        for edit in _edits(link.right, passage, set())
+    )
+
+
+def _edits(row: Row, passage: Passage, letters: set[str]) -> Iterator[Edit]:
+    return islice(rescalings(row, passage.page, letters), _MOST_EDITS)
