@@ -95,3 +95,36 @@ def test_the_repair_is_the_edit_that_the_reason_speaks_of(check, checker):
     assert "One small edit" in result.reason
     assert result.repair.summary == "insert `2`"
     assert check(f"<!-- role: claim -->\n$${result.repair.read}$$")[0].verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (r"Recall: $\cos(t) = \frac12 (e^{it} + e^{@it})$.", "", "-"),
+        (r"It is small because $2 - (1 - q)/3 @ (2 - 2q)/3 = 1 + q$.", "+", "-"),
+        (r"This requires the identities $j \binom{m}{j} = m \binom{m-1}{@}$ and no more.", "j", "j-1"),
+        (r"Then $$w = \lim_{s \to 0} \frac{s}{s + v^2} = @.$$", "1", "0"),
+        (r"Then $$h''(t) = \lim_{d \to 0} \frac{h(t + d) - 2 h(t) + h(t - d)}{@}.$$", "d", "d^2"),
+        (
+            r"Let $u(s) = h(s \vec a)$. So $$z = 3 u(1) + h(2 \vec a) = 3 @(\vec a) + h(2 \vec a).$$",
+            "u",
+            "h",
+        ),
+        ("{$$}\nz = (a - b)^2 = a^2 @ 2 a b + b^2\n{/$$}", "+", "-"),
+    ],
+)
+def test_a_slip_outside_a_chain_of_rows(verdicts, text, wrong, right):
+    assert "suspect" in verdicts(text.replace("@", wrong))
+    assert "suspect" not in verdicts(text.replace("@", right))
+
+
+def test_what_is_assumed_like_so_is_no_claim(verdicts):
+    assert "suspect" not in verdicts(
+        r"We assume a centred map like so: $$\psi(a) = \psi(a) - \frac1n \sum_{r=1}^n \psi(r)$$"
+    )
+
+
+def test_a_later_copy_of_a_step_does_not_confirm_it(verdicts):
+    assert (
+        "proved" not in verdicts(r"Then $$u + v^2 = w^3 + 1,$$ since $u + v^2 = w^3 + 1$ implies the rest.").split()[:1]
+    )

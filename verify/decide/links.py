@@ -16,7 +16,7 @@ from verify.diagnose.slip_evidence import UNRELATED
 from verify.document.links import Link, line_mark
 from verify.document.statements import Use
 from verify.elaborate.context import Context, Key
-from verify.elaborate.equations import is_plain_name
+from verify.elaborate.equations import is_name, is_plain_name
 from verify.elaborate.formula.functions.orders import ORDERS_OF_GROWTH
 from verify.elaborate.page import PageScope
 from verify.elaborate.readings import Reading
@@ -28,9 +28,10 @@ from verify.operators import RELATIONS, shape_error
 from verify.operators.printing import plain_name
 from verify.syntax.tokens import Unreadable
 from verify.tactics.candidates import Candidate
-from verify.terms import ONE, Symbol, size_of, subterms
+from verify.terms import ONE, Symbol, letters, size_of, subterms
 
 _ONLY_NAMES = "No value was found for its left side, so it is taken as the definition of that."
+_WORKED = 7  # parts. A side as long as that, in the letters of the other, is a calculation
 
 
 def decision_on(link: Link, passage: Passage, is_thorough: bool = False) -> Decision:
@@ -167,7 +168,9 @@ def _only_names(link: Link, candidate: Candidate) -> bool:
     ):
         return False
     left, right = candidate.claim.children
-    if not link.statement.is_display and min(size_of(left), size_of(right)) < 3:
+    short, long = sorted((left, right), key=size_of)
+    is_value = (is_name(short) or not short.free) and not (letters(short) and letters(short) == letters(long))
+    if not link.statement.is_display and size_of(short) < 3 and (is_value or size_of(long) < _WORKED):
         is_bare = max(size_of(left), size_of(right)) < 2  # `0 = 1` is how a contradiction ends
         is_computed = any(one.is_worked_out and one.left == left for one in candidate.reading.equations)
         return (is_bare or bool(candidate.claim.free)) and not is_computed and len(link.statement.chain.signs) == 1

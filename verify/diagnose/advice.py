@@ -19,6 +19,8 @@ def advice(candidate: Candidate) -> str:
         return f"The shapes that were guessed for {names} do not fit; declare them with `given:`."
     if judged := next((trial.result for trial in trials if trial.result and not trial.fails), None):
         return judged.reason if not any(map(is_internal, best.claim.free)) else _unread(atoms)
+    if candidate.has_bounds_for_all_its_letters:
+        return "The page bounds each of its terms, but no way was found from those bounds to this one."
     if best.lonely and candidate.claim == candidate.reading.claim:
         symbol = min(best.lonely, key=lambda symbol: _likelihood(symbol, candidate))
         if symbol.opaque or not written(symbol):

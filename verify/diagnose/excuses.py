@@ -13,7 +13,7 @@ from verify.tactics import rounding
 from verify.tactics.candidates import Candidate
 from verify.tactics.screening import Outlook, screened
 from verify.tactics.trials import Trial
-from verify.terms import Basis, Given
+from verify.terms import Basis, Given, one_sided
 
 _ORDERS = {order.name for order in ORDERS_OF_GROWTH}
 _MOST_SINGLED_OUT = 6
@@ -26,7 +26,7 @@ def excuse(candidate: Candidate, trial: Trial) -> str:
         return f"It fails, but the given {unread[0]} could not be read."
     if candidate.claim.free & ORDERS_OF_GROWTH or (not reading.context.stated and _applies_an_order(reading.step.row)):
         return "Its orders of growth could not be compared."
-    for subject in reading.topics:
+    for subject in () if _has_twins(trial) else reading.topics:
         return f"It fails for ordinary numbers, but the text speaks of {subject}."
     if not reading.context.stated and _is_rounded(reading, trial):
         return "The sides differ, but by no more than rounding or a percentage may explain."
@@ -41,6 +41,12 @@ def excuse(candidate: Candidate, trial: Trial) -> str:
         if not _fails(special):
             return _may_hold(special.reading, reading)
     return ""
+
+
+def _has_twins(trial: Trial) -> bool:
+    """Whether the sides differ in no letter but a family and a number of one name, which no arithmetic explains."""
+    lonely = one_sided(trial.goal.claim)
+    return len(lonely) == 2 and len({one.name for one in lonely}) == 1
 
 
 def _applies_an_order(row: Row) -> bool:

@@ -1,6 +1,7 @@
 """The signs that a failure is a slip, and not a definition, an equation to solve or a hypothesis left unsaid."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from math import isclose
 
@@ -25,6 +26,7 @@ from verify.terms import (
     Role,
     Symbol,
     Term,
+    apply,
     children,
     letters,
     mentions,
@@ -78,13 +80,15 @@ def sign_of_slip(
     if not alone and is_worked_out and _is_explicit_derivative(trial.goal.claim) and all(map(is_near, lines)):
         return f"It is not the derivative of what {line_mark(lines[0])} defines."
     is_computed = op_of(children(claim)[0]) in _COMPUTATIONS and link.statement.is_display and not link.premise
+    if is_computed and claim.op == "eq" and not (trial.is_rough or claim.children[1].free) and _is_a_number(trial):
+        return "Its left side has the same value wherever it was computed."
     if alone or not (link.is_continued or is_computed) or trial.is_rough or shape_error(trial.goal.claim):
         return None
     if link.is_continued and not trial.form.used and (factor := _constant_factor(trial)):
         return f"Its sides differ by the factor {factor} wherever they were computed."
     if is_isolated:
         return "Its right side breaks the next link too, while the members around it agree."
-    if link.is_continued and _fails_when_spelled_out(candidate):
+    if link.is_continued and min(map(size_of, claim.children)) >= _LONG and _fails_when_spelled_out(candidate):
         return "It fails with each of its names put in as the page defines it."
     if (
         is_unrelated
@@ -165,6 +169,15 @@ def _constant_factor(trial: Trial) -> str:
     return f"{ratios[0]:.4g}" if is_constant and ratios[0] > 0 and not isclose(ratios[0], 1, rel_tol=0.05) else ""
 
 
+def _is_a_number(trial: Trial) -> bool:
+    """Whether the letters of the left side cancel, so that no hypothesis on them could be missing."""
+    left, right = trial.goal.claim.children
+    if not is_scalar(left) or any(one.role or one.opaque or one.random for one in left.free):
+        return False
+    gaps = ratios_of_sides(replace(trial.goal, claim=apply("eq", left - right, 1)))
+    return len(gaps) > 2 and all(isclose(gap, gaps[0], rel_tol=1e-9) for gap in gaps)
+
+
 def _cancels_itself(claim: Term) -> bool:
     """Whether a factor or a numerator is X − X, which nobody writes in a step that needs more than that."""
     wholes = (inner for part in subterms(claim) if part.op in ("mul", "div") for inner in part.children)
@@ -233,7 +246,11 @@ def _is_worth_mending(link: Link, written: Term, trial: Trial) -> bool:
         return True
     if all(symbol.role is Role.FUNCTION for symbol in letters(claim)):
         return False
-    if link.statement.cue in ("since", "because") and not link.statement.is_display and shortest < _LONG:
+    is_closed = len(letters(written)) == 1 and not alone and max(map(size_of, children(written))) >= _LONG - 3
+    is_reason = link.statement.cue in ("since", "because")
+    if is_closed and op_of(claim) == "eq" and not trial.form.used and (is_reason or shortest == 2):
+        return True  # a reason that repeats its one letter, or a formula for a function of it, is an identity
+    if is_reason and not link.statement.is_display and shortest < _LONG:
         return False  # it recalls a hypothesis
     if op_of(claim) != "eq" and (trial.form.used or any(symbol.role for symbol in alone)):
         return False  # a bound on a name is mostly a hypothesis or a cited result, and many edits loosen it enough

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from verify.diagnose.repairs.edits import EditKind, Site
 from verify.diagnose.repairs.search import RepairSearch
@@ -18,6 +19,7 @@ from verify.terms import (
     ONE,
     ZERO,
     Apply,
+    Bind,
     Given,
     Kind,
     Number,
@@ -61,8 +63,9 @@ def _slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None
     if op_of(claim) != "eq" and one_sided(claim):
         return None  # a hypothesis bounds the letter that drops out, and many a change of sign loosens the step enough
     is_long = all(size_of(side) >= _SHORT for side in children(claim)) or bool(shape_error(claim))
+    miscalled = partial(_heads, one_sided(claim))
     kinds: tuple[EditKind, ...] = (
-        (_limits, _signs, _numbers, _marks, _twins, _factors, _pluses, *[_roots] * mentions(claim, "sqrt"))
+        (_limits, _signs, _numbers, _marks, _twins, _factors, _pluses, *[_roots] * mentions(claim, "sqrt"), miscalled)
         if op_of(claim) == "eq"
         else (_signs,)
     )
@@ -74,7 +77,7 @@ def _slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None
         """An edit that makes a side vanish has not mended the step but emptied it."""
         pairs = zip(children(claim), children(edited.claim), strict=False)
         is_emptied = any(new != old and _vanishes(new, edited) and not _vanishes(old, edited) for old, new in pairs)
-        is_struck = bool(claim.free) and ZERO in subterms(edited.claim) and ZERO not in subterms(claim)
+        is_struck = bool(claim.free) and _zeros(edited.claim) > _zeros(claim)
         return Result(Verdict.OPEN, "") if is_struck or (is_emptied and len(shared) > 2) else judge(edited)
 
     def on_side(kind: EditKind, group: Sequence[int]) -> EditKind:
@@ -90,6 +93,10 @@ def _slip(problem: Problem, judge: Judge, sides: Sequence[int]) -> Repair | None
         RepairSearch(one, strictly, None, _WORK).by_edit(edits, is_long) for one in dict.fromkeys((lean, problem))
     )
     return next(filter(None, repairs), None)
+
+
+def _zeros(claim: Term) -> int:
+    return sum(part.children.count(ZERO) for part in subterms(claim) if part.op not in ("sum", "product"))
 
 
 def has_kets(claim: Term) -> bool:
@@ -119,7 +126,11 @@ def _vanishes(side: Term, problem: Problem) -> bool:
 
 
 def _limits(site: Site) -> Iterator[Term]:
-    """A sum that starts or ends one term off, or a binomial coefficient that is one place off."""
+    """The end of a sum, the place of a binomial coefficient, or the order of a difference quotient is one off."""
+    if isinstance(limit := site.parent, Bind) and limit.op == "limit" and site.term.op == "div":
+        top, bottom = site.term.children
+        step = limit.variable
+        yield from (top / new for old, new in ((step, step**2), (step**2, step)) if bottom == old)
     if op_of(site.parent) == "binomial" and site.term.free:
         yield from (site.term - 1, site.term + 1)
     if op_of(site.parent) in ("sum", "product") and site.path[-1] and isinstance(site.term, Number):
@@ -175,7 +186,16 @@ def _twins(site: Site) -> Iterator[Term]:
             yield from (other for other in site.scope if other.name != name and other.name.lower() == name.lower())
         case Apply("pow", (Symbol(role=Role.VARIABLE) as base, Symbol() as index)):
             yield from (other for other in site.scope if other.name == f"{base.name}_{index.name}")
-            yield apply("member", replace(base, role=Role.FAMILY), index)
+            families = (head for head in site.heads if head.role is Role.FAMILY and head.name == base.name)
+            yield from (apply("member", family, index) for family in families)
+
+
+def _heads(lonely: frozenset[Symbol], site: Site) -> Iterator[Term]:
+    """A function that only one side has, for one that both have."""
+    if site.term.op == "call" and (head := site.term.children[0]) in lonely:
+        others = (one for one in site.heads if one.role is Role.FUNCTION and not one.opaque and one not in lonely)
+        is_plain = isinstance(head, Symbol) and not head.opaque and len(lonely) == 1
+        yield from (apply("call", other, *site.term.children[1:]) for other in others if is_plain)
 
 
 def _pluses(site: Site) -> Iterator[Term]:

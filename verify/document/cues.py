@@ -14,9 +14,9 @@ _WORDS = {
     Use.MENTION: r"want|need|whether|iff|only if|unless|until",
     Use.DEFINITION: r"defin(?:e|es|ed|ing)|denot\w+|call(?:ed)?|put|set|setting|substitut(?:e|ing|ion)|introduc\w+",
     Use.UPDATE: r"updates?|iterat(?:e|ion)s?|recursi\w+|recurrence",
-    Use.CLAIM: r"then|have|get|obtain|thus|hence|so|therefore|gives?|yields?|becomes?|follows|(?:note|notice|observe"
-    r"|see|recall|know|show|shows|prove|find|conclude) that|implies|leads to|reduces|simplifies|(?:re)?written"
-    r"|expressed|expand\w*|developed|identity|equals|arrive|rewrite|because|since|holds",
+    Use.CLAIM: r"then|have|get|obtain|thus|hence|(?<!like )so|therefore|gives?|yields?|becomes?|follows|(?:note|notice"
+    r"|observe|see|recall|know|show|shows|prove|find|conclude) that|implies|leads to|reduces|simplifies|(?:re)?written"
+    r"|expressed|expand\w*|developed|identit(?:y|ies)|equals|arrive|rewrite|because|since|holds",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{use.name}>{words})(?!\w)" for use, words in _WORDS.items()), re.IGNORECASE)
 _SOLVING = re.compile(

@@ -154,6 +154,7 @@ def _move(
     case = [*reversed(lines)][: len(case) + 1] if not problem else [*reversed(lines)]
     linked = own.union(*(letters for line in case if (letters := letters_in(line.chain.row)) & own))
     others = [line for line in case[1:] if letters_in(line.chain.row) and letters_in(line.chain.row) <= linked]
+    others = [line for line in others if line.last_link != statement.relation]
     move = Move(statement, way, (last, *others), problem)
     old = letters_in(move.source(last))
     is_alike = bool(own) and 3 * len(old & own) >= 2 * len(old | own)

@@ -357,6 +357,7 @@ class _Outliner:
                 goes_on=goes_on and chain is found[0],
                 is_aside=is_aside,
                 is_withheld=not stated and (is_withheld or is_side),
+                is_inductive=self._is_inductive(use, words),
                 particular=self._particular(chain, use, words) - words.general,
                 general=words.general,
             )
@@ -374,9 +375,12 @@ class _Outliner:
 
     def _particular(self, chain: Chain, use: Use, words: _Words) -> frozenset[str]:
         """All that an induction supposes is about one value."""
-        section, names = self._sections[-1], names_in(chain.row)
+        names = names_in(chain.row)
+        return names if self._is_inductive(use, words) else names & self._sections[-1].particular
+
+    def _is_inductive(self, use: Use, words: _Words) -> bool:
         is_supposed = use is Use.ASSUMPTION and cues.supposes(words.before)
-        return names if section.has_induction and is_supposed else names & section.particular
+        return self._sections[-1].has_induction and (is_supposed or "hypothesis that" in words.before)
 
     def _is_goal(self, statement: Statement, before: str) -> bool:
         is_setting = statement.use in (Use.DEFINITION, Use.UPDATE) or statement.cue in ("where", "with", "for", r"\to")

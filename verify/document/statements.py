@@ -59,6 +59,7 @@ class Statement:
     is_aside: bool = False  # a "where" or "if" clause, which also holds for what precedes it in its sentence
     is_withheld: bool = False  # the prose denies, doubts or asks it
     is_doubted: bool = False  # the prose says that it may be false on purpose
+    is_inductive: bool = False  # an induction supposes it of the earlier values
     is_listed: bool = False  # the prose calls it one of a system of equations
     is_qualified: bool = False  # the words before it seem to give a reason for it
     is_self_contained: bool = False  # it concludes a theorem that states all its hypotheses

@@ -25,7 +25,7 @@ _MARK = re.compile(
     | <(?P<html>pre|code|script|style)\b
     | (?P<role>\{\w+\}|:\w+:)?(?P<ticks>`+)
     | \]\([^()\s]{1,2000}\) | \bhttps?://[^\s<>()]+
-    | (?P<opener>\$\$|\$`?|\\{1,2}[\[(]|\\begin\{(?P<environment>\w+\*?)\})
+    | (?P<opener>\{\$\$\}|\$\$|\$`?|\\{1,2}[\[(]|\\begin\{(?P<environment>\w+\*?)\})
     | (?<![\w.,$^/])(?P<arithmetic>№(?:[ ]?[+*×÷/^][ ]?№|[ ]-[ ]№){1,60}
         [ ]=[ ]-?№(?:[ ]?[+*×÷/^=][ ]?№|[ ]-[ ]№){0,60})
     | \\.""".replace("№", _NUMBER),
@@ -55,6 +55,8 @@ _OPEN_BEFORE = re.compile(r"(?:[-+*×÷/^·\d)%\\_{√|]|\b(?:of|x|mod|log|ln|si
 _OPEN_AFTER = re.compile(
     r"\w|[.,:]\d|[ ]?(?:[-+*×÷/^=%!°(]|\d|\.\.|(?:[rRx]|mod|rem\w*|with|percent|and \d|\w+illion)\b)"
 )
+_LEANPUB = ("{$$}", "{/$$}")
+_LINE_END = re.compile(r"[ \t]*\n")
 _LONGEST_GROUP = 2000  # characters
 _DEEPEST = 30
 
@@ -272,6 +274,8 @@ class _Text:
             return None
         is_display = bool(name) or opener in ("$$", r"\[", r"\\[")
         closer = rf"\end{{{name}}}" if name else opener[::-1] if "$" in opener else opener[:-1] + ")]"[is_display]
+        if opener == _LEANPUB[0]:
+            is_display, closer = bool(_LINE_END.match(self._text, mark.end())), _LEANPUB[1]
         stop = _DISPLAY_END if is_display else _PARAGRAPH_END
         end, after = self._find(rf"(?:(?<!\\)|(?<=\\\\)){re.escape(closer)}|{stop}", mark.end())
         if not self._text.startswith(closer, end):

@@ -281,8 +281,6 @@ class Candidate:
         ends = self.reading.bounds(form.claim, has_links=False)
         joined = ((0, used) for used in arguments(ends, self.reading.equations, form.claim))
         for depth, used in chain(places[: _MOST_LEVELS - 1], places[_MOST_LEVELS - 1 :][-1:], joined):
-            bounded = frozenset().union(*(letters(fact) for given in used for fact in given.facts))
-            self.has_bounds_for_all_its_letters |= bool(form.lonely) and form.lonely <= bounded
             if trial := self._bounded(form, used, depth):
                 for bound in used[::-1] if used[1:] else ():
                     fewer = [other for other in used if other is not bound]
@@ -302,6 +300,9 @@ class Candidate:
         problem, plan = self._rewritten(form, [*self.reading.conditions(form.claim), *bounds], Effort.QUICK)
         plan = [plan, *narrowed(plan)][: depth + 1][-1].each(at_its_terms).each(_pointwise)
         goals = [verdicts.problem_of(goal, Effort.QUICK) for goal in plan.open]
+        instances = (fact for goal in goals for fact in goal.facts if len(letters(fact)) > 1)
+        bounded = frozenset().union(*map(letters, chain(instances, *(given.facts for given in bounds))))
+        self.has_bounds_for_all_its_letters |= bool(form.lonely) and form.lonely <= bounded
         is_likely = all(is_provable(goal, self.checker) for goal in goals)
         return Trial(problem, form, plan, goals[0], is_part=True) if is_likely else None
 

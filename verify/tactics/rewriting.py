@@ -36,6 +36,7 @@ def _uses(equation: Equation) -> list[_Use]:
     variables = {*equation.variables.values()}
     is_telling = right.free >= variables and (not variables or letters(right) != variables or size_of(right) > 6)
     uses = [_Use(equation, False), *[_Use(equation, True)] * is_telling]
+    uses = [use for use in uses if use.pattern not in variables]  # it would match every part
     uses = [use for use in uses if is_name(use.pattern)] or [use for use in uses if letters(use.pattern)]
     # Applied everywhere, a recurrence would move both sides alike, and bring them no closer.
     recurs = equation.universal and left.op in ("member", "call") and left.children[0] in right.free

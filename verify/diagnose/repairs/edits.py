@@ -39,14 +39,16 @@ class Site:
     term: Term
     parent: Term
     scope: tuple[Symbol, ...]
+    heads: tuple[Symbol, ...] = ()  # the claim's functions and families
 
 
 def sites(claim: Term) -> list[Site]:
     """The right side comes first: a slip is usually made in the later member."""
     found: list[Site] = []
+    heads = tuple(sorted((symbol for symbol in claim.free if symbol.role), key=lambda symbol: symbol.name))
 
     def visit(term: Term, path: Path, parent: Term, scope: tuple[Symbol, ...]) -> None:
-        found.append(Site(path, term, parent, scope))
+        found.append(Site(path, term, parent, scope, heads))
         if op_of(term) in ("identity", "zeros", "ones", "partial") or len(found) > 400:
             return
         for k, child in enumerate(children(term)):

@@ -136,6 +136,8 @@ class RepairSearch:
         """The number, or the numerical factor, that would make the sides agree at the first point."""
         parts = children(site.term) if op_of(site.term) == "div" else [site.term]
         is_number = all(isinstance(part, Number) for part in parts)
+        if mentions(children(self._problem.claim)[site.path[0]], "limit"):
+            return  # each trial would take the limit anew
         if not (envs := self._first_envs or self._envs) or not (
             is_number or op_of(site.parent) in ("add", "eq", "exp")
         ):

@@ -1,6 +1,7 @@
 """Which undeclared names are vectors or matrices. Notation such as a transpose starts it, and the rest follows."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from verify.elaborate.formula import Uses
@@ -56,10 +57,26 @@ class Outlines:
             for left, right in dots:
                 if self.of(left) == COLUMN and letter_of(head_of(right)) in _DOTTED_LETTERS:
                     self._demand(right, COLUMN)
+            for points in self._points:
+                if COLUMN in map(self.of, points):
+                    self._spread_among(points, [*map(self.of, points)])
             for part in order:
                 self._spread(part)
             if self.found == before:
                 return
+
+    @cached_property
+    def _points(self) -> list[list[Term]]:
+        """Those at which each function with a gradient is taken. Other letters, as the p of densities, are reused."""
+        calls = [part.children for part in self.parts if part.op == "call" and len(part.children) == 2]
+        slopes = [part.children for part in self.parts if part.op == "derivative"]
+        groups = [
+            [at, *(point for head, point in calls if head == body.children[0])]
+            for body, at, *_ in slopes
+            if body.children in calls
+        ]
+        # An author who sets vectors in bold means a number by a plain letter.
+        return [points for points in groups if not any(clues.is_bold(one) for point in points for one in point.free)]
 
     def of(self, term: Term) -> Outline:
         if term not in self._known:

@@ -78,6 +78,7 @@ class Facts:
         ]
         # What defines an event holds on it, and so says nothing of chances and means.
         near = [other for other in near if other.cue != "event that" or not _averages(here)]
+        near = [other for other in near if not _may_beg_the_question(other, link)]
         return sorted(near, key=lambda other: labels.isdisjoint(other.labels))
 
     def equations(self, link: Link, visible: Sequence[Statement], context: Context) -> list[Equation]:
@@ -239,7 +240,8 @@ def _may_apply(statement: Statement, names: set[str]) -> bool:
 
 def _bearing(fact: Term, symbols: frozenset[Symbol]) -> Iterator[Term]:
     """A step that does not name the end of a range stays within it. And what bounds a length is not negative."""
-    if isinstance(fact, Bind) and fact.op == "forall" and fact.args and not letters(fact.args[1]) <= symbols:
+    is_ranged = fact.op == "forall" and len(fact.children) == 3 and not mentions(fact, "entry")
+    if isinstance(fact, Bind) and is_ranged and not letters(fact.args[1]) <= symbols:
         fact = replace(fact, args=(fact.args[0], INFINITY))
     yield fact
     low, *high = (fact.body if isinstance(fact, Bind) else fact).children or (ZERO,)
@@ -298,6 +300,17 @@ def universal_in(statement: Statement, row: Row, left: Term, right: Term, is_cit
             symbol for symbol in letters(left) if not symbol.opaque
         }  # a law that is cited holds for other letters
     return able_to_vary((one for one in found if one.name not in statement.particular), left, right)
+
+
+def _may_beg_the_question(supposed: Statement, link: Link) -> bool:
+    """A later copy of a step is no reason for it, and what an induction supposes of all earlier values does not reach
+    the one that a calculation starts from.
+    """
+    if supposed.number > link.statement.number and supposed.chain.members == link.statement.chain.members:
+        return True
+    if not (supposed.is_inductive and supposed.general & supposed.member_names[0]) or link.index:
+        return False
+    return supposed.member_names[0] - supposed.general <= link.statement.member_names[0]
 
 
 def _is_derived(claim: Statement, chain: Statement) -> bool:

@@ -10,6 +10,7 @@ from verify.kernel.logic import within
 from verify.operators import ORDERS, is_complex, is_scalar
 from verify.provers import combination
 from verify.provers.simplifier import Simplifier
+from verify.provers.sums.alignment import aligned
 from verify.provers.sums.ranges import in_order, is_finite, outer_binders, outer_parts
 from verify.provers.sums.recurrences import spelled_out
 from verify.terms import ZERO, Bind, Term, apply, mentions, substitute, subterms
@@ -25,9 +26,23 @@ def prove(claim: Term, simplifier: Simplifier) -> Proof | None:
     rules = [replace(rule, body=spelled_out(rule.body, formulas, simplifier.inside(rule))) for rule in rules]
     terms = (claim, *(fact for fact in simplifier.facts if fact.op in ORDERS))
     bounds = [bound for rule in rules for bound in _uses(rule, terms, rules, simplifier)]
-    if bounds and any(combination.follows_from(goal, bounds, simplifier) for goal in _goals(claim, simplifier)):
-        return Proof("", "The bounds for each index were added up.")
+    is_shifted = any(_shifts(rule, family) >= {0, 1} for rule in rules for family in rule.free)
+    for goal in _goals(claim, simplifier) if bounds else ():
+        orders = [goal, *bounds]
+        if _follows(orders, simplifier) or (is_shifted and _follows(_telescoped(orders, simplifier), simplifier)):
+            return Proof("", "The bounds for each index were added up.")
     return None
+
+
+def _follows(orders: Sequence[Term], simplifier: Simplifier) -> bool:
+    """The first from the others."""
+    return combination.follows_from(orders[0], orders[1:], simplifier)
+
+
+def _telescoped(orders: Sequence[Term], simplifier: Simplifier) -> list[Term]:
+    """Over common ranges, the sums of a family and of its shift cancel."""
+    gaps = (order.children[1] - order.children[0] for order in orders)
+    return [apply("le", 0, gap) for gap in aligned([*map(simplifier.simplify, gaps)], simplifier)]
 
 
 def _is_a_formula(rule: Recurrence) -> bool:
@@ -38,7 +53,7 @@ def _goals(claim: Term, simplifier: Simplifier) -> Iterator[Term]:
     """Each is enough: the claim, that of its exponents, or that of its squares."""
     low, high = claim.children[:: 1 if claim.op == "le" else -1]
     is_exponential = low.op == high.op == "exp" and not any(map(is_complex, (*low.children, *high.children)))
-    yield apply("le", *low.children, *high.children) if is_exponential else claim
+    yield apply("le", *low.children, *high.children) if is_exponential else apply("le", low, high)
     if mentions(high, "sqrt") and -1 not in simplifier.signs(high):
         yield apply("le", low**2, high**2)
 
