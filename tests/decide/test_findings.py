@@ -128,3 +128,11 @@ def test_a_later_copy_of_a_step_does_not_confirm_it(verdicts):
     assert (
         "proved" not in verdicts(r"Then $$u + v^2 = w^3 + 1,$$ since $u + v^2 = w^3 + 1$ implies the rest.").split()[:1]
     )
+
+
+def test_the_later_rows_of_a_display_are_no_reasons_for_the_earlier(verdicts):
+    rows = r"0 &\le u^3 + v \le 1 \\ 0 &\le 2 u^3 + 2 v \le 2"
+    assert (
+        verdicts(rf"Because the range is small, we see: $$\begin{{aligned}}{rows}\end{{aligned}}$$").split()[0]
+        == "open"
+    )

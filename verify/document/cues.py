@@ -16,7 +16,7 @@ _WORDS = {
     Use.UPDATE: r"updates?|iterat(?:e|ion)s?|recursi\w+|recurrence",
     Use.CLAIM: r"then|have|get|obtain|thus|hence|(?<!like )so|therefore|gives?|yields?|becomes?|follows|(?:note|notice"
     r"|observe|see|recall|know|show|shows|prove|find|conclude) that|implies|leads to|reduces|simplifies|(?:re)?written"
-    r"|expressed|expand\w*|developed|identit(?:y|ies)|equals|arrive|rewrite|because|since|holds",
+    r"|expressed|expand\w*|developed|identit(?:y|ies)|equals|arrive|deduce|rewrite|because|since|holds",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{use.name}>{words})(?!\w)" for use, words in _WORDS.items()), re.IGNORECASE)
 _SOLVING = re.compile(

@@ -184,7 +184,9 @@ class Statement:
         if self.goal_of and other.number <= self.goal_of.last:
             return False
         if self.number >= other.number:
-            return self is not other and self.is_aside and self.sentence == other.sentence
+            # The later rows of one argument are no reasons for the earlier.
+            is_sequel = self.use is Use.CLAIM and (self.formula, self.cue) == (other.formula, other.cue)
+            return self is not other and self.is_aside and self.sentence == other.sentence and not is_sequel
         return all(other.number <= scope.last for scope in self.scopes)
 
 

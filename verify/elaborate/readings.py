@@ -103,7 +103,7 @@ class Reading:
             for given in self._givens
             if self.context.stated or given.basis is not Basis.DEFINED or all(f.free <= needed for f in given.facts)
         ]
-        return [*kept, *self.scope.sorts(self.context, form)]
+        return [*kept, *self.scope.sorts(self.context, self.claim if self.claim.op == "implies" else form)]
 
     @property
     def problem(self) -> Problem:
