@@ -136,3 +136,18 @@ def test_the_later_rows_of_a_display_are_no_reasons_for_the_earlier(verdicts):
         verdicts(rf"Because the range is small, we see: $$\begin{{aligned}}{rows}\end{{aligned}}$$").split()[0]
         == "open"
     )
+
+
+@pytest.mark.parametrize("name", ["g(t)", "s", "a_k"])
+def test_what_has_an_imaginary_part_is_not_real(verdicts, name):
+    step = (
+        r"$$y = \sum_{k=1}^n k + \mathrm{Re}(@) + \mathrm{Im}(@) = \sum_{k=1}^n k + \mathrm{Re}(@) # \mathrm{Im}(@)$$"
+    )
+    assert verdicts(step.replace("@", name).replace("#", "+")) == "proved"
+    assert verdicts(step.replace("@", name).replace("#", "-")) not in ("proved", "tested")
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("E[Y]^2", "proved"), ("E[Y]^3", "suspect"), (r"e^{E[Y]} + 1", "open")])
+def test_a_value_that_both_sides_keep_hides_no_slip(verdicts, last, verdict):
+    text = rf"A standard variable has $E[Y] = 0$. Now $$v = E[Y^2] - 2 E[Y]^2 + E[Y]^2 = E[Y^2] - {last}$$"
+    assert verdicts(text).split()[-1] == verdict

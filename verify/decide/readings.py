@@ -8,6 +8,7 @@ from verify.evidence.ranges import partial_parts
 from verify.evidence.result import Result, Verdict
 from verify.kernel import Site, Substitute
 from verify.kernel.forms import alike, flattened
+from verify.operators import ORDERS
 from verify.sorts.kinds import CONVERSES
 from verify.tactics.candidates import Candidate
 from verify.tactics.rewriting import Form
@@ -31,7 +32,11 @@ def settled(main: Candidate, has_rivals: bool = True) -> Result | None:
 
 
 def _holds(rival: Candidate) -> bool:
-    return not rival.reading.obstacle and rival.confirmation is not None
+    """A false bound holds under many a misreading, so there a few points cannot choose one."""
+    if rival.reading.obstacle or rival.confirmation is None:
+        return False
+    is_sampled = rival.confirmation[0].verdict is Verdict.TESTED and not rival.reading.variant.is_model
+    return not (is_sampled and rival.claim.op in ORDERS and not rival.reading.context.stated)
 
 
 def _opened(result: Result, reason: str) -> Result:

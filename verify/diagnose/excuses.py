@@ -36,6 +36,8 @@ def excuse(candidate: Candidate, trial: Trial) -> str:
     for special in map(candidate.rival, reading.special_cases(trial.form.claim)):
         if not special.reading.variant.is_decidable:
             return _may_hold(special.reading, reading)
+        if special.confirmation and special.confirmation[1].used and candidate.confirmation:
+            continue  # the page's equations confirm it in any case, and this step was tried without them
         if special.confirmation:
             return _question(special, candidate, trial)
         if not _fails(special):

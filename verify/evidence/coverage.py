@@ -8,7 +8,7 @@ from verify.evaluate import Point, holds_at
 from verify.evidence.examination import Examination
 from verify.numbers import NO_VALUE
 from verify.numbers.matrices import entries
-from verify.operators import LOEWNER_ORDERS, ORDERS, is_infinite, is_random, is_scalar, plain
+from verify.operators import LOEWNER_ORDERS, ORDERS, is_infinite, is_random, is_scalar, kind_of, plain
 from verify.terms import ONE, Bind, Kind, Number, Problem, Term, apply, letters, mentions, substitute, subterms
 
 _STEPS = ("sign", "indicator", "floor", "ceil", "mod", "max", "min", "maximum", "minimum", "rank", "argmax", "argmin")
@@ -36,8 +36,9 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
     if family := _used_too_early(problem, [point for point, _ in support]):
         return f"the samples of {plain(family)} meet the givens also before these begin"
     is_product = claim.op == "eq" and all(side.op in ("mul", "div") for side in claim.children)
+    is_product = is_product or (claim.op == "eq" and all(any(one.role for one in side.free) for side in claim.children))
     if is_product and all(found.sides and found.sides[0] == found.sides[1] == 0 for _, found in support):
-        return "a factor of each side was 0 at every point"
+        return "both sides were 0 at every point"
     is_of_events = claim.op == "eq" and all(
         mentions(side, "probability", "indicator", "cases") for side in claim.children
     )
@@ -46,6 +47,10 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
     if any(map(_is_a_coincidence, subterms(claim))):
         return "the samples of its functions all but never take equal values"
     pinned = frozenset().union(*(fact.free for fact in problem.facts if mentions(fact, "eq", "le", "ge")))
+    for member in (part for part in subterms(claim) if part.op == "member" and part.free <= claim.free - pinned):
+        is_number = is_scalar(member) and not is_random(member) and kind_of(member) > Kind.BOOLEAN
+        if is_number and all(_is_true(apply("eq", member**3, member), point) for point, _ in support):
+            return f"it could be checked only where {plain(member)} is 0 or ±1"
     sizes = frozenset().union(*(size.free for symbol in claim.free for size in symbol.shape))
     fixed = {size for size in sizes if apply("eq", size, ONE) in problem.facts}
     for symbol in sorted((letters(claim) - pinned | sizes) - fixed, key=hash):
@@ -80,7 +85,7 @@ def _used_too_early(problem: Problem, points: Sequence[Point]) -> Term | None:
         ruled = list(_first_members(fact))
         for (family, index), point in product(used, points):
             firsts = [first for other, first in ruled if other == family]
-            if firsts and all(_is_below(index, first, point) for first in firsts):
+            if firsts and all(_is_true(apply("lt", index, first), point) for first in firsts):
                 return family
     return None
 
@@ -96,9 +101,9 @@ def _first_members(term: Term) -> Iterator[tuple[Term, Term]]:
             yield from _first_members(child)
 
 
-def _is_below(index: Term, first: Term, point: Point) -> bool:
+def _is_true(fact: Term, point: Point) -> bool:
     with suppress(*NO_VALUE):
-        return (index.free | first.free) <= point.keys() and holds_at(apply("lt", index, first), point)
+        return fact.free <= point.keys() and holds_at(fact, point)
     return False
 
 

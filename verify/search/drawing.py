@@ -27,6 +27,7 @@ from verify.terms import (
     SCALAR,
     ZERO,
     Apply,
+    Bind,
     Kind,
     Number,
     Role,
@@ -87,7 +88,7 @@ class Drawing:
     def term(self) -> Term:
         key = self.symbol.identity
         if self.symbol.role is Role.FUNCTION:
-            return self._function(key)
+            return self._complex_function(key) if self.symbol.kind is Kind.COMPLEX else self._function(key)
         if self.symbol.role is not Role.FAMILY:
             return self._value(key)
         rule = next((one for one in map(recurrence_of, self.facts) if one and one.family == self.symbol), None)
@@ -192,6 +193,14 @@ class Drawing:
             return apply("pick", indices[depth], *(table((key, k), depth + 1) for k in range(period)))
 
         return _lambda(indices, table(key, 0))
+
+    def _complex_function(self, key: Key) -> Term:
+        def joined(real: Term, imaginary: Term) -> Term:
+            if isinstance(real, Bind) and isinstance(imaginary, Bind) and real.op == "lambda":
+                return Bind("lambda", real.variable, joined(real.body, imaginary.body))
+            return real + imaginary * IMAGINARY
+
+        return joined(self._function(key), self._function((key, "im")))
 
     def _function(self, key: Key) -> Term:
         variables, inputs = [], list[Term]()

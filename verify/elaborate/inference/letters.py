@@ -23,6 +23,7 @@ def lettered(context: Context, uses: Uses, terms: Sequence[Term]) -> Context:
         if key[0] is Role.FUNCTION:
             name, arguments = symbol.name.replace("{}", ""), ", ".join(map(text_of, dependences.get(key[1], ())))
             guessed[key] = f"{name} = {name}({arguments})" if arguments else f"`{name}` is a function"
+            symbol = replace(symbol, kind=Kind.COMPLEX) if key in complex_keys else symbol
         elif symbol.kind is Kind.NATURAL and _may_be_zero(symbol, terms):
             symbol = replace(symbol, kind=Kind.INTEGER)
         elif key in complex_keys:

@@ -112,7 +112,8 @@ def _by_word(reader: Reader, cursor: Cursor) -> Term:
 
 def _of_one(reader: Reader, word: str, node: Node, x: Term) -> Term:
     if word in ("Re", "Im") and not is_complex(x):
-        for symbol in (symbol for symbol in x.free if symbol.name[0] in "zw"):
+        head = x.children[0] if x.op in ("call", "member") else x  # nobody takes the parts of a real number
+        for symbol in (symbol for symbol in x.free if symbol.name[0] in "zw" or symbol == head):
             reader.describe(symbol, "complex")
     if word in OF_MATRICES:
         return apply(OF_MATRICES[word], x)
