@@ -151,3 +151,19 @@ def test_what_has_an_imaginary_part_is_not_real(verdicts, name):
 def test_a_value_that_both_sides_keep_hides_no_slip(verdicts, last, verdict):
     text = rf"A standard variable has $E[Y] = 0$. Now $$v = E[Y^2] - 2 E[Y]^2 + E[Y]^2 = E[Y^2] - {last}$$"
     assert verdicts(text).split()[-1] == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"For $m = 1$, it is clear. For $m > 1$, we have $$z = 2 m + 1 = 3$$",
+        r"Let $h(x) = (x - c)^2$. It is least at $x = c$. Now $$h'(x) = 2 (x - c)^3$$",
+        "# One\n\nFor instance, the function $h(x) = |x|$ has a kink.\n\n# Two\n\n$$z = h(a) + h(-a) = 2 h(a)$$",
+        r"$$z = \sum_{i=1}^n c_i \partial_i h(x) = \sum_{i=1}^n c_i^2 \partial_i h(x)$$",
+        r"Let $\hat m = \hat g(s)$, a random variable. $$z = \mathrm{Var}(\hat m) = \sqrt{E[(\hat m - E[\hat m])^2]}$$",
+        r"$$z = v^\top a^\top b v \ge \lambda_{\max}(a^\top b) \|v\|^2$$",
+        r"Let $U, V$ be random variables. $$z = P(h(U) \ne V) = 1 + P(h(U) = V)$$",
+    ],
+)
+def test_a_step_that_holds_only_where_it_says_nothing_is_not_confirmed(verdicts, text):
+    assert verdicts(text).split()[-1] not in ("proved", "tested")

@@ -190,6 +190,7 @@ def _miscopied(chain: Sequence[Decided], place: int, passage: Passage) -> Decisi
 def _misbounded(chain: Sequence[Decided], place: int, passage: Passage) -> Decision | None:
     link, decision = chain[place]
     is_asserted = link.is_claim and bool(decision.candidates) and not _is_misread(link, decision)
+    is_asserted = is_asserted and not decision.candidates[-1].confirmation  # then its edits would be confirmed too
     repair = from_its_bounds(link, decision.candidates[-1], passage) if is_asserted else None
     return _suspect(decision, "The bounds before it give it with another constant.", repair) if repair else None
 

@@ -12,6 +12,7 @@ from verify.decide.places import with_span
 from verify.decide.readings import settled
 from verify.diagnose import triage
 from verify.diagnose.advice import advice
+from verify.diagnose.pins import pinned_by
 from verify.diagnose.slip_evidence import UNRELATED
 from verify.document.links import Link, line_mark
 from verify.document.statements import Use
@@ -28,10 +29,10 @@ from verify.operators import RELATIONS, shape_error
 from verify.operators.printing import plain_name
 from verify.syntax.tokens import Unreadable
 from verify.tactics.candidates import Candidate
-from verify.terms import ONE, Number, Symbol, letters, size_of, subterms
+from verify.terms import ONE, Symbol, letters, size_of, subterms
 
 _ONLY_NAMES = "No value was found for its left side, so it is taken as the definition of that."
-_PINNED = "It holds only at the value that {} gives to a term which both sides keep."
+_PINNED = "It holds only at the value that {} gives to a term which the step keeps."
 _WORKED = 7  # parts. A side as long as that, in the letters of the other, is a calculation
 
 
@@ -84,7 +85,7 @@ def _decision(link: Link, passage: Passage, is_thorough: bool) -> Decision:
             is_reported = link.opens_row and link.is_claim
             return Decision(left_open(main, _ONLY_NAMES), Use.DEFINITION, is_reported, [main])
         if result := settled(main):
-            line = _pinned_by(link, main) if result.verdict.is_confirmed else None
+            line = pinned_by(link, main) if result.verdict.is_confirmed else None
             if (line or result.verdict is Verdict.TESTED) and not link.premise:
                 result = triage.hidden_slip(link, main) or (left_open(main, _PINNED.format(line)) if line else result)
             return Decision(result, is_reported=link.is_owed or result.verdict is not Verdict.OPEN, candidates=tried)
@@ -103,15 +104,6 @@ def _decision(link: Link, passage: Passage, is_thorough: bool) -> Decision:
         return Decision(left_open(tried[0], advice(tried[0])), is_reported=link.is_owed, candidates=tried)
     unread = Result(Verdict.OPEN, f"Not read: {errors[0]}.", link.text, link.text)
     return Decision(next(at_a_few_terms(link, passage), unread) if link.is_owed else unread, is_reported=link.is_owed)
-
-
-def _pinned_by(link: Link, main: Candidate) -> str:
-    """Where a number was given to a term that both sides keep. An author who used it would have put it in."""
-    if not (link.is_continued and main.confirmation and main.claim.op in RELATIONS):
-        return ""
-    kept = set.intersection(*({*subterms(flattened(side))} for side in main.claim.children))
-    pins = (one for one in main.confirmation[1].used if isinstance(one.right, Number) and one.left in kept)
-    return next((line_mark(one.source.line) for one in pins if one.source.line and not one.is_cited), "")
 
 
 def finding_in(link: Link, main: Candidate, passage: Passage, is_isolated: bool = False) -> Result | str:

@@ -118,9 +118,11 @@ def rescalings(row: Row, page: Typescript, letters: Container[str]) -> Iterator[
     sites = [*_sites(row, None, page, lambda new: new, set(), False)]
     for site in (site for site in sites if site.node.name in letters and text_of(site.node.sup) in ("", "2")):
         yield from islice(_scripts(site), 1)
-    for site in (
-        site for site in sites if site.node.text.isdigit() and not page.before(site.span).rstrip("{").endswith("^")
-    ):
+    scripts = (script for node in walk(row) for script in (node.sub, node.sup if node.sub else ()))
+    indices = {node.span for script in scripts for node in walk(script)}  # and the limits of sums
+    for site in (site for site in sites if site.node.text.isdigit() and site.node.span not in indices):
+        if page.before(site.span).rstrip("{").endswith("^"):
+            continue
         value = int(site.node.text[:12])
         yield from (
             edit

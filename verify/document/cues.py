@@ -167,6 +167,10 @@ def is_exercise(title: str) -> bool:
     return bool(re.match(r"\W*(?:problem|exercise|question|example|task|solution|q\d)", title, re.IGNORECASE))
 
 
+def gives_an_example(text: str) -> bool:
+    return bool(re.search(r"\b(?:for (?:example|instance)|as an example|e\.g\.)", text, re.IGNORECASE))
+
+
 def ends_case(text: str) -> bool:
     return bool(re.match(r"\W*(?:otherwise|else|conversely|in general|case\b)", text, re.IGNORECASE))
 

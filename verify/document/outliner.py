@@ -84,6 +84,7 @@ class _Outliner:
         self._block: Reach | None = None
         self._theorem: Reach | None = None  # the latest one that has had no proof
         self._case: Reach | None = None
+        self._case_of: Row = ()  # what it is a case of
         self._part: Reach | None = None  # of a proof
         self._theorem_cases: list[Reach] = []
         self._sentence = Reach(0)
@@ -365,6 +366,7 @@ class _Outliner:
                 statement,
                 self._is_goal(statement, before),
                 _is_passing(cue, before, self._is_asserting or self._is_supposing),
+                cues.gives_an_example(words.sentence),
             )
             for reason in _reasons(chain, line) if not stated else ():
                 aside = replace(base, chain=reason, line=line, use=Use.ASSUMPTION, cue="for", is_aside=True)
@@ -392,19 +394,27 @@ class _Outliner:
         is_announced = self._is_asserting or cues.announces_goal(before)
         return is_announced and not (cues.is_supposed(before) or is_side_condition or statement.cue == r"\in")
 
-    def _add(self, statement: Statement, is_goal: bool = False, is_passing: bool = False) -> None:
+    def _add(
+        self, statement: Statement, is_goal: bool = False, is_passing: bool = False, is_example: bool = False
+    ) -> None:
         section = self._sections[-1].reach
         is_standing = self._is_supposing and not is_passing  # a numbered assumption holds for what follows
         scopes = [section, self._block] if statement.use in (Use.ASSUMPTION, Use.EQUATION) and not is_standing else []
         if statement.cue in ("sort", "property", "where"):
             scopes = [self._sections[min(1, len(self._sections) - 1)].reach]
         scopes += [outer.reach for outer in self._sections if cues.is_exercise(outer.title)]
-        scopes += [self._sentence] if is_passing else []
+        scopes += [self._sentence] * is_passing + [section] * is_example
         is_lasting = any(statement.labels) or statement.cue in ("sort", ":=")
         scopes += [None if is_lasting else self._part]
-        if cues.is_case(statement.cue):
-            if self._case and self._case.first < statement.sentence:
+        signs = [sign.text for sign in statement.chain.signs]
+        is_opening = statement.cue == "for" and not (is_passing or statement.is_display or statement.is_hint)
+        is_value = is_opening and signs == ["="] and text_of(statement.chain.members[1]).isdigit()  # "For n = 1, …"
+        if self._case and self._case.first < statement.sentence:
+            is_sibling = is_opening and bool(signs) and statement.chain.members[0] == self._case_of
+            if cues.is_case(statement.cue) or is_sibling:
                 self._case.last, self._case = statement.sentence - 1, None
+        if cues.is_case(statement.cue) or is_value:
+            self._case_of = statement.chain.members[0]
             self._case = self._case or Reach(self._next)
             if self._is_asserting and not any(case is self._case for case in self._theorem_cases):
                 self._theorem_cases.append(self._case)

@@ -179,6 +179,9 @@ class Reading:
             return "Two terms of one order of growth need not be equal."
         if not self.context.stated and (letter := _flanking(self.claim)):
             return f"{plain(letter)} stands on both sides of a matrix, so it is hardly the number that it was read as."
+        spectra = (part for part in subterms(self.claim) if part.op in ("eig_min", "eig_max"))
+        if not self.context.stated and any(is_scalar(part.children[0]) for part in spectra):
+            return "It takes an eigenvalue of what was read as a number; declare its matrices with `given:`."
         if not mentions(self.claim, "limit") and not any(mentions(fact, "limit") for fact in self.problem.facts):
             return ""
         return unproved_continuity(self.problem, self._described(Trait.CONTINUOUS))

@@ -108,9 +108,10 @@ def _is_true(fact: Term, point: Point) -> bool:
 
 
 def _is_a_coincidence(term: Term) -> bool:
-    """The chance that two unknown functions of a random variable agree."""
+    """The chance that an unknown function of a random variable agrees with another unknown."""
     event = term.children[0] if term.op == "probability" else term
-    return event is not term and event.op in ("eq", "ne") and all(side.op == "call" for side in event.children)
+    is_between_unknowns = event is not term and event.op in ("eq", "ne") and all(side.free for side in event.children)
+    return is_between_unknowns and any(side.op == "call" for side in event.children)
 
 
 def _is_plain(matrix: Term) -> bool:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from verify.elaborate.equations import Equation, is_name
 from verify.kernel import Rejected, Rule, Sequent, SpellOut, Substitute
 from verify.kernel.forms import flattened
-from verify.operators import shape_error
+from verify.kernel.logic import speaks_of_chance
+from verify.operators import is_random, shape_error
 from verify.tactics.matching import sites_of
 from verify.terms import Basis, Number, Symbol, Term, letters, mentions, one_sided, size_of, subterms
 
@@ -73,6 +74,10 @@ class Form:
         is_loose = is_name(pattern) and not (equation.is_binding or self.lonely & needed)
         if not needed <= claim.free or (is_loose and self.lonely.isdisjoint(equation.fact.free)):
             return None
+        value = equation.sides[not use.is_reversed]
+        is_variable = pattern.op in ("", "member") and is_random(pattern)
+        if is_variable and value.free and not is_random(value) and speaks_of_chance(claim):
+            return None  # what makes the value random was not read, and a constant has no variance
         rules: list[Rule] = []
         head = pattern.children[0] if pattern.op == "call" and equation.universal else None
         if isinstance(head, Symbol) and mentions(claim, "partial"):

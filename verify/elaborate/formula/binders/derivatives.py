@@ -272,6 +272,8 @@ def _by(reader: Reader, row: Row, body: Body, node: Node) -> Term:
     with reader.binding(values, moving=row != (SLOT,)):
         inner = body()
     if variable not in inner.free:
+        if (name in ("i", "j", "k") or kind_of(at) < Kind.REAL) and any(one.role for one in inner.free):
+            raise stop("{} is taken by a coordinate that is not named", node)
         _note_dependence(reader, inner, row[0], _PARTIAL in node.latex)
     return reader.close("derivative", variable, inner, at)
 
@@ -285,7 +287,8 @@ def _note_dependence(reader: Reader, body: Term, variable: Node, is_partial: boo
     reader.guess(f"what is differentiated does not vary with `{variable.latex}`")
     is_clear = op_of(body) in ("", "call") if is_partial else reader.context.stated or len(letters) == 1
     names = [one.name for one in letters if not one.role and uses.seen[one] not in uses.kinds]
-    names = [name for name in names if name not in ("a", "b", "c", "k", "C", variable.latex)] if is_clear else []
+    constants = {"a", "b", "c", "k", "C"} - uses.called.keys()
+    names = [name for name in names if name not in (*constants, variable.latex)] if is_clear else []
     for name in [name for name in names if name[0] in "fghuvwxyz" or name[0].isupper()] or names:
         uses.dependences.setdefault(name, {})[variable,] = None
 
