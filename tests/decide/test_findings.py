@@ -167,3 +167,8 @@ def test_a_value_that_both_sides_keep_hides_no_slip(verdicts, last, verdict):
 )
 def test_a_step_that_holds_only_where_it_says_nothing_is_not_confirmed(verdicts, text):
     assert verdicts(text).split()[-1] not in ("proved", "tested")
+
+
+@pytest.mark.parametrize("index", [r"2 \cdot k", r"k \times 2", "2 * k", r"2 \cdot k + 1 - 1"])
+def test_a_dot_beside_a_number_in_an_index_multiplies(verdicts, index):
+    assert verdicts(rf"$$z = \sum_{{k=1}}^n c_{{{index}}} = \sum_{{k=1}}^n c_{{k + k}}$$") == "proved"

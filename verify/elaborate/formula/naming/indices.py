@@ -16,6 +16,7 @@ from verify.terms import ONE, Kind, Role, Symbol, Term, apply
 
 INDEX_LETTERS = frozenset([*"ijklmnt", r"\ell"])
 _COUNT_LETTERS = INDEX_LETTERS | frozenset("dpqrsDKLMNT")
+_TIMES = (r"\cdot", r"\times", "*")
 _WHOLE_RANGE = (":", r"\cdot", r"\bullet", "*", ".")
 
 
@@ -36,6 +37,7 @@ def may_index(reader: Reader, row: Row) -> bool:
         node.form is Form.NUMBER
         or node.form in (Form.BRACKET, Form.COMMAND)
         or node.sign in (*ADDITIVE, "/")
+        or (node.sign in _TIMES and node is not row[0] and node is not row[-1])
         or node.name in _COUNT_LETTERS
         or (node.form is Form.NAME and is_counter(reader, node.name))
         for node in walk(row)
@@ -84,6 +86,8 @@ def patterns(reader: Reader, node: Node) -> list[Pattern]:
     if len(node.sub) == 1 and not (node.sup or node.primes) and node.sub[0].latex in _COUNT_LETTERS:
         return [Pattern((Role.FAMILY, node.text + "_{#}"), (node.sub,))]  # by far the commonest
     ways = [items(node.sub), items(node.sub, 2), items(node.sub, 1)] if node.sub else [[]]
+    if _is_a_product(reader, node):
+        ways = [[node.sub]]
     upper = listed(raised(node)) if raised(node) else []
     found: dict[Key, Pattern] = {}
     for lower in dict.fromkeys(map(tuple, ways)):
@@ -94,6 +98,22 @@ def patterns(reader: Reader, node: Node) -> list[Pattern]:
         if indices:
             found.setdefault((Role.FAMILY, name), Pattern((Role.FAMILY, name), indices))
     return list(found.values())
+
+
+def _is_a_product(reader: Reader, node: Node) -> bool:
+    """Whether the sign in b_{2·k} multiplies. In y_{i·k} it stands for an index, and in I_{n×n} it gives a shape."""
+    script = node.sub
+    if not has_sign(script[1:-1], _TIMES) or has_sign(script, (",",)) or not is_running(reader, script):
+        return False
+    if has_sign(script, ADDITIVE):
+        return True
+    options = {"product": f"`{text_of(script)}` is a product", "indices": f"`{text_of(script)}` lists indices"}
+    is_sequence = (Role.FAMILY, node.text + "_{#}") in reader.context.names
+    is_likely = is_sequence or any(one.form is Form.NUMBER for one in script)
+    if not is_likely and has_sign(script, (r"\times",)):
+        return False
+    options = options if is_likely else dict(reversed(options.items()))
+    return reader.choose(f"index {text_of(script)}", options) == "product"
 
 
 def _label(row: Row) -> str:
