@@ -162,6 +162,7 @@ def test_a_value_that_both_sides_keep_hides_no_slip(verdicts, last, verdict):
         r"$$z = \sum_{i=1}^n c_i \partial_i h(x) = \sum_{i=1}^n c_i^2 \partial_i h(x)$$",
         r"Let $\hat m = \hat g(s)$, a random variable. $$z = \mathrm{Var}(\hat m) = \sqrt{E[(\hat m - E[\hat m])^2]}$$",
         r"$$z = v^\top a^\top b v \ge \lambda_{\max}(a^\top b) \|v\|^2$$",
+        r"A centred variable has $E[Y] = 0$. In general, $$\mathrm{Var}(Y) = E[Y^2] - E[Y]^3$$",
         r"Let $U, V$ be random variables. $$z = P(h(U) \ne V) = 1 + P(h(U) = V)$$",
     ],
 )

@@ -5,7 +5,7 @@ from verify.elaborate.equations import Equation
 from verify.kernel.forms import flattened
 from verify.operators import RELATIONS
 from verify.tactics.candidates import Candidate
-from verify.terms import ONE, ZERO, Symbol, Term, letters, subterms
+from verify.terms import ONE, ZERO, Symbol, Term, apply, letters, subterms
 
 
 def pinned_by(link: Link, main: Candidate) -> str:
@@ -18,7 +18,12 @@ def pinned_by(link: Link, main: Candidate) -> str:
         is_symbolic = bool(letters(form.claim)) or one.right == ZERO
         if (link.is_continued and _is_on_both(one, left, right)) or (is_symbolic and _is_in_result(one, right)):
             return line_mark(one.source.line or 0)
-    return ""
+    # Within a calculation, a mean that is 0 may be brought in on purpose. A formula by itself has no such need.
+    idle = {apply("eq", part, 0) for part in subterms(right) if part.op == "expectation" and part != right}
+    sources = [one.source for one in form.used if one.fact in idle and not one.is_cited]
+    sources += (given for given in main.confirmation[0].givens if not idle.isdisjoint(given.facts))
+    lines = [] if link.is_continued or link.opens_row else [given.line for given in sources if given.line]
+    return line_mark(lines[0]) if lines else ""
 
 
 def _is_on_both(equation: Equation, left: Term, right: Term) -> bool:
