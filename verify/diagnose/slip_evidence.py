@@ -23,6 +23,7 @@ from verify.terms import (
     Basis,
     Bind,
     Number,
+    Problem,
     Role,
     Symbol,
     Term,
@@ -164,9 +165,13 @@ def _constant_factor(trial: Trial) -> str:
     claim = trial.goal.claim
     if claim.op != "eq" or not is_scalar(claim.children[0]) or min(map(size_of, claim.children)) < 4:
         return ""
-    ratios = ratios_of_sides(trial.goal)
-    is_constant = len(ratios) > 2 and all(isclose(ratio, ratios[0], rel_tol=1e-9) for ratio in ratios)
-    return f"{ratios[0]:.4g}" if is_constant and ratios[0] > 0 and not isclose(ratios[0], 1, rel_tol=0.05) else ""
+    ratio = _constant_ratio(trial.goal)
+    return f"{ratio:.4g}" if ratio is not None and ratio > 0 and not isclose(ratio, 1, rel_tol=0.05) else ""
+
+
+def _constant_ratio(goal: Problem) -> float | None:
+    ratios = ratios_of_sides(goal)
+    return ratios[0] if len(ratios) > 2 and all(isclose(one, ratios[0], rel_tol=1e-9) for one in ratios) else None
 
 
 def _is_a_number(trial: Trial) -> bool:
@@ -174,8 +179,7 @@ def _is_a_number(trial: Trial) -> bool:
     left, right = trial.goal.claim.children
     if not is_scalar(left) or any(one.role or one.opaque or one.random for one in left.free):
         return False
-    gaps = ratios_of_sides(replace(trial.goal, claim=apply("eq", left - right, 1)))
-    return len(gaps) > 2 and all(isclose(gap, gaps[0], rel_tol=1e-9) for gap in gaps)
+    return _constant_ratio(replace(trial.goal, claim=apply("eq", left - right, 1))) is not None
 
 
 def _cancels_itself(claim: Term) -> bool:

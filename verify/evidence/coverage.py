@@ -35,9 +35,10 @@ def shortfall(problem: Problem, support: Sequence[tuple[Point, Examination]]) ->
         return "the samples of its functions meet their bounds too loosely to test it"
     if family := _used_too_early(problem, [point for point, _ in support]):
         return f"the samples of {plain(family)} meet the givens also before these begin"
-    is_product = claim.op == "eq" and all(side.op in ("mul", "div") for side in claim.children)
-    is_product = is_product or (claim.op == "eq" and all(any(one.role for one in side.free) for side in claim.children))
-    if is_product and all(found.sides and found.sides[0] == found.sides[1] == 0 for _, found in support):
+    are_products = all(side.op in ("mul", "div") for side in claim.children)
+    have_unknowns = all(any(one.role for one in side.free) for side in claim.children)
+    may_vanish = claim.op == "eq" and (are_products or have_unknowns)
+    if may_vanish and all(found.sides and found.sides[0] == found.sides[1] == 0 for _, found in support):
         return "both sides were 0 at every point"
     is_of_events = claim.op == "eq" and all(
         mentions(side, "probability", "indicator", "cases") for side in claim.children
